@@ -1,12 +1,58 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(SecHeap VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Heap hardening for C and C++ that can stay on in production")
 
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  message(FATAL_ERROR "SecHeap runs on Linux only.")
 endif()
+
+option(SECHEAP_BUILD_COMPILER "Build the LLVM pass and the compiler wrappers" ON)
+option(SECHEAP_BUILD_BENCH "Build the benchmarks (needs Google Benchmark)" ${PROJECT_IS_TOP_LEVEL})
+
+# BUILD_TESTING, the build type and the compile database belong to the outermost project.
+if(PROJECT_IS_TOP_LEVEL)
+  option(BUILD_TESTING "Build the tests (needs lit, FileCheck and GoogleTest)" ON)
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+  endif()
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 
+# The build tree mirrors the install prefix, so the wrappers find their files by the same relative
+# paths in both. The empty generator expression keeps a multi-config generator's subfolder out.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin$<0:>")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib$<0:>")
+set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib$<0:>")
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/runtime/include/secheap.h"
+     "${PROJECT_BINARY_DIR}/include/secheap.h" SYMBOLIC COPY_ON_ERROR)
+
+if(EXISTS "${PROJECT_SOURCE_DIR}/runtime/CMakeLists.txt") # SCAFFOLD
 add_subdirectory(runtime)
+endif() # SCAFFOLD
+
+if(SECHEAP_BUILD_COMPILER)
+  include(SecHeapLLVM)
+  add_subdirectory(llvm-pass)
+if(EXISTS "${PROJECT_SOURCE_DIR}/tools/wrapper/CMakeLists.txt") # SCAFFOLD
+  add_subdirectory(tools/wrapper)
+endif() # SCAFFOLD
+endif()
+
+# What follows is never installed, so it stays out of the mirrored prefix.
+unset(CMAKE_RUNTIME_OUTPUT_DIRECTORY)
+unset(CMAKE_LIBRARY_OUTPUT_DIRECTORY)
+unset(CMAKE_ARCHIVE_OUTPUT_DIRECTORY)
+
+if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(test)
+endif()
+
+if(SECHEAP_BUILD_BENCH AND TARGET secheap_shared AND EXISTS "${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt") # SCAFFOLD
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,27 @@
+# lit and FileCheck come from the LLVM that the plugins are built for. A build of the runtime alone
+# takes them from any LLVM that is installed.
+if(SECHEAP_BUILD_COMPILER)
+  set(llvm_bin_dirs "${SECHEAP_LLVM_BIN_DIR}")
+else()
+  file(GLOB llvm_bin_dirs "/usr/lib/llvm-*/bin")
+  list(SORT llvm_bin_dirs COMPARE NATURAL ORDER DESCENDING)
+endif()
+find_program(SECHEAP_FILECHECK FileCheck HINTS ${llvm_bin_dirs} REQUIRED)
+cmake_path(GET SECHEAP_FILECHECK PARENT_PATH SECHEAP_TEST_TOOLS_DIR)
+find_program(SECHEAP_LIT NAMES lit lit.py llvm-lit NAMES_PER_DIR REQUIRED
+             HINTS "${SECHEAP_TEST_TOOLS_DIR}" "${SECHEAP_TEST_TOOLS_DIR}/../build/utils/lit")
+# The system's Python comes first, because it sees the distribution's psutil, which lit needs to
+# enforce its time limit.
+find_program(SECHEAP_PYTHON python3 HINTS /usr/bin REQUIRED)
+
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+configure_file(run-lit.in "${PROJECT_BINARY_DIR}/run-lit" @ONLY)
+
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/unit/CMakeLists.txt") # SCAFFOLD
+add_subdirectory(unit)
+configure_file(unit.site.cfg.py.in unit/lit.site.cfg.py @ONLY)
+endif() # SCAFFOLD
+
+# lit can run the unit tests too, but ctest has them already.
+add_test(NAME lit COMMAND "${PROJECT_BINARY_DIR}/run-lit" --filter-out "^SecHeap-Unit"
+                          "${CMAKE_CURRENT_BINARY_DIR}")

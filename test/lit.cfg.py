@@ -1,0 +1,100 @@
+"""lit's configuration. docs/contributing.md lists the substitutions and features."""
+
+import os
+import platform
+import resource
+import shlex
+import sys
+
+import lit.formats
+
+SECONDS_PER_TEST = 120
+COMPILER_SUITES = ["pass", "wrapper", "instrumented"]
+
+
+def configure():
+    config.name = "SecHeap"
+    config.test_format = lit.formats.ShTest(execute_external=False)
+    config.suffixes = [".c", ".cpp", ".ll", ".test"]
+    config.excludes = ["Inputs", "support"]
+    config.test_source_root = os.path.join(config.source_dir, "test")
+    config.test_exec_root = os.path.join(config.prefix, "test")
+    config.available_features.add(platform.machine())
+
+    limit_resources()
+    set_environment()
+    substitutions = runtime_substitutions()
+    if config.llvm_major:
+        config.available_features |= {"compiler", f"clang-{config.llvm_major}"}
+        substitutions |= compiler_substitutions()
+    else:
+        config.excludes += COMPILER_SUITES
+    # These run before lit's own, or %p and %s would take the first letter of a longer name.
+    for name, value in substitutions.items():
+        config.substitutions.append((rf"%{name}\b", value))
+
+
+def limit_resources():
+    # Many tests end in a deliberate abort.
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    supported, reason = lit_config.maxIndividualTestTimeIsSupported
+    if not supported:
+        lit_config.warning(f"tests have no time limit: {reason}")
+    elif not lit_config.maxIndividualTestTime:
+        lit_config.maxIndividualTestTime = SECONDS_PER_TEST
+
+
+def set_environment():
+    environment = config.environment
+    environment["PATH"] = os.pathsep.join([config.tools_dir, environment["PATH"]])
+    environment["CPATH"] = os.path.join(config.test_source_root, "support")
+    environment["LC_ALL"] = "C"
+    environment.pop("LD_PRELOAD", None)
+
+
+def in_prefix(path):
+    return shlex.quote(os.path.join(config.prefix, path))
+
+
+def runtime_substitutions():
+    # The optimizer knows what malloc and memcpy mean, and would fold the calls under test away.
+    flags = f"-fno-builtin -U_FORTIFY_SOURCE -D_GNU_SOURCE -pthread -I{in_prefix('include')}"
+    dies_by = shlex.quote(os.path.join(config.test_source_root, "support", "dies-by"))
+    return {
+        "aborts": f"{dies_by} ABRT",
+        "faults": f"{dies_by} SEGV",
+        "cc": f"{shlex.quote(config.cc)} {flags}",
+        "cxx": f"{shlex.quote(config.cxx)} -std=c++17 {flags}",
+        "gcc": "gcc",
+        "gxx": "g++",
+        "cmake": shlex.quote(config.cmake),
+        "python": shlex.quote(sys.executable),
+        "prefix": shlex.quote(config.prefix),
+        "source_dir": shlex.quote(config.source_dir),
+        "runtime_so": in_prefix("lib/libsecheap.so"),
+        "runtime_a": in_prefix("lib/libsecheap.a"),
+        "preload": f"env LD_PRELOAD={in_prefix('lib/libsecheap.so')}",
+    }
+
+
+def compiler_substitutions():
+    def tool(name):
+        return shlex.quote(os.path.join(config.llvm_bin_dir, name))
+
+    return {
+        "clang": tool("clang"),
+        "clangxx": tool("clang++"),
+        "opt": tool("opt"),
+        "llvm_major": config.llvm_major,
+        "pass": in_prefix("lib/secheap/SecHeapPass.so"),
+        "secheap_cc": in_prefix("bin/secheap-cc"),
+        "secheap_cxx": in_prefix("bin/secheap-c++"),
+    }
+
+
+if hasattr(config, "prefix"):
+    configure()
+else:
+    # A test was named by its source path: the build's site file loads this one again.
+    build = lit_config.params.get("build") or lit_config.fatal("run the tests with BUILD/run-lit")
+    lit_config.load_config(config, os.path.join(build, "test", "lit.site.cfg.py"))
