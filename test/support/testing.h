@@ -14,7 +14,7 @@ enum { KIB = 1024, MIB = 1024 * KIB };
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 // Unlike assert, it fails by an exit status, which no test can take for SecHeap's abort.
-#define REQUIRE(condition) require((condition) ? true : false, #condition, __FILE__, __LINE__)
+#define REQUIRE(condition) require((bool)(condition), #condition, __FILE__, __LINE__)
 
 static inline void require(bool holds, const char *condition, const char *file, int line) {
   if (holds)

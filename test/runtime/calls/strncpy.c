@@ -1,0 +1,17 @@
+// strncpy pads to its count, so the count must fit however short the string is.
+// RUN: %cc %s -o %t && %preload %t right
+// RUN: %aborts %preload %t wrong 2>&1 | FileCheck %s
+// RUN: %cc -DFORTIFIED %s -o %t && %preload %t right
+// RUN: %aborts %preload %t wrong 2>&1 | FileCheck %s
+
+// CHECK: ERROR: SecHeap: heap-buffer-overflow in {{(__)?}}strncpy
+// CHECK-NEXT: WRITE of 14 bytes at 0x{{[0-9a-f]+}}: 1 byte past the end of a 13-byte block
+
+#include "Inputs/calls.h"
+
+int main(int argc, char **argv) {
+  char *block = allocate(13);
+  REQUIRE(strncpy(block, letters(2), 13 + is_wrong(argv)) == block);
+  REQUIRE(strcmp(block, "yz") == 0 && all_bytes_are(block + 2, '\0', 11));
+  free(block);
+}
