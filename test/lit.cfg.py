@@ -20,6 +20,8 @@ def configure():
     config.test_source_root = os.path.join(config.source_dir, "test")
     config.test_exec_root = os.path.join(config.prefix, "test")
     config.available_features.add(platform.machine())
+    if config.has_bench:
+        config.available_features.add("bench")
 
     limit_resources()
     set_environment()
