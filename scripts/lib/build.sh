@@ -1,0 +1,43 @@
+# shellcheck shell=bash
+# Configures and builds. Scripts source this file from the top of the repository.
+
+source scripts/lib/packages.sh
+
+build=${SECHEAP_BUILD_DIR:-build}
+llvm=${SECHEAP_LLVM:-}
+
+BUILD_PACKAGES=(cmake ninja-build g++)
+TEST_PACKAGES=(libgtest-dev libbenchmark-dev python3 python3-psutil)
+
+# configure [CMAKE_ARGUMENT...]: a folder that is already configured keeps its compiler.
+configure() {
+  say "Configuring $build"
+  cmake -S . -B "$build" -G Ninja --log-level=WARNING "$@"
+}
+
+# configure_with_clang [CMAKE_ARGUMENT...]: the whole product, built by the clang that it is for.
+configure_with_clang() {
+  CC=clang-$llvm CXX=clang++-$llvm configure -DSECHEAP_BUILD_COMPILER=ON \
+    -DLLVM_DIR="$("llvm-config-$llvm" --cmakedir)" "$@"
+}
+
+# install_toolchain [PACKAGE...]: what configure_with_clang needs, and these. @ is LLVM's version.
+install_toolchain() {
+  choose_llvm
+  local packages=("${BUILD_PACKAGES[@]}" clang-@ llvm-@-dev "$@")
+  install_packages "${packages[@]//@/$llvm}"
+}
+
+# Everything, with the tests and benchmarks.
+configure_for_development() {
+  install_toolchain "${TEST_PACKAGES[@]}" llvm-@-tools lld-@ libclang-rt-@-dev
+  configure_with_clang -DBUILD_TESTING=ON -DSECHEAP_BUILD_BENCH=ON
+}
+
+compile() {
+  say "Building"
+  cmake --build "$build"
+}
+
+# Prints the comment at the top of the running script.
+usage() { sed -n '2,/^[^#]/s/^# \?//p' "scripts/${0##*/}"; }

@@ -1,0 +1,62 @@
+# shellcheck shell=bash
+# Installs the Debian packages that a script needs.
+
+SUPPORTED_LLVM=(22 19) # Newest first.
+
+say() { printf '\n== %s\n' "$*"; }
+
+die() {
+  printf '%s: %s\n' "${0##*/}" "$*" >&2
+  exit 1
+}
+
+has_apt() { command -v apt-get >/dev/null; }
+
+is_installed() { [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]; }
+
+apt_get() {
+  local as_root=()
+  if ((EUID != 0)); then
+    command -v sudo >/dev/null || die "needs root or sudo for: apt-get $*"
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@"
+}
+
+update_package_lists() {
+  [[ -v package_lists_updated ]] && return
+  say "Updating the package lists"
+  # One unreachable source need not stop an installation from the others.
+  apt_get update || echo "Going on with the lists as they are."
+  package_lists_updated=1
+}
+
+install_packages() {
+  if ! has_apt; then
+    say "This system has no apt. Assuming that it has the equivalents of: $*"
+    return
+  fi
+  local package missing=()
+  for package; do
+    is_installed "$package" || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  say "Will install with apt: ${missing[*]}"
+  update_package_lists
+  apt_get install --yes --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Sets `llvm`, unless it is set, to the newest supported version that is installed or else can be.
+choose_llvm() {
+  [[ -n ${llvm:-} ]] && return
+  for llvm in "${SUPPORTED_LLVM[@]}"; do
+    command -v "clang-$llvm" >/dev/null && return
+  done
+  if has_apt; then
+    update_package_lists
+    for llvm in "${SUPPORTED_LLVM[@]}"; do
+      apt-get --simulate install "clang-$llvm" &>/dev/null && return
+    done
+  fi
+  die "found no clang of a supported version (${SUPPORTED_LLVM[*]}); README.md shows how to use CMake directly"
+}
