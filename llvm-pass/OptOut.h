@@ -1,0 +1,21 @@
+// Code that asked not to be checked. The request is made of a function but has to outlast
+// inlining, so it is copied to the instructions.
+#pragma once
+
+#include "llvm/IR/Instruction.h"
+#include "llvm/IR/PassManager.h"
+
+namespace secheap {
+
+bool isOptedOut(const llvm::Instruction &I);
+
+/// Marks the calls of a function that opted out. Returns whether it did.
+bool markOptedOutCalls(llvm::Function &F);
+
+/// Repeats the marking for the calls that the optimizer made, such as a memset for a loop.
+struct MarkOptOutsPass : llvm::PassInfoMixin<MarkOptOutsPass> {
+  static llvm::PreservedAnalyses run(llvm::Function &F, llvm::FunctionAnalysisManager &Analyses);
+  static bool isRequired() { return true; }
+};
+
+} // namespace secheap
