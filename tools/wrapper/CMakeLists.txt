@@ -1,0 +1,22 @@
+add_executable(secheap_wrapper ClangOptions.cpp Command.cpp Main.cpp Request.cpp ResponseFiles.cpp)
+target_compile_definitions(secheap_wrapper PRIVATE SECHEAP_LLVM_BIN_DIR="${SECHEAP_LLVM_BIN_DIR}")
+set_target_properties(secheap_wrapper PROPERTIES
+  OUTPUT_NAME secheap-cc
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+install(TARGETS secheap_wrapper RUNTIME DESTINATION bin)
+
+# Makes the symbolic link `path` under the build tree, and under the prefix when installing.
+function(secheap_add_link path target)
+  get_filename_component(folder ${path} DIRECTORY)
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+  file(CREATE_LINK ${target} ${PROJECT_BINARY_DIR}/${path} SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/${path} DESTINATION ${folder})
+endfunction()
+
+secheap_add_link(bin/secheap-c++ secheap-cc)
+secheap_add_link(libexec/secheap/clang ../../bin/secheap-cc)
+secheap_add_link(libexec/secheap/clang++ ../../bin/secheap-cc)
+
+# CMake takes "secheap-" for a cross-compiler's prefix, and without these finds no archiver for LTO.
+secheap_add_link(bin/secheap-llvm-ar ${SECHEAP_LLVM_BIN_DIR}/llvm-ar)
+secheap_add_link(bin/secheap-llvm-ranlib ${SECHEAP_LLVM_BIN_DIR}/llvm-ranlib)

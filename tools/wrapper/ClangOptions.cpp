@@ -1,0 +1,128 @@
+#include "ClangOptions.h"
+
+namespace secheap::wrapper {
+
+bool takesSeparateValue(std::string_view Option) {
+  if (startsWith(Option, "-Xarch_") || startsWith(Option, "-Xopenmp-target"))
+    return true;
+  // clang-format off
+  return isOneOf(Option, {
+      "-A", "-B", "-D", "-F", "-G", "-I", "-L", "-MF", "-MJ", "-MQ", "-MT", "-T", "-U",
+      "-Xanalyzer", "-Xassembler", "-Xclang", "-Xclangas", "-Xcuda-fatbinary", "-Xcuda-ptxas",
+      "-Xlinker", "-Xoffload-linker", "-Xpreprocessor", "-arch", "-ccc-gcc-name",
+      "-ccc-install-dir", "-cxx-isystem", "-dependency-dot", "-dependency-file", "-dumpdir", "-e",
+      "-fdebug-compilation-dir", "-fmodule-implementation-of", "-fmodules-user-build-path",
+      "-gen-cdb-fragment-path", "-idirafter", "-iframework", "-imacros", "-imultilib", "-include",
+      "-include-pch", "-iprefix", "-iquote", "-isysroot", "-isystem", "-isystem-after",
+      "-ivfsoverlay", "-iwithprefix", "-iwithprefixbefore", "-iwithsysroot", "-l", "-meabi",
+      "-mllvm", "-module-dependency-dir", "-mthread-model", "-o", "-resource-dir", "-rpath",
+      "-serialize-diagnostics", "-stdlib++-isystem", "-target", "-u", "-vfsoverlay",
+      "-working-directory", "-x", "-z", "--analyzer-output", "--assert", "--config",
+      "--define-macro", "--for-linker", "--force-link", "--imacros", "--include",
+      "--include-directory", "--include-directory-after", "--include-prefix", "--language",
+      "--library-directory", "--output", "--param", "--prefix", "--rtlib",
+      "--serialize-diagnostics", "--std", "--stdlib", "--sysroot", "--undefine-macro"});
+  // clang-format on
+}
+
+namespace {
+
+bool stopsBeforeLinking(std::string_view Option) {
+  return startsWith(Option, "-fmodule-header") || isOneOf(Option, {"-c",
+                                                                   "-S",
+                                                                   "-E",
+                                                                   "-M",
+                                                                   "-MM",
+                                                                   "-r",
+                                                                   "-fsyntax-only",
+                                                                   "-emit-ast",
+                                                                   "-extract-api",
+                                                                   "-module-file-info",
+                                                                   "-verify-pch",
+                                                                   "--analyze",
+                                                                   "--assemble",
+                                                                   "--compile",
+                                                                   "--dependencies",
+                                                                   "--driver-mode=cpp",
+                                                                   "--emit-static-lib",
+                                                                   "--precompile",
+                                                                   "--preprocess",
+                                                                   "--user-dependencies"});
+}
+
+/// A header is precompiled, and nothing of it is linked.
+bool isHeader(std::string_view Path, std::string_view Language) {
+  if (Language != "none")
+    return Language.find("header") != std::string_view::npos;
+  size_t Dot = Path.rfind('.');
+  return Dot != std::string_view::npos &&
+         isOneOf(Path.substr(Dot + 1), {"h", "H", "hh", "hpp", "hxx"});
+}
+
+class OutputFinder {
+public:
+  void addInput(std::string_view Path) { HasInput |= !Path.empty() && !isHeader(Path, Language); }
+
+  void addOption(std::string_view Option, std::string_view Value) {
+    if (stopsBeforeLinking(Option)) {
+      Stops = true;
+    } else if (isOneOf(Option, {"-shared", "--shared"})) {
+      Shared = true;
+    } else if (isOneOf(Option, {"-static", "--static", "-static-pie"})) {
+      Static = true;
+    } else if (isOneOf(Option, {"-x", "--language"})) {
+      Language = Value;
+    } else if (startsWith(Option, "-x") || startsWith(Option, "--language=")) {
+      Language = Option.substr(Option[1] == 'x' ? 2 : Option.find('=') + 1);
+    } else if (isOneOf(Option, {"-Xlinker", "--for-linker"})) {
+      addLinkerOption(Value);
+    } else if (startsWith(Option, "-Wl,")) {
+      for (std::string_view Item : splitAtCommas(Option.substr(4)))
+        addLinkerOption(Item);
+    } else if (startsWith(Option, "-l")) {
+      HasInput = true;
+    }
+  }
+
+  Output result() const {
+    if (Stops || !HasInput)
+      return Output::Unlinked;
+    if (Shared)
+      return Output::SharedLibrary;
+    return Static ? Output::StaticProgram : Output::Program;
+  }
+
+private:
+  void addLinkerOption(std::string_view Option) {
+    HasInput = true;
+    Stops |= isOneOf(Option, {"-r", "--relocatable"});
+    Shared |= isOneOf(Option, {"-shared", "--shared", "-Bshareable"});
+  }
+
+  std::string_view Language = "none";
+  bool HasInput = false;
+  bool Stops = false;
+  bool Shared = false;
+  bool Static = false;
+};
+
+} // namespace
+
+Output findOutput(const Arguments &Given) {
+  OutputFinder Finder;
+  bool OnlyInputs = false;
+  for (size_t At = 0; At < Given.size(); ++At) {
+    const std::string &Word = Given[At];
+    if (OnlyInputs || Word == "-" || !startsWith(Word, "-"))
+      Finder.addInput(Word);
+    else if (Word == "--")
+      OnlyInputs = true;
+    else if (takesSeparateValue(Word) && At + 1 < Given.size())
+      Finder.addOption(Word, Given[++At]);
+    else
+      Finder.addOption(Word, {});
+  }
+  return Finder.result();
+}
+
+} // namespace secheap::wrapper

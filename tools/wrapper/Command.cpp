@@ -1,0 +1,67 @@
+#include "Command.h"
+
+#include "ClangOptions.h"
+
+namespace secheap::wrapper {
+namespace {
+
+Arguments compilerFlags(const std::string &Prefix) {
+  // -idirafter, because a prefix such as /usr must not change the order of the system's headers.
+  return {"-fpass-plugin=" + Prefix + "/lib/secheap/SecHeapPass.so", "-D__SANITIZE_SECHEAP__",
+          "-idirafter", Prefix + "/include"};
+}
+
+// Both runtimes are forced in: a program that allocates only through libc names no symbol of ours.
+Arguments staticRuntime(const std::string &Prefix) {
+  return {"--push-state", "--whole-archive", Prefix + "/lib/libsecheap.a", "--pop-state"};
+}
+
+Arguments sharedRuntime(const std::string &Prefix) {
+  return {"--push-state", "--no-as-needed", Prefix + "/lib/libsecheap.so",
+          "--pop-state",  "-rpath",         Prefix + "/lib"};
+}
+
+Arguments linkerFlags(const Request &Asked, const std::string &Prefix) {
+  Arguments Flags;
+  switch (findOutput(Asked.ForClang)) {
+  case Output::Unlinked:
+    break;
+  case Output::SharedLibrary:
+    // A library cannot count on its host having a runtime.
+    Flags = sharedRuntime(Prefix);
+    break;
+  case Output::StaticProgram:
+    if (Asked.SharedRuntime)
+      throw Error("invalid argument '-shared-libsan' not allowed in a static program");
+    Flags = staticRuntime(Prefix);
+    break;
+  case Output::Program:
+    if (Asked.SharedRuntime) {
+      Flags = sharedRuntime(Prefix);
+      Flags.emplace_back("--export-dynamic-symbol=__secheap_default_options");
+    } else {
+      // Libraries that are opened later must find the program's runtime before their own.
+      Flags = staticRuntime(Prefix);
+      Flags.emplace_back("--export-dynamic-symbol=__secheap_*");
+      Flags.emplace_back("--export-dynamic-symbol=secheap_*");
+    }
+    break;
+  }
+  return Flags;
+}
+
+} // namespace
+
+Arguments buildCommand(const Request &Asked, const std::string &Prefix) {
+  // Ours go first, where neither `-x` nor `--` applies to them and the user's flags override them.
+  Arguments Command = compilerFlags(Prefix);
+  Command.insert(Command.begin(), "--start-no-unused-arguments");
+  // -Wl, would split a path at its commas.
+  for (const std::string &Flag : linkerFlags(Asked, Prefix))
+    Command.insert(Command.end(), {"-Xlinker", Flag});
+  Command.emplace_back("--end-no-unused-arguments");
+  Command.insert(Command.end(), Asked.ForClang.begin(), Asked.ForClang.end());
+  return Command;
+}
+
+} // namespace secheap::wrapper

@@ -1,0 +1,133 @@
+#include "Request.h"
+
+#include "ClangOptions.h"
+
+#include <set>
+
+namespace secheap::wrapper {
+namespace {
+
+constexpr std::string_view OurName = "secheap";
+
+/// These replace malloc too, and whichever runtime lost would silently check nothing.
+bool hasOwnAllocator(std::string_view Sanitizer) {
+  return isOneOf(Sanitizer, {"address", "kernel-address", "hwaddress", "kernel-hwaddress", "memory",
+                             "kernel-memory", "thread", "leak", "scudo", "dataflow", "numerical",
+                             "realtime", "type"});
+}
+
+class Parser {
+public:
+  void addVerbatim(const std::string &Word) { Result.ForClang.push_back(Word); }
+
+  void addOption(const std::string &Word) {
+    size_t Equals = Word.find('=');
+    size_t NameLength = Equals == std::string::npos ? Word.size() : Equals + 1;
+    std::string_view Name = std::string_view(Word).substr(0, NameLength);
+    std::string_view Value = std::string_view(Word).substr(NameLength);
+
+    if (isOneOf(Name, {"-fsanitize=", "-fno-sanitize="})) {
+      applyList(Sanitizers, Name, Value);
+    } else if (isOneOf(Name, {"-fsanitize-recover=", "-fno-sanitize-recover="})) {
+      applyList(Recovering, Name, Value);
+    } else if (Name == "-fsanitize-secheap-level=") {
+      Level = Value;
+    } else if (startsWith(Name, "-fsanitize-secheap-")) {
+      Unsupported = Word;
+    } else {
+      noteClangOption(Name, Word);
+      addVerbatim(Word);
+    }
+  }
+
+  Request finish() {
+    Result.Enabled = Sanitizers.erase(OurName) != 0;
+    if (Result.Enabled)
+      refuseWhatCannotBeHonoured();
+    return Result;
+  }
+
+private:
+  using Names = std::set<std::string_view>;
+
+  /// Later flags win. clang gets the list without our name.
+  void applyList(Names &Set, std::string_view Flag, std::string_view List) {
+    bool Adds = !startsWith(Flag, "-fno-");
+    Arguments Others;
+    for (std::string_view Item : splitAtCommas(List)) {
+      if (Adds)
+        Set.insert(Item);
+      else if (Item == "all")
+        Set.clear();
+      else
+        Set.erase(Item);
+      if (Item != OurName)
+        Others.emplace_back(Item);
+    }
+    if (Others.empty())
+      return;
+    std::string Word(Flag);
+    for (const std::string &Item : Others)
+      Word.append(Item).push_back(',');
+    Word.pop_back();
+    addVerbatim(Word);
+  }
+
+  void noteClangOption(std::string_view Name, const std::string &Word) {
+    if (isOneOf(Name, {"-shared-libsan", "-shared-libasan"}))
+      Result.SharedRuntime = true;
+    else if (isOneOf(Name, {"-static-libsan", "-static-libasan"}))
+      Result.SharedRuntime = false;
+    else if (isOneOf(Name, {"-fsanitize-ignorelist=", "-fsanitize-blacklist="}))
+      IgnoreList = Word;
+    else if (isOneOf(Name, {"-fno-sanitize-ignorelist", "-fno-sanitize-blacklist"}))
+      IgnoreList.clear();
+  }
+
+  void refuseWhatCannotBeHonoured() const {
+    for (std::string_view Other : Sanitizers)
+      if (hasOwnAllocator(Other))
+        throw Error("invalid argument '-fsanitize=secheap' not allowed with '-fsanitize=" +
+                    std::string(Other) + "': both replace the allocator");
+    if (Level != "calls")
+      throw Error("unsupported argument '" + std::string(Level) +
+                  "' to option '-fsanitize-secheap-level='; the only level is 'calls'");
+    if (!Unsupported.empty())
+      throw Error("unsupported option '" + Unsupported + "'");
+    if (Recovering.count(OurName) != 0)
+      throw Error("unsupported argument 'secheap' to option '-fsanitize-recover='");
+    // Beside another sanitizer, the list has a reader.
+    if (!IgnoreList.empty() && Sanitizers.empty())
+      throw Error("unsupported option '" + IgnoreList +
+                  "' for '-fsanitize=secheap'; mark functions with "
+                  "__attribute__((disable_sanitizer_instrumentation))");
+  }
+
+  Request Result;
+  Names Sanitizers;
+  Names Recovering;
+  std::string_view Level = "calls";
+  std::string Unsupported;
+  std::string IgnoreList;
+};
+
+} // namespace
+
+Request parseRequest(const Arguments &Given) {
+  Parser Flags;
+  bool OnlyInputs = false;
+  bool IsValue = false;
+  for (const std::string &Word : Given) {
+    if (OnlyInputs || IsValue) {
+      Flags.addVerbatim(Word);
+      IsValue = false;
+    } else {
+      Flags.addOption(Word);
+      OnlyInputs = Word == "--";
+      IsValue = takesSeparateValue(Word);
+    }
+  }
+  return Flags.finish();
+}
+
+} // namespace secheap::wrapper

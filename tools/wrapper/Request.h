@@ -1,0 +1,17 @@
+// Takes SecHeap's flags, which clang would refuse, out of a command line.
+#pragma once
+
+#include "Arguments.h"
+
+namespace secheap::wrapper {
+
+struct Request {
+  bool Enabled = false;
+  bool SharedRuntime = false;
+  Arguments ForClang;
+};
+
+/// Throws an Error if SecHeap is on together with something that it cannot honour.
+Request parseRequest(const Arguments &Given);
+
+} // namespace secheap::wrapper
