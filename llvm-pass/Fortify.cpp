@@ -2,6 +2,7 @@
 
 #include "CallTable.h"
 
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -28,6 +29,10 @@ bool inlineFortifyWrappers(Module &M) {
   for (Function &Wrapper : make_early_inc_range(M)) {
     if (!isFortifyWrapper(Wrapper))
       continue;
+    // A body without locations takes that of each call, where a report should point.
+    stripDebugInfo(Wrapper);
+    Changed = true;
+
     SmallVector<CallBase *, 16> Calls;
     for (Use &U : Wrapper.uses()) {
       auto *Call = dyn_cast<CallBase>(U.getUser());
@@ -37,12 +42,10 @@ bool inlineFortifyWrappers(Module &M) {
     }
     for (CallBase *Call : Calls) {
       InlineFunctionInfo Inlined;
-      Changed |= InlineFunction(*Call, Inlined).isSuccess();
+      InlineFunction(*Call, Inlined);
     }
-    if (Wrapper.use_empty()) {
+    if (Wrapper.use_empty())
       Wrapper.eraseFromParent();
-      Changed = true;
-    }
   }
   return Changed;
 }

@@ -62,7 +62,7 @@ SiteInfo SiteTable::locate(const Instruction &I) {
   SiteInfo Info;
   StringRef Symbol = I.getFunction()->getName();
   if (const DILocation *Place = I.getDebugLoc()) {
-    // Wrappers such as _FORTIFY_SOURCE's ask to be seen as part of their callers.
+    // Artificial functions ask to be seen as part of their callers.
     while (Place->getInlinedAt() && Place->getScope()->getSubprogram()->isArtificial())
       Place = Place->getInlinedAt();
     if (Place->getInlinedAt()) {
