@@ -38,9 +38,7 @@ endif() # SCAFFOLD
 if(SECHEAP_BUILD_COMPILER)
   include(SecHeapLLVM)
   add_subdirectory(llvm-pass)
-if(EXISTS "${PROJECT_SOURCE_DIR}/tools/wrapper/CMakeLists.txt") # SCAFFOLD
   add_subdirectory(tools/wrapper)
-endif() # SCAFFOLD
 endif()
 
 # What follows is never installed, so it stays out of the mirrored prefix.
