@@ -1,0 +1,83 @@
+# The runtime: libsecheap.so and libsecheap.a.
+
+option(SECHEAP_DEBUG "Assert the runtime's invariants" OFF)
+
+# All below entry/, which the unit tests link too. os/syscall.cpp stands apart, so that tests can
+# put their own in its place.
+set(core_sources
+    base/chacha.cpp base/text.cpp
+    os/clock.cpp os/lock.cpp os/memory.cpp os/module.cpp os/process.cpp
+    options/parser.cpp options/scanner.cpp options/table.cpp
+    map/lookup.cpp map/metadata.cpp map/page_map.cpp
+    report/error.cpp
+    heap/address_space.cpp heap/arena.cpp heap/block.cpp heap/diagnose.cpp heap/guards.cpp
+    heap/large.cpp heap/large_mapping.cpp heap/pool.cpp heap/reclaim.cpp heap/run.cpp heap/seed.cpp
+    heap/settings.cpp heap/slab.cpp heap/usage.cpp
+    backend/queues.cpp backend/host/host.cpp
+    backend/local/arenas.cpp backend/local/local.cpp backend/local/thread_cache.cpp
+    checks/declared.cpp checks/print_into.cpp checks/verdict.cpp)
+set(entry_sources
+    os/syscall.cpp
+    entry/allocate.cpp entry/allocators.cpp entry/api.cpp entry/fork.cpp entry/malloc.cpp
+    entry/malloc_derived.cpp entry/malloc_info.cpp entry/new.cpp entry/new_catch.cpp
+    entry/new_standard.cpp entry/start.cpp)
+# These differ between the two libraries.
+set(binding_sources os/libc.cpp entry/calls.cpp entry/rebind.cpp)
+
+add_library(secheap_runtime_flags INTERFACE)
+target_include_directories(secheap_runtime_flags INTERFACE . include)
+target_compile_definitions(secheap_runtime_flags INTERFACE $<$<BOOL:${SECHEAP_DEBUG}>:SECHEAP_DEBUG>)
+
+# Compiles TARGET as part of the runtime.
+function(secheap_compile_as_runtime target)
+  target_link_libraries(${target} PRIVATE secheap_runtime_flags)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden
+                        VISIBILITY_INLINES_HIDDEN ON INTERPROCEDURAL_OPTIMIZATION OFF)
+  # -fno-builtin keeps loops from becoming calls to functions that the runtime interposes, and its
+  # callers unwind through it for exceptions and cancellation.
+  target_compile_options(${target} PRIVATE
+      -O2 -Wall -Wextra -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-builtin -fno-plt
+      -fno-stack-protector -U_FORTIFY_SOURCE -fno-lto -fasynchronous-unwind-tables
+      $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns -fno-gnu-unique -Wno-attribute-alias
+                               -Wno-missing-attributes>)
+endfunction()
+set_source_files_properties(entry/new_catch.cpp PROPERTIES COMPILE_OPTIONS -fexceptions)
+
+add_library(secheap_core OBJECT ${core_sources})
+add_library(secheap_entry OBJECT ${entry_sources})
+add_library(secheap_archive_binding OBJECT ${binding_sources})
+add_library(secheap_shared SHARED ${binding_sources} $<TARGET_OBJECTS:secheap_core>
+            $<TARGET_OBJECTS:secheap_entry>)
+foreach(target secheap_core secheap_entry secheap_archive_binding secheap_shared)
+  secheap_compile_as_runtime(${target})
+endforeach()
+target_compile_definitions(secheap_archive_binding PRIVATE SECHEAP_ARCHIVE)
+
+# The C driver links no C++ library.
+set_target_properties(secheap_shared PROPERTIES OUTPUT_NAME secheap SOVERSION 0 LINKER_LANGUAGE C
+                      LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+set(CMAKE_CXX_IMPLICIT_LINK_LIBRARIES "")
+target_link_options(secheap_shared PRIVATE LINKER:-z,defs,-z,now,-z,relro,-z,nodelete,--as-needed)
+
+# The archive has one member, so that a reference to any part links the whole, and that member has
+# no global symbol but the public ones.
+set(archive_member ${CMAKE_CURRENT_BINARY_DIR}/secheap.o)
+set(archive_objects $<TARGET_OBJECTS:secheap_core> $<TARGET_OBJECTS:secheap_entry>
+    $<TARGET_OBJECTS:secheap_archive_binding>)
+add_custom_command(OUTPUT ${archive_member}
+    COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o ${archive_member} ${archive_objects}
+    COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${archive_member}
+    DEPENDS secheap_core secheap_entry secheap_archive_binding ${archive_objects}
+    COMMAND_EXPAND_LISTS VERBATIM)
+add_library(secheap_static STATIC ${archive_member})
+set_target_properties(secheap_static PROPERTIES OUTPUT_NAME secheap LINKER_LANGUAGE C
+                      ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+foreach(target secheap_shared secheap_static)
+  target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
+endforeach()
+install(TARGETS secheap_shared secheap_static DESTINATION lib)
+install(FILES include/secheap.h DESTINATION include)
+
+list(TRANSFORM core_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+set_property(GLOBAL PROPERTY SECHEAP_CORE_SOURCES ${core_sources})

@@ -1,0 +1,32 @@
+// The contract of a back end: who decides what is handed out. It serves the calls that the fast
+// paths leave to it. No function changes errno.
+#pragma once
+
+#include "heap/size_class.h"
+#include "report/error.h"
+
+namespace secheap::backend {
+
+struct Request {
+  size_t size;
+  size_t alignment = heap::kMinAlignment; // A power of two.
+  bool zeroed = false;
+};
+
+struct Backend {
+  // Null if there is no memory.
+  void *(*allocate)(const Request &request);
+
+  // These take any pointer but null, and report what is not a live block.
+  void (*release)(void *block, report::Caller caller);
+  // Null if there is no memory, and then the block is as it was.
+  void *(*reallocate)(void *block, size_t size, report::Caller caller);
+  // 0 for what is not a live block.
+  size_t (*sizeOf)(const void *block);
+
+  // The fork handlers.
+  void (*beforeFork)();
+  void (*afterFork)(bool inChild);
+};
+
+} // namespace secheap::backend

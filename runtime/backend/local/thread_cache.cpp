@@ -1,0 +1,182 @@
+#include "backend/local/thread_cache.h"
+
+#include "backend/local/arenas.h"
+#include "heap/reclaim.h"
+#include "map/metadata.h"
+
+#include <pthread.h>
+
+namespace secheap::backend::local {
+namespace {
+
+using heap::Draw;
+using heap::kClassCount;
+using heap::SizeClass;
+
+constexpr size_t kMostBatch = 32;
+constexpr size_t kMostBatchBytes = 64 * kKiB;
+// A thread that allocates this little needs no queues, and this little more no arena of its own.
+constexpr uint32_t kDrawsWithoutCache = 16;
+constexpr uint32_t kRefillsInSharedArena = 256;
+constexpr uint32_t kRefillsPerDecayCheck = 16;
+constexpr size_t kOwnerBuckets = 256;
+
+struct ThreadCache {
+  Queues queues; // First, so that threadQueues leads here.
+  Link<ThreadCache> link;
+  const void *owner; // The address of its thread's threadQueues.
+  uint32_t forkCount;
+  ArenaSeat *seat;
+  Draw *storage[kClassCount];
+  uint8_t batch[kClassCount];
+};
+using CacheList = List<ThreadCache, &ThreadCache::link>;
+
+os::Lock lock;
+CacheList owned[kOwnerBuckets];
+CacheList spare;
+uint32_t forkCount;
+Atomic<bool> hasAbandoned;
+pthread_key_t exitKey;
+bool hasExitKey;
+
+SECHEAP_THREAD_LOCAL uint32_t refills;
+SECHEAP_THREAD_LOCAL bool exiting;
+
+ThreadCache *ownCache() {
+  return threadQueues == &noQueues ? nullptr : reinterpret_cast<ThreadCache *>(threadQueues);
+}
+
+CacheList &bucketOf(const void *owner) {
+  return owned[(addressOf(owner) * 0x9e3779b97f4a7c15 >> 32) % kOwnerBuckets];
+}
+
+void flush(ThreadCache &cache) {
+  for (Queue &queue : cache.queues.byClass) {
+    for (Draw *slot = queue.next.load(); slot < queue.end.load(); slot++) {
+      // At a fork, a thread may have been halted while it made the first of them live.
+      if (map::isLive(slot->state->load()))
+        continue;
+      map::SlotTable *table = map::tableAt(slot->address);
+      slot->state->release(map::kFree);
+      if (heap::countFree(table))
+        heap::attend(table);
+    }
+    queue.next.store(queue.end.load());
+  }
+}
+
+// The caller holds `lock`.
+void retire(ThreadCache *cache) {
+  flush(*cache);
+  leaveSeat(cache->seat);
+  cache->seat = nullptr;
+  bucketOf(cache->owner).remove(cache);
+  spare.pushFront(cache);
+}
+
+template <class IsDead> void retireFrom(CacheList &list, IsDead isDead) {
+  for (ThreadCache *cache = list.front(), *next = nullptr; cache; cache = next) {
+    next = CacheList::after(cache);
+    if (isDead(*cache))
+      retire(cache);
+  }
+}
+
+// Later destructors may still allocate; they then draw one slot at a time.
+void onThreadExit(void *) {
+  ThreadCache *cache = ownCache();
+  threadQueues = &noQueues;
+  exiting = true;
+  const os::Locked locked(lock);
+  if (cache)
+    retire(cache);
+}
+
+SECHEAP_COLD ThreadCache *attachCache() {
+  ThreadCache *cache = nullptr;
+  {
+    const os::Locked locked(lock);
+    if (hasAbandoned.exchange(false))
+      for (CacheList &list : owned)
+        retireFrom(list, [](const ThreadCache &each) { return each.forkCount != forkCount; });
+    // A thread that first allocates in the last round of its destructors never says that it ends.
+    // It has, though, if we now live at its address.
+    const void *self = static_cast<const void *>(&threadQueues);
+    retireFrom(bucketOf(self), [&](const ThreadCache &each) { return each.owner == self; });
+
+    if (!(cache = spare.popFront()) && !(cache = map::allocateMetadata<ThreadCache>()))
+      return nullptr;
+    for (uint8_t &batch : cache->batch)
+      batch = 1;
+    cache->owner = self;
+    cache->forkCount = forkCount;
+    bucketOf(self).pushFront(cache);
+  }
+  threadQueues = &cache->queues; // First, since pthread_setspecific may allocate.
+  if (hasExitKey)
+    pthread_setspecific(exitKey, cache);
+  return cache;
+}
+
+// Batches start small and double, so that a class that is hardly used holds hardly anything.
+size_t nextBatch(ThreadCache &cache, SizeClass sizeClass) {
+  uint8_t &batch = cache.batch[sizeClass];
+  const size_t doubled = size_t{2} * batch;
+  if (doubled <= kMostBatch && doubled * heap::kSlotSizes[sizeClass] <= kMostBatchBytes)
+    batch = doubled;
+  return batch;
+}
+
+} // namespace
+
+void startThreadCaches() { hasExitKey = pthread_key_create(&exitKey, onThreadExit) == 0; }
+
+bool drawAndRefill(SizeClass sizeClass, Draw &slot) {
+  if (++refills % kRefillsPerDecayCheck == 0)
+    heap::decayIfDue();
+  ThreadCache *cache = ownCache();
+  if (SECHEAP_UNLIKELY(!cache) && !exiting && refills > kDrawsWithoutCache) {
+    cache = attachCache();
+    if (pop(sizeClass, slot))
+      return true;
+  }
+  if (SECHEAP_UNLIKELY(cache && !cache->seat && refills > kRefillsInSharedArena))
+    cache->seat = takeSeat();
+  heap::Arena *arena = cache && cache->seat ? cache->seat->arena : sharedArena();
+  if (!arena)
+    return false;
+  if (cache && !cache->storage[sizeClass])
+    cache->storage[sizeClass] = map::allocateMetadata<Draw>(kMostBatch + kPrefetchDistance);
+  Draw *storage = cache ? cache->storage[sizeClass] : nullptr;
+  if (!storage)
+    return arena->draw(sizeClass, &slot, 1) != 0;
+
+  const size_t count = arena->draw(sizeClass, storage, nextBatch(*cache, sizeClass));
+  if (count == 0)
+    return false;
+  for (size_t i = 1; i <= kPrefetchDistance; i++)
+    __builtin_prefetch(pointerTo(storage[i].address), 1);
+  slot = storage[0];
+  // In this order the queue never shows a used slot, wherever a fork halts the thread.
+  Queue &queue = cache->queues.byClass[sizeClass];
+  queue.next.store(storage + kMostBatch);
+  queue.end.release(storage + count);
+  queue.next.release(storage + 1);
+  return true;
+}
+
+void abandonThreadCaches() {
+  forkCount++;
+  hasAbandoned.store(true);
+  threadQueues = &noQueues;
+}
+
+void flushThreadCache() {
+  if (ThreadCache *cache = ownCache())
+    flush(*cache);
+}
+
+void visitThreadCacheLock(os::LockVisitor visit) { visit(lock); }
+
+} // namespace secheap::backend::local

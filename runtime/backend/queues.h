@@ -1,0 +1,38 @@
+// Each thread's draws, made ahead of need. malloc pops one, and only an empty queue asks the back
+// end, so a back end that wants to see every call keeps them empty.
+#pragma once
+
+#include "heap/block.h"
+
+namespace secheap::backend {
+
+// While a block is handed out, the slot this many places behind it is fetched into the cache. The
+// storage of a queue extends that far past its end.
+inline constexpr size_t kPrefetchDistance = 4;
+
+// Only its thread changes a queue. The atomics order it for a forked child, which takes it over.
+struct Queue {
+  Atomic<heap::Draw *> next;
+  Atomic<heap::Draw *> end;
+};
+
+struct Queues {
+  Queue byClass[heap::kClassCount];
+};
+
+// Never null: a thread without queues of its own has noQueues, which stay empty.
+extern SECHEAP_HIDDEN SECHEAP_THREAD_LOCAL Queues *threadQueues;
+extern SECHEAP_HIDDEN Queues noQueues;
+
+SECHEAP_INLINE bool pop(heap::SizeClass sizeClass, heap::Draw &slot) {
+  Queue &queue = threadQueues->byClass[sizeClass];
+  heap::Draw *next = queue.next.load();
+  if (SECHEAP_UNLIKELY(next == queue.end.load()))
+    return false;
+  queue.next.store(next + 1);
+  slot = *next;
+  __builtin_prefetch(pointerTo(next[kPrefetchDistance].address), 1);
+  return true;
+}
+
+} // namespace secheap::backend

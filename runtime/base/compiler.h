@@ -1,0 +1,31 @@
+// Attributes and assertions that the whole runtime shares.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define SECHEAP_INLINE inline __attribute__((always_inline))
+#define SECHEAP_NOINLINE __attribute__((noinline))
+#define SECHEAP_COLD __attribute__((noinline, cold))
+#define SECHEAP_EXPORT __attribute__((visibility("default")))
+#define SECHEAP_LIKELY(x) __builtin_expect(!!(x), 1)
+#define SECHEAP_UNLIKELY(x) __builtin_expect(!!(x), 0)
+
+// -fvisibility covers definitions only. Without this, each use of a global goes through the GOT.
+#define SECHEAP_HIDDEN __attribute__((visibility("hidden")))
+
+// The dynamic TLS models call into the loader, which allocates.
+#define SECHEAP_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
+
+#ifdef SECHEAP_DEBUG
+#define SECHEAP_ASSERT(x) (SECHEAP_LIKELY(x) ? void() : ::secheap::failAssertion(#x, __FILE__, __LINE__))
+#else
+#define SECHEAP_ASSERT(x) ((void)sizeof(!(x)))
+#endif
+
+namespace secheap {
+
+// Defined in os/process.cpp.
+[[noreturn]] void failAssertion(const char *condition, const char *file, int line);
+
+} // namespace secheap

@@ -1,0 +1,79 @@
+// Text without libc: a view of some, and a fixed buffer to build some in.
+#pragma once
+
+#include "base/bits.h"
+
+namespace secheap {
+
+struct Text {
+  const char *data = "";
+  size_t size = 0;
+
+  constexpr Text() = default;
+  constexpr Text(const char *start, size_t length) : data(start), size(length) {}
+  constexpr Text(const char *terminated) : data(terminated) {
+    while (data[size])
+      size++;
+  }
+
+  constexpr bool empty() const { return size == 0; }
+  constexpr char operator[](size_t index) const { return data[index]; }
+  constexpr const char *begin() const { return data; }
+  constexpr const char *end() const { return data + size; }
+  constexpr Text first(size_t count) const { return {data, min(count, size)}; }
+  constexpr Text from(size_t start) const { return {data + min(start, size), size - min(start, size)}; }
+
+  // The index of the first `wanted`, or `size`.
+  constexpr size_t find(char wanted) const {
+    size_t index = 0;
+    while (index < size && data[index] != wanted)
+      index++;
+    return index;
+  }
+
+  constexpr bool operator==(Text other) const {
+    for (size_t i = 0; i < size && size == other.size; i++)
+      if (data[i] != other.data[i])
+        return false;
+    return size == other.size;
+  }
+  constexpr bool startsWith(Text prefix) const { return first(prefix.size) == prefix; }
+
+  bool equalsIgnoringCase(Text other) const;
+};
+
+// Cuts off what does not fit. The text is always terminated.
+class TextBuffer {
+public:
+  TextBuffer(char *storage, size_t bytes) : data(storage), capacity(bytes - 1) { clear(); }
+  TextBuffer(const TextBuffer &) = delete;
+  TextBuffer &operator=(const TextBuffer &) = delete;
+
+  TextBuffer &add(char character);
+  TextBuffer &add(Text text);
+  TextBuffer &decimal(uint64_t number);
+  TextBuffer &hex(uint64_t number);
+  // For text from outside: control characters become escapes, so a terminal takes none as a command.
+  TextBuffer &printable(Text text);
+
+  void clear() { data[size = 0] = '\0'; }
+  Text text() const { return {data, size}; }
+  const char *terminated() const { return data; }
+
+private:
+  TextBuffer &digits(uint64_t number, unsigned base);
+
+  char *data;
+  size_t capacity;
+  size_t size = 0;
+};
+
+template <size_t kBytes> class FixedText : public TextBuffer {
+public:
+  FixedText() : TextBuffer(storage, kBytes) {}
+
+private:
+  char storage[kBytes];
+};
+
+} // namespace secheap

@@ -1,0 +1,90 @@
+// One call of a function in calls.def, as the rules see it.
+#pragma once
+
+#include "map/lookup.h"
+#include "os/libc.h"
+#include "secheap/abi.h"
+
+namespace secheap::checks {
+
+using abi::Access;
+using abi::Extent;
+using abi::VaList;
+
+inline constexpr size_t kMostAccesses = 4;
+inline constexpr size_t kMostArguments = 8;
+
+struct Row {
+  const char *name;
+  uint8_t accessCount;
+  Access accesses[kMostAccesses];
+};
+
+template <class... Accesses> constexpr Row makeRow(const char *name, Accesses... accesses) {
+  return {name, sizeof...(accesses), {accesses...}};
+}
+
+// Negative counts of type int ask for nothing, and so stand here as 0.
+template <class T> SECHEAP_INLINE uintptr_t wordOf(T *pointer) { return reinterpret_cast<uintptr_t>(pointer); }
+SECHEAP_INLINE uintptr_t wordOf(int value) { return max(value, 0); }
+SECHEAP_INLINE uintptr_t wordOf(unsigned value) { return value; }
+SECHEAP_INLINE uintptr_t wordOf(long value) { return value; }
+SECHEAP_INLINE uintptr_t wordOf(unsigned long value) { return value; }
+
+// What the compiler knew of a call.
+struct Facts {
+  const abi::Site *site = nullptr;
+  uint64_t bounds = abi::kNoBounds;
+
+  SECHEAP_INLINE size_t boundOf(size_t access) const {
+    const uint32_t bound = access < 2 ? static_cast<uint32_t>(bounds >> 32 * access) : abi::kNoBound;
+    return bound == abi::kNoBound ? map::kUnbounded : bound;
+  }
+};
+
+struct Call {
+  const Row &row;
+  const char *name; // A variadic function has the row of its list form.
+  Facts facts;
+  const uintptr_t *arguments;
+
+  SECHEAP_INLINE uintptr_t addressOf(size_t access) const {
+    return arguments[row.accesses[access].pointer];
+  }
+
+  // In elements. kUnbounded if the access has no count.
+  SECHEAP_INLINE size_t countOf(size_t access) const {
+    const abi::Count count = row.accesses[access].count;
+    if (!count.exists())
+      return map::kUnbounded;
+    const size_t first = count.argument == abi::kNoArgument ? 1 : arguments[count.argument];
+    const size_t second = count.times == abi::kNoArgument ? 1 : arguments[count.times];
+    return saturatingMultiply(saturatingMultiply(first, second), count.factor);
+  }
+
+  SECHEAP_INLINE size_t bytesOf(size_t access, size_t elements) const {
+    return saturatingMultiply(elements, row.accesses[access].elementSize);
+  }
+
+  // In bytes. It errs only towards 0, like map::roomAt.
+  SECHEAP_INLINE size_t roomOf(size_t access) const {
+    return min(map::roomAt(addressOf(access)), facts.boundOf(access));
+  }
+};
+
+// Each row of calls.def as a type, with which its rule is instantiated.
+namespace rows {
+using namespace abi;
+#define SECHEAP_CALL(family, name, result, parameters, rule, ...)                                  \
+  struct name##Row {                                                                               \
+    static constexpr Row kRow = makeRow(#name, __VA_ARGS__);                                       \
+    static constexpr const char *kName = #name;                                                    \
+  };
+#define SECHEAP_VARIADIC(family, name, result, parameters, listForm)                               \
+  struct name##Row : listForm##Row {                                                               \
+    static constexpr const char *kName = #name;                                                    \
+  };
+#include "secheap/calls.def"
+} // namespace rows
+
+} // namespace secheap::checks

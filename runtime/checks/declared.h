@@ -1,0 +1,77 @@
+// The rule for functions whose row says all that they touch.
+#pragma once
+
+#include "checks/verdict.h"
+
+namespace secheap::checks {
+
+// The length of the string of an access, looking at no more than `limit` elements.
+SECHEAP_INLINE size_t lengthOf(const Call &call, size_t access, size_t limit) {
+  return os::libc->strnlen(pointerTo<char>(call.addressOf(access)), limit);
+}
+
+// The bytes that an access will touch. A string is followed only within `room`: if it runs on, this
+// is the least that it can be.
+SECHEAP_INLINE size_t measure(const Call &call, size_t access, size_t room) {
+  const Access &described = call.row.accesses[access];
+  const size_t count = call.countOf(access);
+  const size_t fitting = room / described.elementSize;
+  switch (described.extent) {
+  case Extent::Exact:
+    return call.bytesOf(access, count);
+  case Extent::String:
+  case Extent::Format:
+    if (count <= fitting)
+      return 0;
+    return call.bytesOf(access, min(lengthOf(call, access, fitting) + 1, count));
+  case Extent::Copy:
+  case Extent::Appended: {
+    const size_t held = described.extent == Extent::Copy ? 0 : lengthOf(call, access, fitting);
+    const size_t readable = call.roomOf(1) / described.elementSize;
+    return call.bytesOf(access, held + lengthOf(call, 1, min(readable, call.countOf(1))) + 1);
+  }
+  case Extent::AtMost:
+  case Extent::Unknown:
+    break;
+  }
+  return 0;
+}
+
+SECHEAP_INLINE bool fits(const Call &call, size_t access) {
+  if (access >= call.row.accessCount)
+    return true;
+  const size_t room = call.roomOf(access);
+  if (call.row.accesses[access].extent != Extent::Exact && room == map::kUnbounded)
+    return true;
+  return measure(call, access, room) <= room;
+}
+
+// Spelt out, so that each access folds to its own few instructions.
+SECHEAP_INLINE bool allFit(const Call &call) {
+  static_assert(kMostAccesses == 4);
+  return fits(call, 0) && fits(call, 1) && fits(call, 2) && fits(call, 3);
+}
+
+// Judges each access that the row describes fully.
+SECHEAP_COLD void judgeDeclared(const Call &call);
+
+struct Declared {
+  template <class Entry, class Function, class... Arguments>
+  SECHEAP_INLINE static auto run(Facts facts, Function function, Arguments... arguments) {
+    const uintptr_t words[] = {wordOf(arguments)...};
+    if (SECHEAP_LIKELY(allFit({Entry::kRow, Entry::kName, facts, words})))
+      return function(arguments...);
+    return runJudged<Entry>(facts, function, arguments...);
+  }
+
+private:
+  // Reached by a tail call, so that the path above saves no registers.
+  template <class Entry, class Function, class... Arguments>
+  SECHEAP_COLD static auto runJudged(Facts facts, Function function, Arguments... arguments) {
+    const uintptr_t words[] = {wordOf(arguments)...};
+    judgeDeclared({Entry::kRow, Entry::kName, facts, words});
+    return function(arguments...);
+  }
+};
+
+} // namespace secheap::checks

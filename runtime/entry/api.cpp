@@ -1,0 +1,37 @@
+// The functions of secheap.h.
+#include "map/lookup.h"
+
+#pragma GCC visibility push(default)
+#include "secheap.h"
+#pragma GCC visibility pop
+
+using namespace secheap;
+
+namespace {
+
+constexpr ptrdiff_t kNotInHeap = -1;
+constexpr ptrdiff_t kInNoBlock = -2;
+
+SECHEAP_NOINLINE ptrdiff_t describedRange(uintptr_t address) {
+  const map::Place place = map::describe(address);
+  if (place.kind == map::Place::Foreign)
+    return kNotInHeap;
+  return place.inBlock() ? static_cast<ptrdiff_t>(place.room()) : kInNoBlock;
+}
+
+} // namespace
+
+ptrdiff_t secheap_range(const void *p) {
+  map::SlotTable *table = map::tableAt(addressOf(p));
+  if (!table)
+    return kNotInHeap;
+  const map::Slot slot = map::slotAt(table, addressOf(p));
+  if (SECHEAP_LIKELY(slot.live() && slot.offset <= slot.blockSize()))
+    return static_cast<ptrdiff_t>(slot.blockSize() - slot.offset);
+  return describedRange(addressOf(p));
+}
+
+void *secheap_base(const void *p) {
+  const map::Place place = map::describe(addressOf(p));
+  return place.inBlock() ? pointerTo(place.start) : nullptr;
+}

@@ -1,0 +1,94 @@
+// glibc's malloc family, with its rules for errno and for odd arguments.
+#include "entry/malloc.h"
+
+#include "entry/allocate.h"
+#include "os/libc.h"
+
+#include <errno.h>
+
+using namespace secheap;
+using entry::process;
+
+namespace secheap::entry {
+
+void *reallocate(void *block, size_t size, report::Caller caller) {
+  if (!block)
+    return entry::allocate(size);
+  if (size == 0) {
+    entry::release(block, caller.function, caller.site);
+    return nullptr;
+  }
+  void *moved = process->backend.reallocate(block, size, caller);
+  if (!moved)
+    errno = ENOMEM;
+  return moved;
+}
+
+} // namespace secheap::entry
+
+extern "C" {
+
+void *secheap_own_malloc(size_t size) { return entry::allocate(size); }
+
+void secheap_own_free(void *block) { entry::release(block, "free"); }
+
+void *secheap_own_calloc(size_t count, size_t size) {
+  const size_t total = saturatingMultiply(count, size);
+  // From a page on, it pays to know whether the slot is still zero.
+  if (void *block = total < os::pageSize() ? entry::allocateQueued(total) : nullptr)
+    return os::libc->memset(block, 0, total);
+  return entry::allocateSlowly(total, heap::kMinAlignment, true);
+}
+
+void *secheap_own_realloc(void *block, size_t size) { return entry::reallocate(block, size, {"realloc"}); }
+
+void *secheap_own_memalign(size_t alignment, size_t size) {
+  if (alignment <= heap::kMinAlignment)
+    return entry::allocate(size);
+  if (alignment > SIZE_MAX / 2 + 1) {
+    errno = EINVAL;
+    return nullptr;
+  }
+  return entry::allocateSlowly(size, ceilPowerOfTwo(alignment));
+}
+
+// Before glibc 2.38 this is memalign, and programs pass it alignments that C does not allow.
+void *secheap_own_aligned_alloc(size_t alignment, size_t size) {
+  return secheap_own_memalign(alignment, size);
+}
+
+int secheap_own_posix_memalign(void **result, size_t alignment, size_t size) {
+  if (!isPowerOfTwo(alignment) || alignment < sizeof(void *))
+    return EINVAL;
+  void *block = secheap_own_memalign(alignment, size);
+  if (!block)
+    return ENOMEM;
+  *result = block;
+  return 0;
+}
+
+void *secheap_own_valloc(size_t size) { return secheap_own_memalign(os::pageSize(), size); }
+
+void *secheap_own_pvalloc(size_t size) {
+  return secheap_own_valloc(alignDown(saturatingAdd(size, os::pageSize() - 1), os::pageSize()));
+}
+
+// The size that was asked for, so that it never disagrees with the checks.
+size_t secheap_own_malloc_usable_size(void *block) {
+  return block ? process->backend.sizeOf(block) : 0;
+}
+
+} // extern "C"
+
+#define SECHEAP_EXPORT_OWN(name, ...) SECHEAP_EXPORT_AS(name, secheap_own_##name)
+SECHEAP_MALLOC_FAMILY(SECHEAP_EXPORT_OWN)
+
+// Wrappers of malloc call these to reach "the real one", and then mix its blocks with ours.
+SECHEAP_EXPORT_AS(__libc_malloc, secheap_own_malloc)
+SECHEAP_EXPORT_AS(__libc_calloc, secheap_own_calloc)
+SECHEAP_EXPORT_AS(__libc_realloc, secheap_own_realloc)
+SECHEAP_EXPORT_AS(__libc_free, secheap_own_free)
+SECHEAP_EXPORT_AS(__libc_memalign, secheap_own_memalign)
+SECHEAP_EXPORT_AS(__libc_valloc, secheap_own_valloc)
+SECHEAP_EXPORT_AS(__libc_pvalloc, secheap_own_pvalloc)
+SECHEAP_EXPORT_AS(cfree, secheap_own_free)

@@ -1,0 +1,22 @@
+// The C allocation functions that are defined by others. They call those by their public names, as
+// glibc's do, since a program may have replaced only the basic ones.
+#include "entry/malloc.h"
+
+extern "C" {
+
+void *realloc(void *block, size_t size);
+void free(void *block);
+
+void *secheap_own_reallocarray(void *block, size_t count, size_t size) {
+  return realloc(block, secheap::saturatingMultiply(count, size));
+}
+
+SECHEAP_EXPORT __attribute__((weak)) void free_sized(void *block, size_t) { free(block); }
+
+SECHEAP_EXPORT __attribute__((weak)) void free_aligned_sized(void *block, size_t, size_t) {
+  free(block);
+}
+
+} // extern "C"
+
+SECHEAP_EXPORT_AS(reallocarray, secheap_own_reallocarray)

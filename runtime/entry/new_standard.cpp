@@ -1,0 +1,123 @@
+// The standard's definitions of new and delete. The runtime links no C++ library, so it finds the
+// program's when it needs one: by weak references, or among the libraries loaded since.
+#include "entry/new.h"
+
+#include "base/bits.h"
+#include "os/module.h"
+#include "report/error.h"
+
+#include <stdlib.h>
+
+#define SECHEAP_WEAK SECHEAP_EXPORT __attribute__((weak))
+
+using Handler = void (*)();
+extern "C" {
+SECHEAP_WEAK Handler secheap_get_new_handler() asm("_ZSt15get_new_handlerv");
+SECHEAP_WEAK void secheap_throw_bad_alloc() asm("_ZSt17__throw_bad_allocv");
+SECHEAP_WEAK void *secheap_allocate_exception(size_t) asm("__cxa_allocate_exception");
+SECHEAP_WEAK void secheap_throw(void *, void *, void (*)(void *)) asm("__cxa_throw");
+SECHEAP_WEAK void *secheap_begin_catch(void *) asm("__cxa_begin_catch");
+extern SECHEAP_WEAK void *secheap_bad_alloc_type[] asm("_ZTISt9bad_alloc");
+extern SECHEAP_WEAK void *secheap_bad_alloc_vtable[] asm("_ZTVSt9bad_alloc");
+extern SECHEAP_WEAK void *secheap_exception_type[] asm("_ZTISt9exception");
+extern SECHEAP_WEAK void *secheap_exception_vtable[] asm("_ZTVSt9exception");
+}
+
+namespace secheap::entry {
+
+// In new_catch.cpp.
+void *callOrNull(void *(*function)(size_t, size_t), size_t size, size_t alignment);
+
+bool programReplacesNew() {
+#define SECHEAP_IS_REPLACED(name, ...) || &secheap_bound_##name != ownAddress(&secheap_own_##name)
+  // The compiler may not assume that two names are two functions.
+  auto ownAddress = [](auto *function) {
+    asm("" : "+r"(function));
+    return function;
+  };
+  return false SECHEAP_OPERATORS(SECHEAP_IS_REPLACED);
+}
+
+namespace standard {
+namespace {
+
+template <class Function> Function *linkedOrLoaded(Function *linked, os::SymbolName name) {
+  return linked ? linked : reinterpret_cast<Function *>(os::findFirst(name));
+}
+
+[[noreturn]] void throwBadAlloc() {
+  if (auto *function = linkedOrLoaded(&secheap_throw_bad_alloc, "_ZSt17__throw_bad_allocv"))
+    function();
+  // A static C++ library links only what the program names. One that never names bad_alloc can
+  // catch it only as an exception.
+  void **type = secheap_bad_alloc_type ? secheap_bad_alloc_type : secheap_exception_type;
+  void **vtable = secheap_bad_alloc_type ? secheap_bad_alloc_vtable : secheap_exception_vtable;
+  if (secheap_throw && secheap_allocate_exception && type && vtable) {
+    auto **object = static_cast<void **>(secheap_allocate_exception(sizeof(void *)));
+    *object = static_cast<void *>(vtable + 2); // Past the offset and the type, as the ABI has it.
+    secheap_throw(static_cast<void *>(object), static_cast<void *>(type), nullptr);
+  }
+  report::warn("operator new is out of memory, and the program cannot catch std::bad_alloc");
+  abort();
+}
+
+void *allocateSingle(size_t size, size_t alignment) {
+  return alignment == 0 ? secheap_bound__Znwm(size)
+                        : secheap_bound__ZnwmSt11align_val_t(size, alignment);
+}
+
+void *allocateBoundArray(size_t size, size_t alignment) {
+  return alignment == 0 ? secheap_bound__Znam(size)
+                        : secheap_bound__ZnamSt11align_val_t(size, alignment);
+}
+
+} // namespace
+
+void *allocate(size_t size, size_t alignment) {
+  while (true) {
+    if (void *block = alignment == 0 ? malloc(size) : aligned_alloc(alignment, size))
+      return block;
+    auto *getHandler = linkedOrLoaded(&secheap_get_new_handler, "_ZSt15get_new_handlerv");
+    const Handler handler = getHandler ? getHandler() : nullptr;
+    if (!handler)
+      throwBadAlloc();
+    handler();
+  }
+}
+
+void *allocateArray(size_t size, size_t alignment) { return allocateSingle(size, alignment); }
+
+void *allocateOrNull(size_t size, size_t alignment, bool array) {
+  if (secheap_begin_catch)
+    return callOrNull(array ? allocateBoundArray : allocateSingle, size, alignment);
+  // We cannot catch, as the C++ library came later. Its own version can, and it calls ours.
+  if (void *block = alignment == 0 ? malloc(size) : aligned_alloc(alignment, size))
+    return block;
+  const char tag = 0;
+  if (alignment == 0) {
+    void *theirs = os::findNext("_ZnwmRKSt9nothrow_t");
+    return theirs ? reinterpret_cast<void *(*)(size_t, const void *)>(theirs)(size, &tag) : nullptr;
+  }
+  void *theirs = os::findNext("_ZnwmSt11align_val_tRKSt9nothrow_t");
+  return theirs ? reinterpret_cast<void *(*)(size_t, size_t, const void *)>(theirs)(size, alignment, &tag)
+                : nullptr;
+}
+
+void release(void *block) { free(block); }
+
+void releaseSingle(void *block, size_t alignment) {
+  if (alignment == 0)
+    secheap_bound__ZdlPv(block);
+  else
+    secheap_bound__ZdlPvSt11align_val_t(block, alignment);
+}
+
+void releaseArray(void *block, size_t alignment) {
+  if (alignment == 0)
+    secheap_bound__ZdaPv(block);
+  else
+    secheap_bound__ZdaPvSt11align_val_t(block, alignment);
+}
+
+} // namespace standard
+} // namespace secheap::entry

@@ -1,0 +1,132 @@
+#include "entry/start.h"
+
+#include "backend/host/host.h"
+#include "backend/local/local.h"
+#include "entry/fork.h"
+#include "entry/malloc.h"
+#include "entry/new.h"
+#include "entry/rebind.h"
+#include "heap/settings.h"
+#include "os/libc.h"
+#include "os/lock.h"
+#include "os/process.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+extern "C" SECHEAP_EXPORT __attribute__((weak)) const char *__secheap_default_options();
+
+namespace secheap::entry {
+namespace {
+
+os::Lock lock;
+Atomic<bool> started; // Storing it releases all that start-up made.
+SECHEAP_THREAD_LOCAL bool starting;
+
+// Where this copy of the runtime stands in the order of symbol lookup.
+enum class Standing : uint8_t {
+  Owner,  // Its malloc is the process's.
+  Behind, // Another malloc comes first, which may be a wrapper that calls ours.
+  Guest,  // Even libc comes first.
+};
+
+Standing findStanding() {
+  constexpr os::SymbolName kMalloc = "malloc";
+  if (os::Module::libc().empty())
+    return isOwnMalloc(reinterpret_cast<void *>(&malloc)) ? Standing::Owner : Standing::Behind;
+  if (isOwnMalloc(os::findFirst(kMalloc)))
+    return Standing::Owner;
+  bool libcIsFirst = false;
+  os::forEachModule([&](const os::Module &module) {
+    libcIsFirst = os::isLibc(module);
+    return libcIsFirst || os::holdsRuntime(module);
+  });
+  return libcIsFirst ? Standing::Guest : Standing::Behind;
+}
+
+void readOptions(bool quietly) {
+  const char *defaults = __secheap_default_options ? __secheap_default_options() : nullptr;
+  const char *overrides = os::isPrivileged() ? nullptr : os::environmentValue("SECHEAP_OPTIONS");
+  const LineSink warn = [](Text line, void *) { report::warn(line); };
+  parseOptions(options.value, defaults ? defaults : "", overrides ? overrides : "",
+               quietly ? nullptr : warn, nullptr);
+  if (options->help && !quietly) {
+    report::print("SecHeap's options, as SECHEAP_OPTIONS=key=value:key=value, and their values now:");
+    describeOptions(options.value, [](Text line, void *) { report::print(line); }, nullptr);
+  }
+}
+
+// Whether the process's malloc belongs to another copy of the runtime. If so, this starts that one,
+// which may rebind libc's functions, so that ours then end in its checks.
+bool startOtherCopy() {
+  constexpr os::SymbolName kMalloc = "malloc";
+  constexpr os::SymbolName kOnlyInRuntime = "__secheap_malloc";
+  bool other = false;
+  os::forEachModule([&](const os::Module &module) {
+    other = module.find(kOnlyInRuntime) != nullptr;
+    return module.find(kMalloc) != nullptr;
+  });
+  if (other)
+    reinterpret_cast<void (*)(void *)>(os::findFirst("free"))(
+        reinterpret_cast<void *(*)(size_t)>(os::findFirst(kMalloc))(1));
+  return other;
+}
+
+void start() {
+  const Standing standing = findStanding();
+  readOptions(standing != Standing::Owner && startOtherCopy());
+  os::findLibc();
+  process.value.backend =
+      standing == Standing::Guest ? backend::host::start() : backend::local::start();
+  process.value.ownsNew = standing == Standing::Owner && !programReplacesNew();
+  if (standing != Standing::Guest && options->guard_method == GuardMethod::Madvise &&
+      !heap::settings->hasMarkers)
+    report::warn("guard_method=madvise needs Linux 6.13 and unlocked memory; using mprotect");
+  if (standing == Standing::Owner)
+    rebindLibc();
+  options.seal();
+  os::libc.seal();
+  heap::settings.seal();
+  process.seal();
+  if (standing != Standing::Guest)
+    registerForkHandlers(); // Last, since it may allocate.
+}
+
+const backend::Backend &startedBackend() {
+  ensureStarted();
+  return process->backend;
+}
+
+// Before the program's own constructors, when the archive is linked into it.
+__attribute__((constructor(101))) void construct() { ensureStarted(); }
+
+} // namespace
+
+os::Sealed<Process> process = {{
+    {[](const backend::Request &request) -> void * {
+       // Only __secheap_default_options can get here while the runtime starts.
+       return starting ? nullptr : startedBackend().allocate(request);
+     },
+     [](void *block, report::Caller caller) { startedBackend().release(block, caller); },
+     [](void *block, size_t size, report::Caller caller) {
+       return startedBackend().reallocate(block, size, caller);
+     },
+     [](const void *block) { return startedBackend().sizeOf(block); }, nullptr, nullptr},
+    false,
+}};
+
+void ensureStarted() {
+  if (started.acquire() || starting)
+    return;
+  const os::Locked locked(lock);
+  if (started.load())
+    return;
+  const int savedErrno = errno;
+  starting = true;
+  start();
+  starting = false;
+  errno = savedErrno;
+  started.release(true);
+}
+
+} // namespace secheap::entry

@@ -1,0 +1,28 @@
+// Chooses addresses and maps them. Nothing is reserved ahead of need.
+#pragma once
+
+#include "os/lock.h"
+#include "os/memory.h"
+
+namespace secheap::heap {
+
+// All sizes are whole chunks. The page map covers what these return, which is 0 on failure.
+
+// Readable and writable, for runs.
+uintptr_t mapRegion(size_t bytes);
+
+// Inaccessible, for one large block. An address comes round again only after a gigabyte of others.
+uintptr_t mapForLarge(size_t bytes, size_t alignment);
+
+// Takes the range out of the page map first, since anyone may map it next. If the kernel refuses,
+// only its addresses are lost.
+void unmapChunks(uintptr_t address, size_t bytes);
+
+// For a range that the kernel has unmapped by moving it.
+void noteUnmapped(size_t bytes);
+
+size_t mappedBytes();
+
+void visitAddressSpaceLock(os::LockVisitor visit);
+
+} // namespace secheap::heap

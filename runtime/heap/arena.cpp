@@ -1,0 +1,106 @@
+#include "heap/arena.h"
+
+#include "map/metadata.h"
+
+namespace secheap::heap {
+namespace {
+
+constexpr size_t kMostAudited = 1024;
+// A pool of slots this large gives their pages back when it lies idle for this many periods.
+constexpr size_t kLeastDrainedSlot = 4 * kKiB;
+constexpr uint32_t kPeriodsBeforeDrain = 4;
+
+os::Lock listLock;
+Atomic<Arena *> newest; // Storing it releases the arena's link.
+RunStore slabRuns;
+
+} // namespace
+
+Arena *Arena::create() {
+  auto *arena = map::allocateMetadata<Arena>();
+  if (!arena)
+    return nullptr;
+  const os::Locked locked(listLock);
+  arena->older = newest.load();
+  newest.release(arena);
+  return arena;
+}
+
+Arena *Arena::first() { return newest.acquire(); }
+
+size_t Arena::draw(SizeClass sizeClass, Draw *out, size_t wanted) {
+  const os::Locked locked(lock);
+  Pool *&pool = pools[sizeClass];
+  if (!pool && !(pool = Pool::create(*this, sizeClass)))
+    return 0;
+  return pool->draw(out, wanted);
+}
+
+Slab *Arena::addSlab(Pool &pool) {
+  Slab *slab = Slab::create(pool.sizeClass, slabRuns, random());
+  if (slab) {
+    slab->pool.release(&pool);
+    slabs.pushBack(slab);
+    slabCount++;
+  }
+  return slab;
+}
+
+void Arena::releaseSlab(Slab *slab) {
+  slabs.remove(slab);
+  slabCount--;
+  slab->destroy(slabRuns);
+}
+
+void Arena::attend(Slab *slab) {
+  Pool *pool = slab->pool.acquire();
+  if (!pool)
+    return;
+  const os::Locked locked(pool->arena->lock);
+  if (slab->pool.load() == pool)
+    pool->review(slab);
+}
+
+void Arena::audit() {
+  if (!lock.tryLock())
+    return;
+  for (Pool *pool : pools)
+    if (pool && kSlotSizes[pool->sizeClass] >= kLeastDrainedSlot &&
+        ++pool->idlePeriods == kPeriodsBeforeDrain)
+      pool->drain();
+  for (size_t left = min(slabCount, kMostAudited); left != 0; left--) {
+    Slab *slab = slabs.popFront();
+    slabs.pushBack(slab);
+    if (!slab->pool.load()->review(slab) || slab->stage == Slab::Stage::Parked)
+      continue;
+    // Nothing was freed here, and nothing taken, since the last audit.
+    const size_t free = slab->countFree();
+    if (free != slab->freeAtAudit)
+      slab->purged = false;
+    else if (!slab->purged)
+      slab->purge();
+    slab->freeAtAudit = free;
+  }
+  lock.unlock();
+}
+
+bool Arena::trim() {
+  bool any = false;
+  const os::Locked locked(lock);
+  for (Pool *pool : pools)
+    if (pool)
+      pool->drain();
+  for (Slab *slab = slabs.front(), *following = nullptr; slab; slab = following) {
+    following = SlabList::after(slab);
+    any |= !slab->pool.load()->review(slab) || slab->purge();
+  }
+  return any;
+}
+
+void Arena::visitLocks(os::LockVisitor visit) {
+  visit(listLock);
+  for (Arena *arena = first(); arena; arena = arena->next())
+    visit(arena->lock);
+}
+
+} // namespace secheap::heap

@@ -1,0 +1,55 @@
+// An arena is a pool for each size class, with their slabs, behind one lock. Threads take that lock
+// once for a queue of draws, and busy threads spread over several arenas.
+#pragma once
+
+#include "heap/pool.h"
+
+namespace secheap::heap {
+
+class Arena {
+public:
+  // Null if there is no memory. An arena lasts as long as the process.
+  static Arena *create();
+
+  // Newest first. The list needs no lock.
+  static Arena *first();
+  Arena *next() const { return older; }
+
+  // Makes up to `wanted` draws, at most Random::kPieces, and returns how many.
+  size_t draw(SizeClass sizeClass, Draw *out, size_t wanted);
+
+  // For a slab whose countdown has run out. It may have been released since.
+  static void attend(Slab *slab);
+
+  // Ends a decay period: makes up for lost counts, and returns the pages of slots that lie idle.
+  void audit();
+
+  // Releases or purges every slab that it can. True if there was any.
+  bool trim();
+
+  template <class Visit> void forEachSlab(Visit visit) {
+    const os::Locked locked(lock);
+    for (Slab *slab = slabs.front(); slab; slab = SlabList::after(slab))
+      visit(*slab);
+  }
+
+  // Locks them all, or unlocks them all.
+  static void visitLocks(os::LockVisitor visit);
+
+private:
+  friend struct Pool;
+  using SlabList = List<Slab, &Slab::inArena>;
+
+  Random &random() { return stream.get(); }
+  Slab *addSlab(Pool &pool);
+  void releaseSlab(Slab *slab);
+
+  os::Lock lock;
+  Arena *older;
+  SlabList slabs; // The next to be audited first.
+  size_t slabCount;
+  Pool *pools[kClassCount];
+  Stream stream;
+};
+
+} // namespace secheap::heap

@@ -1,0 +1,48 @@
+// The secret bytes right after each block: eight of them, or as many as the slot has room for.
+//
+// They depend on a key and on the address, so one that leaks fits nowhere else. The first is at
+// least 0x80, which no ASCII text and no terminator matches.
+#pragma once
+
+#include "heap/settings.h"
+
+namespace secheap::heap {
+
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
+
+// One word of the slot always covers the canary, so no access needs a loop or a branch. In a
+// nearly full slot the low bytes of that word are the last of the block.
+class Canary {
+public:
+  SECHEAP_INLINE Canary(uintptr_t block, size_t size, size_t slotSize) {
+    const size_t offset = min(size, slotSize - sizeof word);
+    const __uint128_t product =
+        static_cast<__uint128_t>((block + size) ^ settings->canaryKeys[0]) * settings->canaryKeys[1];
+    address = block + offset;
+    blockBits = (size - offset) * 8;
+    word = static_cast<uint64_t>(product ^ product >> 64) | 0x80;
+  }
+
+  // For a new block, whose last bytes may become zero.
+  SECHEAP_INLINE void write() const { storeTo(address, word << blockBits); }
+
+  SECHEAP_INLINE bool intact() const {
+    return (loadFrom<uint64_t>(address) ^ word << blockBits) >> blockBits == 0;
+  }
+
+  // For a block in use.
+  void writeAfterData() const { replace(word); }
+  void erase() const { replace(0); }
+
+private:
+  void replace(uint64_t with) const {
+    const uint64_t data = loadFrom<uint64_t>(address) & ((uint64_t{1} << blockBits) - 1);
+    storeTo(address, data | with << blockBits);
+  }
+
+  uintptr_t address;
+  size_t blockBits;
+  uint64_t word;
+};
+
+} // namespace secheap::heap

@@ -1,0 +1,176 @@
+#include "heap/large.h"
+
+#include "heap/canary.h"
+#include "heap/guards.h"
+#include "heap/large_mapping.h"
+#include "heap/reclaim.h"
+#include "map/metadata.h"
+#include "os/libc.h"
+
+namespace secheap::heap {
+namespace {
+
+constexpr map::State kSlack = 8; // Room for a whole canary.
+constexpr size_t kMostSize = size_t{1} << map::kAddressBits;
+
+struct Large {
+  Link<Large> link;
+  Mapping mapping;
+  Run *run; // Only if the block is crowded.
+  map::SingleSlotTable table;
+
+  static Large &of(map::SlotTable *table) {
+    return *pointerTo<Large>(addressOf(table) - offsetof(Large, table));
+  }
+  size_t size() const { return table.header.slotSize.load() - kSlack; }
+  Canary canary() const { return {mapping.base, size(), size() + kSlack}; }
+};
+
+os::Lock lock;
+List<Large, &Large::link> liveBlocks;
+List<Large, &Large::link> spareRecords;
+Atomic<size_t> ownMappings;
+RunStore crowdedRuns;
+
+size_t openBytesFor(size_t size) { return alignUp(size + kSlack, os::pageSize()); }
+
+// Each costs two mappings. Where slabs need fences too, those get most of the budget.
+bool ownMappingIsAffordable() { return ownMappings.load() < (settings->hasMarkers ? 1536 : 448); }
+
+void markGuard(uintptr_t address, size_t bytes) {
+  if (!settings->hasMarkers || !os::installMarkers(address, bytes))
+    countMissingGuard();
+}
+
+// A run's size, or more than kMostRunBytes if none will do.
+size_t crowdedBytesFor(size_t open, size_t alignment) {
+  return runBytesFor(open + os::pageSize() + max(alignment, map::kChunkSize) - map::kChunkSize);
+}
+
+bool crowd(Large &large, size_t open, size_t alignment, bool &clean) {
+  Run *run = crowdedRuns.take(crowdedBytesFor(open, alignment));
+  if (!run)
+    return false;
+  if (run->guarded && !os::removeMarkers(run->base, run->bytes)) {
+    crowdedRuns.give(run);
+    return false;
+  }
+  const uintptr_t base = alignUp(run->base, alignment);
+  large.run = run;
+  large.mapping = {base, open, run->base + run->bytes - base};
+  run->guarded = settings->hasMarkers;
+  markGuard(base + open, os::pageSize());
+  clean = run->zeroed;
+  return true;
+}
+
+void releaseCrowded(Run *run) {
+  const bool marked = settings->hasMarkers && os::installMarkers(run->base, run->bytes);
+  if (!marked)
+    countMissingGuard();
+  run->zeroed = marked || os::discard(run->base, run->bytes);
+  crowdedRuns.give(run);
+}
+
+bool resizeCrowded(Large &large, size_t open) {
+  Mapping &mapping = large.mapping;
+  if (open + os::pageSize() > mapping.capacity || open < mapping.capacity / 2 ||
+      (large.run->guarded && !os::removeMarkers(mapping.base + mapping.open, os::pageSize())))
+    return false;
+  mapping.open = open;
+  markGuard(mapping.base + open, os::pageSize());
+  return true;
+}
+
+void publish(Large &large, size_t size) {
+  large.table.header.base.store(large.mapping.base);
+  large.table.header.slotSize.store(size + kSlack);
+  large.canary().write();
+  large.table.state.release(kSlack);
+}
+
+} // namespace
+
+uintptr_t allocateLarge(size_t size, size_t alignment, bool zeroed) {
+  if (size > kMostSize || alignment > kMostSize)
+    return 0;
+  Large *large = nullptr;
+  {
+    const os::Locked locked(lock);
+    large = spareRecords.popFront();
+  }
+  if (!large && !(large = map::allocateMetadata<Large>()))
+    return 0;
+
+  const size_t open = openBytesFor(size);
+  const bool mayCrowd = crowdedBytesFor(open, alignment) <= kMostRunBytes;
+  bool clean = true;
+  large->run = nullptr;
+  if ((ownMappingIsAffordable() || !mayCrowd) && large->mapping.create(open, alignment, zeroed)) {
+    ownMappings.add(1);
+  } else if (!mayCrowd || !crowd(*large, open, alignment, clean)) {
+    const os::Locked locked(lock);
+    spareRecords.pushFront(large);
+    return 0;
+  }
+  noteInUse(open);
+  const Mapping mapping = large->mapping;
+  if (zeroed && !clean)
+    os::libc->memset(pointerTo(mapping.base), 0, size);
+  large->table.header.countdown.store(1);
+  publish(*large, size);
+  map::assign(mapping.base, mapping.capacity, &large->table.header);
+  const os::Locked locked(lock);
+  liveBlocks.pushBack(large);
+  return mapping.base;
+}
+
+uintptr_t resizeLarge(map::SlotTable *table, size_t size) {
+  Large &large = Large::of(table);
+  // Claimed, so that a racing free is reported instead of unmapping the block under us.
+  if (size > kMostSize || !large.table.state.compareAndSwap(kSlack, map::kDrawn))
+    return 0;
+  const size_t open = openBytesFor(size);
+  const size_t wasOpen = large.mapping.open;
+  large.canary().erase();
+  if (open != wasOpen &&
+      !(large.run ? resizeCrowded(large, open) : large.mapping.resize(open, table))) {
+    publish(large, large.size());
+    return 0;
+  }
+  publish(large, size);
+  if (open > wasOpen)
+    noteInUse(open - wasOpen);
+  else if (open < wasOpen)
+    noteUnused(wasOpen - open);
+  return large.mapping.base;
+}
+
+void releaseLarge(map::SlotTable *table) {
+  Large &large = Large::of(table);
+  const size_t open = large.mapping.open;
+  if (large.run) {
+    releaseCrowded(large.run);
+  } else {
+    large.mapping.release();
+    ownMappings.subtract(1);
+  }
+  noteUnused(open);
+  const os::Locked locked(lock);
+  liveBlocks.remove(&large);
+  spareRecords.pushBack(&large);
+}
+
+LargeUse largeUse() {
+  LargeUse use = {};
+  const os::Locked locked(lock);
+  for (Large *large = liveBlocks.front(); large; large = liveBlocks.after(large)) {
+    use.blocks++;
+    use.bytes += large->size();
+  }
+  return use;
+}
+
+void visitLargeLock(os::LockVisitor visit) { visit(lock); }
+
+} // namespace secheap::heap

@@ -1,0 +1,30 @@
+// Large blocks: each owns whole chunks, and has a guard page after its canary.
+//
+// Usually a block is a mapping of its own, whose unused end is inaccessible. When there are so many
+// that mappings could run out, further ones are crowded into runs, with guard markers if the kernel
+// has them.
+#pragma once
+
+#include "map/slot_table.h"
+#include "os/lock.h"
+
+namespace secheap::heap {
+
+// Returns 0 if there is no memory.
+uintptr_t allocateLarge(size_t size, size_t alignment, bool zeroed);
+
+// As heap::resize.
+uintptr_t resizeLarge(map::SlotTable *table, size_t size);
+
+// For a block that the caller has claimed.
+void releaseLarge(map::SlotTable *table);
+
+struct LargeUse {
+  size_t blocks;
+  size_t bytes;
+};
+LargeUse largeUse();
+
+void visitLargeLock(os::LockVisitor visit);
+
+} // namespace secheap::heap

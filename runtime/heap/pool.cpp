@@ -1,0 +1,111 @@
+#include "heap/pool.h"
+
+#include "heap/arena.h"
+#include "map/metadata.h"
+
+namespace secheap::heap {
+namespace {
+
+// How many free slots make a slab worth a scan. Fewer would cost time, and more would cost memory.
+int64_t scanThreshold(const Slab &slab) { return clamp<int64_t>(slab.usable / 8, 1, 64); }
+
+} // namespace
+
+Pool *Pool::create(Arena &arena, SizeClass sizeClass) {
+  const uint32_t capacity = uint32_t{1} << settings->entropyBits[sizeClass];
+  auto *pool = static_cast<Pool *>(map::allocateMetadataBytes(sizeof(Pool) + capacity * sizeof(Draw)));
+  if (pool) {
+    pool->arena = &arena;
+    pool->sizeClass = sizeClass;
+    pool->capacity = capacity;
+  }
+  return pool;
+}
+
+// Used slots come before new ones, which keeps the heap small and warm.
+size_t Pool::gather(Draw *out, size_t wanted) {
+  size_t taken = 0;
+  while (taken < wanted) {
+    if (scanning) {
+      taken += scanning->takeFree(cursor, out + taken, wanted - taken);
+      if (taken == wanted)
+        break;
+      Slab *done = scanning;
+      scanning = nullptr;
+      done->stage = Slab::Stage::Parked;
+      if (done->freedDuringScan)
+        review(done);
+    } else if ((scanning = queued.popFront())) {
+      cursor = 0;
+      scanning->stage = Slab::Stage::Scanning;
+      scanning->freedDuringScan = false;
+      scanning->purged = false;
+      scanning->freeAtAudit = 0;
+      scanning->table.countdown.store(scanThreshold(*scanning));
+    } else if (fresh) {
+      taken += fresh->takeFresh(out + taken, wanted - taken);
+      if (taken < wanted)
+        fresh = nullptr;
+    } else if ((fresh = arena->addSlab(*this))) {
+      fresh->table.countdown.store(scanThreshold(*fresh));
+    } else {
+      break;
+    }
+  }
+  return taken;
+}
+
+size_t Pool::draw(Draw *out, size_t wanted) {
+  idlePeriods = 0;
+  if (SECHEAP_UNLIKELY(filled < capacity)) {
+    filled += gather(slots() + filled, capacity - filled);
+    if (filled < capacity)
+      return 0;
+  }
+  const size_t count = gather(out, wanted);
+  const Random::Piece *choices = arena->random().take(count);
+  const size_t mask = capacity - 1;
+  for (size_t i = 0; i < count; i++) {
+    Draw &chosen = slots()[choices[i] & mask];
+    const Draw filler = out[i];
+    out[i] = chosen;
+    chosen = filler;
+  }
+  return count;
+}
+
+bool Pool::review(Slab *slab) {
+  // Frees after this store count towards the next review, and those before it are counted here.
+  const int64_t threshold = scanThreshold(*slab);
+  slab->table.countdown.store(slab->usable);
+  const auto free = static_cast<int64_t>(slab->countFree());
+  if (free == slab->usable) {
+    if (slab->stage == Slab::Stage::Queued)
+      queued.remove(slab);
+    scanning = slab == scanning ? nullptr : scanning;
+    fresh = slab == fresh ? nullptr : fresh;
+    arena->releaseSlab(slab);
+    return false;
+  }
+  if (slab->stage == Slab::Stage::Scanning) {
+    slab->freedDuringScan = true;
+  } else if (slab->stage == Slab::Stage::Parked && free >= threshold) {
+    slab->stage = Slab::Stage::Queued;
+    queued.pushFront(slab);
+  }
+  const int64_t goal = slab->stage == Slab::Stage::Parked ? threshold : slab->usable;
+  slab->table.countdown.subtract(slab->usable - (goal - free));
+  return true;
+}
+
+void Pool::drain() {
+  while (filled != 0) {
+    const Draw slot = slots()[--filled];
+    map::SlotTable *table = map::tableAt(slot.address);
+    slot.state->store(map::kFree);
+    if (countFree(table))
+      review(Slab::of(table));
+  }
+}
+
+} // namespace secheap::heap

@@ -1,0 +1,46 @@
+#include "heap/seed.h"
+
+#include "os/process.h"
+
+namespace secheap::heap {
+namespace {
+
+os::Lock lock;
+Random master;
+uint32_t lastGeneration;
+
+// Children of _Fork share the parent's key, and differ only by this.
+void startGeneration() {
+  auto key = master.next<ChaChaKey>();
+  const uint64_t now = settings->clock.nanoseconds();
+  key.words[0] ^= os::processId();
+  key.words[1] ^= static_cast<uint32_t>(now);
+  key.words[2] ^= static_cast<uint32_t>(now >> 32);
+  master.seed(key);
+  settings->generation->store(++lastGeneration);
+}
+
+} // namespace
+
+Random &startSeeds() {
+  master.seed(os::freshSeed());
+  settings->generation->store(++lastGeneration);
+  return master;
+}
+
+void advanceSeed() {
+  const os::Locked locked(lock);
+  master.seed(master.next<ChaChaKey>());
+}
+
+void visitSeedLock(os::LockVisitor visit) { visit(lock); }
+
+void Stream::renew() {
+  const os::Locked locked(lock);
+  if (settings->generation->load() == 0)
+    startGeneration();
+  generation = lastGeneration;
+  random.seed(master.next<ChaChaKey>());
+}
+
+} // namespace secheap::heap

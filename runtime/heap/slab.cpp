@@ -1,0 +1,174 @@
+#include "heap/slab.h"
+
+#include "heap/guards.h"
+#include "heap/reclaim.h"
+#include "heap/state_scan.h"
+#include "map/metadata.h"
+
+namespace secheap::heap {
+namespace {
+
+// A record serves one size class for life, as map::SlotTable requires.
+os::Lock spareLock;
+List<Slab, &Slab::inArena> spareRecords[kClassCount];
+
+Slab *takeRecord(SizeClass sizeClass) {
+  {
+    const os::Locked locked(spareLock);
+    if (Slab *slab = spareRecords[sizeClass].popFront())
+      return slab;
+  }
+  const size_t slotSize = kSlotSizes[sizeClass];
+  const size_t bytes = slabBytesFor(slotSize);
+  const size_t stateCount = alignUp((bytes - 1) / slotSize + 1, kScanWidth);
+  auto *slab = static_cast<Slab *>(map::allocateMetadataBytes(
+      offsetof(Slab, table) + sizeof(map::SlotTable) + stateCount * sizeof(map::State)));
+  if (!slab)
+    return nullptr;
+  slab->sizeClass = sizeClass;
+  slab->stateCount = stateCount;
+  slab->table.mask = bytes - 1;
+  slab->table.reciprocal = map::reciprocalOf(slotSize);
+  slab->table.slotSize.store(slotSize);
+  return slab;
+}
+
+void giveRecord(Slab *slab) {
+  const os::Locked locked(spareLock);
+  spareRecords[slab->sizeClass].pushFront(slab);
+}
+
+// Returns how many of the slots were usable until now.
+size_t markUnusable(Slab &slab, size_t first, size_t end) {
+  size_t marked = 0;
+  for (size_t index = first; index < end; index++) {
+    marked += slab.table.states()[index].load() != map::kUnusable;
+    slab.table.states()[index].store(map::kUnusable);
+  }
+  return marked;
+}
+
+void layOut(Slab &slab) {
+  const Run &run = *slab.run;
+  const size_t page = os::pageSize();
+  size_t unusable = markUnusable(slab, run.bytes / slab.slotSize(), slab.stateCount);
+  for (size_t index = 0; index < run.bytes / page; index++)
+    if (run.isGuard(index))
+      unusable += markUnusable(slab, slab.table.indexOf(index * page),
+                               slab.table.indexOf((index + 1) * page - 1) + 1);
+  slab.usable = slab.stateCount - unusable;
+}
+
+} // namespace
+
+size_t slabBytesFor(size_t slotSize) {
+  // Enough of both that the last guard and the tail waste little.
+  constexpr size_t kLeastPages = 16;
+  constexpr size_t kLeastSlots = 14;
+  return ceilPowerOfTwo(max(kLeastPages * os::pageSize(), kLeastSlots * slotSize));
+}
+
+Slab *Slab::create(SizeClass sizeClass, RunStore &runs, Random &random) {
+  Slab *slab = takeRecord(sizeClass);
+  if (!slab)
+    return nullptr;
+  Run *run = runs.take(slab->table.mask + 1);
+  if (!run) {
+    giveRecord(slab);
+    return nullptr;
+  }
+  noteInUse(run->bytes);
+  if (!run->guarded)
+    placeGuards(*run, slab->slotSize(), random);
+  if (slab->run) // A new record is all zeroes, and its untouched pages cost nothing.
+    for (size_t index = 0; index < slab->stateCount; index++)
+      slab->table.states()[index].store(map::kNeverUsed);
+  slab->run = run;
+  slab->freshFrom = 0;
+  slab->freeAtAudit = 0;
+  slab->stage = Stage::Parked;
+  slab->purged = false;
+  layOut(*slab);
+  slab->table.base.store(run->base);
+  map::assign(run->base, run->bytes, &slab->table);
+  return slab;
+}
+
+void Slab::destroy(RunStore &runs) {
+  const size_t bytes = run->bytes;
+  pool.store(nullptr);
+  run->zeroed = false;
+  runs.give(run);
+  giveRecord(this);
+  noteUnused(bytes);
+}
+
+size_t Slab::countFree() { return countStates(table.states(), stateCount, map::kFree); }
+
+size_t Slab::takeFree(uint32_t &cursor, Draw *out, size_t wanted) {
+  const uintptr_t base = run->base;
+  const size_t size = slotSize();
+  const size_t end = stateCount;
+  Atomic<map::State> *states = table.states();
+  size_t taken = 0;
+  size_t group = cursor;
+  for (; group < end; group += kScanWidth) {
+    for (unsigned found = matchStates(states + group, map::kFree); found != 0; found &= found - 1) {
+      const size_t index = group + __builtin_ctz(found);
+      // Acquires the last owner's use of the slot. Only this thread can change a free state.
+      [[maybe_unused]] const map::State was = states[index].acquire();
+      SECHEAP_ASSERT(was == map::kFree);
+      states[index].store(map::kDrawn);
+      out[taken++] = {base + index * size, states + index};
+      if (taken == wanted) {
+        cursor = group;
+        return taken;
+      }
+    }
+  }
+  cursor = group;
+  return taken;
+}
+
+size_t Slab::takeFresh(Draw *out, size_t wanted) {
+  const uintptr_t base = run->base;
+  const size_t size = slotSize();
+  const size_t end = stateCount;
+  const map::State drawn = run->zeroed ? map::kDrawnFresh : map::kDrawn;
+  Atomic<map::State> *states = table.states();
+  size_t taken = 0;
+  size_t index = freshFrom;
+  for (; index < end && taken < wanted; index++) {
+    if (states[index].load() != map::kNeverUsed)
+      continue;
+    states[index].store(drawn);
+    out[taken++] = {base + index * size, states + index};
+  }
+  freshFrom = index;
+  return taken;
+}
+
+bool Slab::purge() {
+  bool any = false;
+  const size_t page = os::pageSize();
+  auto isEmpty = [&](size_t index) {
+    const map::State state = table.states()[index].acquire();
+    return state == map::kFree || state == map::kUnusable || state == map::kNeverUsed;
+  };
+  for (size_t first = 0; first < stateCount; first++) {
+    size_t end = first;
+    while (end < stateCount && isEmpty(end))
+      end++;
+    const size_t from = alignUp(first * slotSize(), page);
+    const size_t to = alignDown(min(end * slotSize(), run->bytes), page);
+    if (from < to)
+      any |= os::discard(run->base + from, to - from);
+    first = end;
+  }
+  purged = true;
+  return any;
+}
+
+void visitSlabLock(os::LockVisitor visit) { visit(spareLock); }
+
+} // namespace secheap::heap

@@ -1,0 +1,58 @@
+// A slab is a run cut into slots of one size class. Its states are the only record of which slots
+// are free: there is no free list. Any thread may make a live slot free; all else needs the lock of
+// the arena that owns the slab.
+#pragma once
+
+#include "heap/block.h"
+#include "heap/run.h"
+
+namespace secheap::heap {
+
+struct Pool;
+
+struct Slab {
+  enum class Stage : uint8_t {
+    Parked,   // Too few free slots to be worth a scan.
+    Queued,   // Waiting for its pool to scan it.
+    Scanning, // Its pool is taking its free slots.
+  };
+
+  Atomic<Pool *> pool; // Null while the record is spare. Storing it releases the pool.
+  Run *run;
+  Link<Slab> inQueue;
+  Link<Slab> inArena;
+  uint32_t stateCount; // Whole scans' worth, and enough for any offset in the run.
+  uint32_t usable;     // Slots that overlap no guard.
+  uint32_t freshFrom;  // No slot from here on has been drawn.
+  uint32_t freeAtAudit;
+  SizeClass sizeClass;
+  Stage stage;
+  bool freedDuringScan;
+  bool purged;
+  alignas(64) map::SlotTable table; // The states follow.
+
+  // Null if there is no memory.
+  static Slab *create(SizeClass sizeClass, RunStore &runs, Random &random);
+  static Slab *of(map::SlotTable *table) {
+    return pointerTo<Slab>(addressOf(table) - offsetof(Slab, table));
+  }
+
+  // Every slot must be free or never used.
+  void destroy(RunStore &runs);
+
+  size_t slotSize() const { return kSlotSizes[sizeClass]; }
+  size_t countFree();
+
+  // Each marks up to `wanted` slots as drawn, and returns how many; fewer means that it is done.
+  size_t takeFree(uint32_t &cursor, Draw *out, size_t wanted);
+  size_t takeFresh(Draw *out, size_t wanted);
+
+  // Returns to the kernel the pages that hold only free slots. True if there were any.
+  bool purge();
+};
+
+size_t slabBytesFor(size_t slotSize);
+
+void visitSlabLock(os::LockVisitor visit);
+
+} // namespace secheap::heap

@@ -1,0 +1,50 @@
+// Looks at sixteen slot states at once.
+#pragma once
+
+#include "map/slot_table.h"
+
+#if defined(__x86_64__)
+#include <emmintrin.h>
+#else
+#include <arm_neon.h>
+#endif
+
+namespace secheap::heap {
+
+inline constexpr size_t kScanWidth = 16;
+
+// Frees race with these plain loads. Each state is read whole, and one that is missed is found by
+// a later scan; whoever takes a slot reads its state again, atomically.
+#define SECHEAP_RACY_SCAN __attribute__((no_sanitize("thread"))) inline
+
+namespace detail {
+using States = map::State __attribute__((vector_size(16), aligned(2), may_alias));
+}
+
+// Bit i is set if states[i] == wanted.
+SECHEAP_RACY_SCAN unsigned matchStates(const Atomic<map::State> *states, map::State wanted) {
+  const auto *halves = reinterpret_cast<const detail::States *>(states);
+  const auto low = halves[0] == wanted;
+  const auto high = halves[1] == wanted;
+#if defined(__x86_64__)
+  return _mm_movemask_epi8(_mm_packs_epi16(__m128i(low), __m128i(high)));
+#else
+  const uint16x8_t bits = {1, 2, 4, 8, 16, 32, 64, 128};
+  return vaddvq_u16(uint16x8_t(low) & bits) | vaddvq_u16(uint16x8_t(high) & bits) << 8;
+#endif
+}
+
+// `count` is a multiple of kScanWidth.
+SECHEAP_RACY_SCAN size_t countStates(const Atomic<map::State> *states, size_t count,
+                                     map::State wanted) {
+  const auto *halves = reinterpret_cast<const detail::States *>(states);
+  detail::States sums = {};
+  for (size_t half = 0; half < count / 8; half += 2)
+    sums -= (halves[half] == wanted) + (halves[half + 1] == wanted);
+  size_t total = 0;
+  for (size_t lane = 0; lane < 8; lane++)
+    total += sums[lane];
+  return total;
+}
+
+} // namespace secheap::heap

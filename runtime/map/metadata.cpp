@@ -1,0 +1,59 @@
+#include "map/metadata.h"
+
+#include "base/bits.h"
+#include "os/memory.h"
+
+namespace secheap::map {
+namespace {
+
+constexpr size_t kCacheLine = 64;
+constexpr size_t kLeastMapping = 2 * kMiB;
+constexpr size_t kMostMapping = 64 * kMiB;
+
+os::Lock lock;
+uintptr_t hint;
+uintptr_t cursor;
+uintptr_t limit;
+Atomic<size_t> used;
+
+bool grow(size_t bytes) {
+  const size_t page = os::pageSize();
+  const size_t total = alignUp(bytes, page) + 2 * page;
+  uintptr_t start = hint;
+  if (start != 0 && os::mapAt(start, total, os::Protection::None) == os::MapResult::Mapped)
+    hint += total;
+  else
+    start = os::mapAligned(total, page, os::Protection::None);
+  if (start == 0)
+    return false;
+  if (!os::protect(start + page, total - 2 * page, os::Protection::ReadWrite)) {
+    os::unmap(start, total);
+    return false;
+  }
+  cursor = start + page;
+  limit = start + total - page;
+  return true;
+}
+
+} // namespace
+
+void placeMetadataAt(uintptr_t address) { hint = address; }
+
+void *allocateMetadataBytes(size_t bytes) {
+  bytes = alignUp(bytes, kCacheLine);
+  const os::Locked locked(lock);
+  if (bytes > limit - cursor) {
+    const size_t usual = clamp(used.load() / 4, kLeastMapping, kMostMapping);
+    if (!grow(max(bytes, usual)) && !grow(bytes))
+      return nullptr;
+  }
+  used.store(used.load() + bytes);
+  cursor += bytes;
+  return pointerTo(cursor - bytes);
+}
+
+size_t metadataBytes() { return used.load(); }
+
+void visitMetadataLock(os::LockVisitor visit) { visit(lock); }
+
+} // namespace secheap::map

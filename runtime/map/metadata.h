@@ -1,0 +1,23 @@
+// Memory for the runtime's own records. It lies in mappings of its own, between guard pages, and is
+// never unmapped, so whoever allocates a record keeps it for reuse.
+#pragma once
+
+#include "os/lock.h"
+
+namespace secheap::map {
+
+// Later mappings go upwards from here, where that is free.
+void placeMetadataAt(uintptr_t address);
+
+// Zeroed and aligned to a cache line; null if the kernel refuses.
+void *allocateMetadataBytes(size_t bytes);
+
+template <class T> T *allocateMetadata(size_t count = 1) {
+  return static_cast<T *>(allocateMetadataBytes(count * sizeof(T)));
+}
+
+size_t metadataBytes();
+
+void visitMetadataLock(os::LockVisitor visit);
+
+} // namespace secheap::map

@@ -1,0 +1,33 @@
+// The options in force.
+#pragma once
+
+#include "base/text.h"
+#include "os/memory.h"
+
+namespace secheap {
+
+// Each enumeration follows the words of its row in options.def.
+enum class Profile : uint32_t { Default, Fast, Strict };
+enum class GuardMethod : uint32_t { Auto, Madvise, Mprotect };
+
+// Fields are spelt as users type them. They start as the default profile, since libc calls arrive
+// before start-up.
+struct Options {
+#define SECHEAP_FLAG(name, fast, normal, strict, help) uint32_t name = normal;
+#define SECHEAP_NUMBER(name, fast, normal, strict, most, help) uint32_t name = normal;
+#define SECHEAP_CHOICE(name, Enumeration, words, help) Enumeration name = {};
+#include "options/options.def"
+};
+
+extern SECHEAP_HIDDEN os::Sealed<Options> options;
+
+using LineSink = void (*)(Text line, void *context);
+
+// Applies the program's `defaults` and then the user's `overrides` over the profile that they name
+// last. What cannot be used is left out, with one line to `warn` for each mistake.
+void parseOptions(Options &result, Text defaults, Text overrides, LineSink warn, void *context);
+
+// Two lines for each option: its value and what is allowed, then what it does.
+void describeOptions(const Options &current, LineSink print, void *context);
+
+} // namespace secheap

@@ -1,0 +1,44 @@
+#include "options/table.h"
+
+namespace secheap {
+
+os::Sealed<Options> options;
+
+Text OptionRow::word(uint32_t value) const {
+  Text rest = words;
+  for (; value != 0; value--)
+    rest = rest.from(rest.find('|') + 1);
+  return rest.first(rest.find('|'));
+}
+
+void OptionRow::describeAllowed(TextBuffer &out) const {
+  switch (type) {
+  case OptionType::Flag:
+    out.add("0/1, true/false, on/off, yes/no");
+    break;
+  case OptionType::Number:
+    out.add("0 to ").decimal(most);
+    break;
+  case OptionType::Choice:
+    for (uint32_t value = 0; !word(value).empty(); value++)
+      out.add(value == 0 ? "" : ", ").add(word(value));
+    break;
+  }
+}
+
+void describeOptions(const Options &current, LineSink print, void *context) {
+  for (const OptionRow &row : kOptionRows) {
+    FixedText<256> line;
+    line.add("  ").add(row.name).add('=');
+    if (row.type == OptionType::Choice)
+      line.add(row.word(row.get(current)));
+    else
+      line.decimal(row.get(current));
+    row.describeAllowed(line.add(" ("));
+    print(line.add(')').text(), context);
+    line.clear();
+    print(line.add("      ").add(row.help).text(), context);
+  }
+}
+
+} // namespace secheap

@@ -1,0 +1,95 @@
+#include "os/libc.h"
+
+#include "base/bits.h"
+#include "os/process.h"
+
+#include <unistd.h>
+
+// A static program has no dynamic symbols, so there the linker finds these few, which the runtime
+// calls for itself. Any other function reaches an entry point as its `callee`.
+#define SECHEAP_LINKED_FUNCTIONS(X)                                                                \
+  X(memcpy) X(memmove) X(memset) X(strnlen) X(vsprintf) X(__vsprintf_chk) X(vsnprintf) X(__vsnprintf_chk)
+
+#ifdef SECHEAP_ARCHIVE
+#define SECHEAP_DECLARE(name) extern "C" void secheap_linked_##name() asm(#name);
+SECHEAP_LINKED_FUNCTIONS(SECHEAP_DECLARE)
+#endif
+
+namespace secheap::os {
+namespace {
+
+constexpr SymbolName kNames[] = {
+#define SECHEAP_CALL(family, name, ...) #name,
+#include "secheap/calls.def"
+    "strnlen",
+};
+constexpr size_t kCount = sizeof kNames / sizeof *kNames;
+static_assert(sizeof(LibcFunctions) == kCount * sizeof(void *));
+
+template <auto kMember> struct Stub;
+template <class Result, class... Parameters, Result (*LibcFunctions::*kMember)(Parameters...)>
+struct Stub<kMember> {
+  static Result call(Parameters... arguments) {
+    findLibc();
+    return (libc.value.*kMember)(arguments...);
+  }
+};
+
+[[noreturn]] void missing() {
+  writeAll(STDERR_FILENO, "SecHeap: the program called a function that this libc lacks\n");
+  __builtin_trap();
+}
+
+void set(size_t index, void *function) {
+  storeTo(addressOf(&libc.value) + index * sizeof(void *),
+          function ? function : reinterpret_cast<void *>(&missing));
+}
+
+} // namespace
+
+Sealed<LibcFunctions> libc = {{
+#define SECHEAP_CALL(family, name, ...) Stub<&LibcFunctions::name>::call,
+#include "secheap/calls.def"
+    Stub<&LibcFunctions::strnlen>::call,
+}};
+
+#ifdef SECHEAP_ARCHIVE
+
+// The archive's checks stand in for libc's own definitions (see entry/rebind.h), so other
+// interposers come before them.
+void findLibc() {
+  const Module module = Module::libc();
+  for (size_t index = 0; index < kCount; index++)
+    set(index, module.addressOf(kNames[index]));
+  if (!module.empty())
+    return;
+#define SECHEAP_LINK(name)                                                                         \
+  libc.value.name = reinterpret_cast<decltype(libc.value.name)>(&secheap_linked_##name);
+  SECHEAP_LINKED_FUNCTIONS(SECHEAP_LINK)
+}
+
+#else
+
+// As RTLD_NEXT would, so that interposers behind this one keep working.
+void findLibc() {
+  bool found[kCount];
+  for (volatile bool &each : found) // A plain loop would become a call to memset.
+    each = false;
+  bool passed = false;
+  forEachModule([&](const Module &module) {
+    const bool last = isLibc(module);
+    for (size_t index = 0; index < kCount && (passed || last); index++) {
+      void *function = found[index] ? nullptr : module.addressOf(kNames[index]);
+      if (function || (last && !found[index])) {
+        set(index, function);
+        found[index] = true;
+      }
+    }
+    passed = passed || holdsRuntime(module);
+    return last;
+  });
+}
+
+#endif
+
+} // namespace secheap::os

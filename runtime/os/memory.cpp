@@ -1,0 +1,89 @@
+#include "os/memory.h"
+
+#include "base/bits.h"
+#include "os/syscall.h"
+
+#include <errno.h>
+#include <linux/futex.h>
+#include <sys/auxv.h>
+#include <sys/mman.h>
+
+namespace secheap::os {
+namespace {
+
+// Newer than the headers of most distributions.
+constexpr int kGuardInstall = 102;
+constexpr int kGuardRemove = 103;
+
+int flagsOf(Protection protection) {
+  constexpr int kFlags[] = {PROT_NONE, PROT_READ, PROT_READ | PROT_WRITE, PROT_READ | PROT_EXEC, PROT_READ | PROT_WRITE | PROT_EXEC};
+  return kFlags[static_cast<size_t>(protection)];
+}
+
+long map(uintptr_t address, size_t bytes, Protection protection, int flags) {
+  return call(SYS_mmap, address, bytes, flagsOf(protection), MAP_PRIVATE | MAP_ANONYMOUS | flags, -1,
+              0);
+}
+
+bool advise(uintptr_t address, size_t bytes, int advice) {
+  return !failed(call(SYS_madvise, address, bytes, advice));
+}
+
+} // namespace
+
+#if !defined(__x86_64__)
+size_t pageSize() { return getauxval(AT_PAGESZ); }
+#endif
+
+MapResult mapAt(uintptr_t address, size_t bytes, Protection protection) {
+  const long result = map(address, bytes, protection, MAP_FIXED_NOREPLACE);
+  if (failed(result))
+    return result == -EEXIST ? MapResult::Occupied : MapResult::Refused;
+  if (static_cast<uintptr_t>(result) == address)
+    return MapResult::Mapped;
+  unmap(result, bytes); // Before Linux 4.17 the address is only a hint.
+  return MapResult::Occupied;
+}
+
+uintptr_t mapAligned(size_t bytes, size_t alignment, Protection protection) {
+  const size_t padded = saturatingAdd(bytes, alignment - pageSize());
+  const long result = map(0, padded, protection, 0);
+  if (failed(result))
+    return 0;
+  const uintptr_t raw = result;
+  const uintptr_t start = alignUp(raw, alignment);
+  if (start != raw)
+    unmap(raw, start - raw);
+  if (start + bytes != raw + padded)
+    unmap(start + bytes, raw + padded - start - bytes);
+  return start;
+}
+
+bool unmap(uintptr_t address, size_t bytes) { return !failed(call(SYS_munmap, address, bytes)); }
+
+bool protect(uintptr_t address, size_t bytes, Protection protection) {
+  return !failed(call(SYS_mprotect, address, bytes, flagsOf(protection)));
+}
+
+bool move(uintptr_t from, size_t oldBytes, uintptr_t to, size_t newBytes) {
+  return !failed(call(SYS_mremap, from, oldBytes, newBytes, MREMAP_MAYMOVE | MREMAP_FIXED, to));
+}
+
+bool discard(uintptr_t address, size_t bytes) { return advise(address, bytes, MADV_DONTNEED); }
+
+bool installMarkers(uintptr_t address, size_t bytes) {
+  return advise(address, bytes, kGuardInstall);
+}
+
+bool removeMarkers(uintptr_t address, size_t bytes) { return advise(address, bytes, kGuardRemove); }
+
+bool markersWork(uintptr_t page) {
+  // A wait for a value that the page does not hold returns at once, and says whether the kernel
+  // could read it. Every sandbox allows futex.
+  return installMarkers(page, pageSize()) &&
+         call(SYS_futex, page, FUTEX_WAIT_PRIVATE, 1, 0) == -EFAULT;
+}
+
+bool wipeOnFork(uintptr_t address, size_t bytes) { return advise(address, bytes, MADV_WIPEONFORK); }
+
+} // namespace secheap::os

@@ -1,0 +1,57 @@
+// Virtual memory. Addresses and sizes are multiples of the page size. Any call may fail, and none
+// changes errno.
+#pragma once
+
+#include "base/compiler.h"
+
+namespace secheap::os {
+
+#if defined(__x86_64__)
+inline constexpr size_t kMaxPageSize = 4096;
+constexpr size_t pageSize() { return kMaxPageSize; }
+#else
+inline constexpr size_t kMaxPageSize = 65536;
+size_t pageSize();
+#endif
+
+enum class Protection : uint8_t { None, Read, ReadWrite, ReadExecute, All };
+
+// New zeroed memory at exactly `address`. Fails rather than replace a mapping.
+enum class MapResult : uint8_t { Mapped, Occupied, Refused };
+MapResult mapAt(uintptr_t address, size_t bytes, Protection protection);
+
+// New zeroed memory wherever the kernel likes. Returns 0 on failure.
+uintptr_t mapAligned(size_t bytes, size_t alignment, Protection protection);
+
+// Fails when it would split a mapping and the process has too many.
+bool unmap(uintptr_t address, size_t bytes);
+
+bool protect(uintptr_t address, size_t bytes, Protection protection);
+
+// Moves a mapping's pages, without copying, over a range that the caller has mapped, and extends
+// it to `newBytes`. After a failure the source is as it was, but the target may be unmapped.
+bool move(uintptr_t from, size_t oldBytes, uintptr_t to, size_t newBytes);
+
+// Gives pages back to the kernel. They read as zero afterwards only if this succeeds.
+bool discard(uintptr_t address, size_t bytes);
+
+// Guard markers (Linux 6.13) make pages fault without a new mapping. Installing one discards the
+// page. They survive discard() and fork, and locked memory refuses them.
+bool installMarkers(uintptr_t address, size_t bytes);
+bool removeMarkers(uintptr_t address, size_t bytes);
+
+// Tries a marker on `page`, which must be mapped and unused. Emulators accept and ignore them.
+bool markersWork(uintptr_t page);
+
+// The range reads as zero in every child, however it was forked.
+bool wipeOnFork(uintptr_t address, size_t bytes);
+
+// A global on pages of its own, which become read-only once start-up has filled them.
+template <class T> struct alignas(kMaxPageSize) Sealed {
+  T value;
+
+  const T *operator->() const { return &value; }
+  bool seal() { return protect(reinterpret_cast<uintptr_t>(this), sizeof *this, Protection::Read); }
+};
+
+} // namespace secheap::os

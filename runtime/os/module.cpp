@@ -1,0 +1,151 @@
+#include "os/module.h"
+
+#include "base/text.h"
+
+#include <errno.h>
+#include <sys/auxv.h>
+
+namespace secheap::os {
+namespace {
+
+constexpr uint16_t kHiddenVersion = 0x8000;
+
+// Calls an IFUNC's resolver as the loader does.
+void *resolve(uintptr_t resolver) {
+#if defined(__x86_64__)
+  return reinterpret_cast<void *(*)()>(resolver)();
+#else
+  return reinterpret_cast<void *(*)(uint64_t, void *)>(resolver)(getauxval(AT_HWCAP), nullptr);
+#endif
+}
+
+} // namespace
+
+Module::Module(uintptr_t loadBias, const Elf64_Phdr *programHeaders, size_t programHeaderCount)
+    : base(loadBias), headers(programHeaders), headerCount(programHeaderCount) {
+  if (const Elf64_Phdr *segment = segmentOfType(PT_DYNAMIC))
+    dynamic = pointerTo<Elf64_Dyn>(base + segment->p_vaddr);
+  symbols = pointerTo<Elf64_Sym>(tagAddress(DT_SYMTAB));
+  strings = pointerTo<char>(tagAddress(DT_STRTAB));
+  versions = pointerTo<uint16_t>(tagAddress(DT_VERSYM));
+  gnuHash = pointerTo<uint32_t>(tagAddress(DT_GNU_HASH));
+  if (!gnuHash)
+    oldHash = pointerTo<uint32_t>(tagAddress(DT_HASH));
+}
+
+Module Module::vdso() {
+  const int saved = errno;
+  const uintptr_t start = getauxval(AT_SYSINFO_EHDR);
+  errno = saved;
+  if (start == 0)
+    return {};
+  const auto *header = pointerTo<Elf64_Ehdr>(start);
+  const auto *segments = pointerTo<Elf64_Phdr>(start + header->e_phoff);
+  for (size_t i = 0; i < header->e_phnum; i++)
+    if (segments[i].p_type == PT_LOAD)
+      return {start + segments[i].p_offset - segments[i].p_vaddr, segments, header->e_phnum};
+  return {};
+}
+
+Module Module::libc() {
+  Module found;
+  forEachModule([&](const Module &module) {
+    if (isLibc(module))
+      found = module;
+    return !found.empty();
+  });
+  return found;
+}
+
+const Elf64_Phdr *Module::segmentAt(uintptr_t address) const {
+  for (size_t i = 0; i < headerCount; i++)
+    if (headers[i].p_type == PT_LOAD && address - base - headers[i].p_vaddr < headers[i].p_memsz)
+      return &headers[i];
+  return nullptr;
+}
+
+const Elf64_Phdr *Module::segmentOfType(uint32_t type) const {
+  for (size_t i = 0; i < headerCount; i++)
+    if (headers[i].p_type == type)
+      return &headers[i];
+  return nullptr;
+}
+
+uintptr_t Module::tag(int64_t wanted) const {
+  for (const Elf64_Dyn *entry = dynamic; entry && entry->d_tag != DT_NULL; entry++)
+    if (entry->d_tag == wanted)
+      return entry->d_un.d_val;
+  return 0;
+}
+
+uintptr_t Module::tagAddress(int64_t wanted) const {
+  // The loader relocates these in place, except in a read-only table such as the vDSO's.
+  const uintptr_t value = tag(wanted);
+  return value == 0 || segmentAt(value) ? value : value + base;
+}
+
+bool Module::defines(size_t index, const char *name) const {
+  if (symbols[index].st_shndx == SHN_UNDEF || (versions && (versions[index] & kHiddenVersion)))
+    return false;
+  const char *own = nameOf(symbols[index]);
+  while (*own && *own == *name)
+    own++, name++;
+  return *own == *name;
+}
+
+const Elf64_Sym *Module::find(SymbolName name) const {
+  if (!gnuHash) {
+    for (size_t index = 0; oldHash && index < oldHash[1]; index++)
+      if (defines(index, name.text))
+        return &symbols[index];
+    return nullptr;
+  }
+  const uint32_t bucketCount = gnuHash[0];
+  const uint32_t firstHashed = gnuHash[1];
+  const uint32_t *buckets = gnuHash + 4 + size_t{2} * gnuHash[2]; // Past the Bloom filter.
+  uint32_t index = bucketCount == 0 ? 0 : buckets[name.hash % bucketCount];
+  for (; index != 0; index++) {
+    const uint32_t chained = buckets[bucketCount + index - firstHashed];
+    if ((chained | 1) == (name.hash | 1) && defines(index, name.text))
+      return &symbols[index];
+    if (chained & 1)
+      break;
+  }
+  return nullptr;
+}
+
+void *Module::addressOf(SymbolName name) const {
+  const Elf64_Sym *found = find(name);
+  if (!found)
+    return nullptr;
+  const uintptr_t address = base + found->st_value;
+  return ELF64_ST_TYPE(found->st_info) == STT_GNU_IFUNC ? resolve(address) : pointerTo(address);
+}
+
+void *findFirst(SymbolName name) {
+  void *found = nullptr;
+  forEachModule([&](const Module &module) { return (found = module.addressOf(name)) != nullptr; });
+  return found;
+}
+
+void *findNext(SymbolName name) {
+  void *found = nullptr;
+  bool passed = false;
+  forEachModule([&](const Module &module) {
+    found = passed ? module.addressOf(name) : nullptr;
+    passed = passed || holdsRuntime(module);
+    return found != nullptr;
+  });
+  return found;
+}
+
+bool holdsRuntime(const Module &module) {
+  return module.segmentAt(reinterpret_cast<uintptr_t>(&holdsRuntime)) != nullptr;
+}
+
+bool isLibc(const Module &module) {
+  constexpr SymbolName kOnlyInLibc = "gnu_get_libc_version";
+  return module.find(kOnlyInLibc) && !holdsRuntime(module);
+}
+
+} // namespace secheap::os

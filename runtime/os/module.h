@@ -1,0 +1,82 @@
+// The loaded ELF objects and their dynamic symbols. Unlike dlsym, a lookup here never allocates,
+// leaves dlerror alone, sees RTLD_LOCAL libraries, and is quick enough for hundreds at start-up.
+#pragma once
+
+#include "base/compiler.h"
+
+#include <link.h>
+
+namespace secheap::os {
+
+struct SymbolName {
+  const char *text;
+  uint32_t hash = 5381; // The hash of DT_GNU_HASH.
+
+  constexpr SymbolName(const char *name) : text(name) {
+    for (; *name; name++)
+      hash = hash * 33 + static_cast<unsigned char>(*name);
+  }
+};
+
+class Module {
+public:
+  Module() = default;
+  Module(uintptr_t loadBias, const Elf64_Phdr *programHeaders, size_t programHeaderCount);
+
+  // These are empty where there is none. A static program has no libc module.
+  static Module vdso();
+  static Module libc();
+
+  bool empty() const { return headers == nullptr; }
+  uintptr_t bias() const { return base; }
+
+  // The PT_LOAD segment that holds `address`, or null.
+  const Elf64_Phdr *segmentAt(uintptr_t address) const;
+  const Elf64_Phdr *segmentOfType(uint32_t type) const;
+
+  // The value of a dynamic tag, or 0; and the same for tags that hold an address.
+  uintptr_t tag(int64_t wanted) const;
+  uintptr_t tagAddress(int64_t wanted) const;
+
+  // The default version of a function or variable that this module defines, or null.
+  const Elf64_Sym *find(SymbolName name) const;
+  void *addressOf(SymbolName name) const;
+
+  const Elf64_Sym &symbol(size_t index) const { return symbols[index]; }
+  const char *nameOf(const Elf64_Sym &entry) const { return strings + entry.st_name; }
+
+private:
+  bool defines(size_t index, const char *name) const;
+
+  uintptr_t base = 0;
+  const Elf64_Phdr *headers = nullptr;
+  size_t headerCount = 0;
+  const Elf64_Dyn *dynamic = nullptr;
+  const Elf64_Sym *symbols = nullptr;
+  const char *strings = nullptr;
+  const uint16_t *versions = nullptr;
+  const uint32_t *gnuHash = nullptr;
+  const uint32_t *oldHash = nullptr;
+};
+
+// Visits the modules in load order, which for those of start-up is the order of symbol lookup.
+// Stops when `visit` returns true.
+template <class Visit> void forEachModule(Visit visit) {
+  dl_iterate_phdr(
+      [](dl_phdr_info *info, size_t, void *context) -> int {
+        return (*static_cast<Visit *>(context))(
+            Module(info->dlpi_addr, info->dlpi_phdr, info->dlpi_phnum));
+      },
+      &visit);
+}
+
+// The first definition in any module, or null.
+void *findFirst(SymbolName name);
+
+// The first definition in a module that was loaded after the runtime's, or null.
+void *findNext(SymbolName name);
+
+bool holdsRuntime(const Module &module);
+bool isLibc(const Module &module);
+
+} // namespace secheap::os

@@ -1,0 +1,78 @@
+#include "os/process.h"
+
+#include "os/syscall.h"
+
+#include <errno.h>
+#include <sys/auxv.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+extern "C" void *__libc_stack_end;
+
+namespace secheap {
+namespace os {
+
+int processId() { return static_cast<int>(call(SYS_getpid)); }
+
+bool isPrivileged() { return getauxval(AT_SECURE) != 0; }
+
+const char *environmentValue(Text name) {
+  char **entries = environ;
+  if (!entries) {
+    // In .preinit_array libc has not set it yet. The kernel left argc, argv and the environment
+    // at the base of the stack.
+    auto *words = static_cast<char **>(__libc_stack_end);
+    entries = words + addressOf(words[0]) + 2;
+  }
+  for (; *entries; entries++) {
+    size_t same = 0;
+    while (same < name.size && (*entries)[same] == name[same])
+      same++;
+    if (same == name.size && (*entries)[same] == '=')
+      return *entries + same + 1;
+  }
+  return nullptr;
+}
+
+unsigned processorCount() {
+  uint64_t mask[16];
+  const long bytes = call(SYS_sched_getaffinity, 0, sizeof mask, mask);
+  if (failed(bytes))
+    return bytes == -EINVAL ? sizeof mask * 8 : 1; // EINVAL: more than the mask holds.
+  unsigned count = 0;
+  for (size_t word = 0; word < bytes / sizeof *mask; word++)
+    for (uint64_t bits = mask[word]; bits != 0; bits &= bits - 1)
+      count++;
+  return max(count, 1U);
+}
+
+ChaChaKey freshSeed() {
+  ChaChaKey key = {};
+  call(SYS_getrandom, key.words, sizeof key.words, GRND_NONBLOCK);
+  // Where that is forbidden or not ready, the 16 bytes that every program gets at exec remain.
+  if (const uintptr_t atExec = getauxval(AT_RANDOM))
+    for (size_t word = 0; word < 4; word++)
+      key.words[word] ^= loadFrom<uint32_t>(atExec + word * sizeof(uint32_t));
+  return key;
+}
+
+void writeAll(int descriptor, Text text) {
+  while (!text.empty()) {
+    const long written = call(SYS_write, descriptor, text.data, text.size);
+    if (written > 0)
+      text = text.from(written);
+    else if (written != -EINTR)
+      return;
+  }
+}
+
+} // namespace os
+
+void failAssertion(const char *condition, const char *file, int line) {
+  FixedText<512> message;
+  message.add("SecHeap: broken invariant at ").add(file).add(':').decimal(line);
+  os::writeAll(STDERR_FILENO, message.add(": ").add(condition).add('\n').text());
+  __builtin_trap();
+}
+
+} // namespace secheap

@@ -1,0 +1,26 @@
+// Facts about the process. All of these work before libc has run its constructors.
+#pragma once
+
+#include "base/chacha.h"
+#include "base/text.h"
+
+namespace secheap::os {
+
+int processId();
+
+// Set-uid, set-gid, or with file capabilities.
+bool isPrivileged();
+
+// Null if the variable is not set.
+const char *environmentValue(Text name);
+
+// How many processors the process may use.
+unsigned processorCount();
+
+// From the kernel. For start-up only: sandboxes forbid the system call later.
+ChaChaKey freshSeed();
+
+// Writes all of `text`, unless the descriptor fails.
+void writeAll(int descriptor, Text text);
+
+} // namespace secheap::os

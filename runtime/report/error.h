@@ -1,0 +1,51 @@
+// A mistake that the runtime has found, and what becomes of it.
+#pragma once
+
+#include "base/text.h"
+#include "map/lookup.h"
+#include "secheap/abi.h"
+
+namespace secheap::report {
+
+enum class Kind : uint8_t {
+  HeapBufferOverflow,
+  HeapUseAfterFree,
+  DoubleFree,
+  InvalidFree,
+  StackBufferOverflow,
+  GlobalBufferOverflow,
+};
+
+enum class Access : uint8_t {
+  Read,
+  Write,
+  Free,
+  PastWrite, // A write that is over, and shows only by the damage that it left.
+};
+
+// The function that the program called.
+struct Caller {
+  const char *function;
+  const abi::Site *site = nullptr; // Null unless the call is instrumented.
+};
+
+struct Error {
+  Kind kind;
+  Caller caller;
+  Access access;
+  uintptr_t address;
+  size_t size = 0;
+  map::Place place = {}; // Of `address`.
+  size_t bound = 0;      // Bytes from `address` to the end of an object outside the heap.
+};
+
+// Reports the error and ends the program.
+void raise(const Error &error);
+
+// One line about SecHeap itself, such as a bad option.
+void warn(Text message);
+
+// One line of output that the user asked for.
+void print(Text line);
+
+} // namespace secheap::report
