@@ -146,7 +146,7 @@ bool instrument(Function &F, Stage When, SiteTable &Sites, FunctionAnalysisManag
 
 /// Why the module cannot be instrumented; empty if it can.
 std::string findObstacle(const Module &M) {
-  Triple Target(M.getTargetTriple());
+  const Triple &Target = Triple(M.getTargetTriple()); // A string before LLVM 21.
   bool Supported = Target.isOSLinux() && M.getDataLayout().getPointerSize() == 8 &&
                    (Target.getArch() == Triple::x86_64 || Target.getArch() == Triple::aarch64);
   if (!Supported && !Target.str().empty())

@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <new>
 
-static char *volatile block;
-static volatile std::size_t huge = PTRDIFF_MAX;
+namespace {
+char *volatile block;
+volatile std::size_t huge = PTRDIFF_MAX;
+} // namespace
 
 int main(int argc, char ** /*argv*/) {
   try {
