@@ -27,13 +27,8 @@ list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin$<0:>")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib$<0:>")
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib$<0:>")
-file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include")
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/runtime/include/secheap.h"
-     "${PROJECT_BINARY_DIR}/include/secheap.h" SYMBOLIC COPY_ON_ERROR)
 
-if(EXISTS "${PROJECT_SOURCE_DIR}/runtime/CMakeLists.txt") # SCAFFOLD
 add_subdirectory(runtime)
-endif() # SCAFFOLD
 
 if(SECHEAP_BUILD_COMPILER)
   include(SecHeapLLVM)
@@ -51,6 +46,6 @@ if(PROJECT_IS_TOP_LEVEL AND BUILD_TESTING)
   add_subdirectory(test)
 endif()
 
-if(SECHEAP_BUILD_BENCH AND TARGET secheap_shared AND EXISTS "${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt") # SCAFFOLD
+if(SECHEAP_BUILD_BENCH)
   add_subdirectory(bench)
 endif()

@@ -3,5 +3,4 @@ find_package(benchmark REQUIRED)
 add_executable(secheap_measure measure.c)
 
 add_executable(secheap_microbench micro/malloc_free.cpp micro/range.cpp)
-target_include_directories(secheap_microbench PRIVATE "${PROJECT_SOURCE_DIR}/runtime/include")
 target_link_libraries(secheap_microbench PRIVATE secheap_shared benchmark::benchmark_main)

@@ -8,7 +8,8 @@
 
 #include "testing.h"
 
-enum { BLOCKS = 80000, SIZE = 100, CHUNK = 64 * KIB };
+// Few enough blocks that guards made with mprotect have not begun to thin out.
+enum { BLOCKS = 14000, SIZE = 100, CHUNK = 64 * KIB };
 
 static uintptr_t chunks[BLOCKS];
 

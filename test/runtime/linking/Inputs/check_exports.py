@@ -19,16 +19,19 @@ ALSO_ALLOWED = re.compile(
 DEFINED_AND_VISIBLE = re.compile(r" (?:GLOBAL|WEAK|UNIQUE) +(?:DEFAULT|PROTECTED) +\d+ +([^@\s]+)")
 
 
-def required_names(include):
+def required_names(include, kind):
     tables = "".join(path.read_text() for path in include.glob("secheap/*.def"))
-    rows = re.findall(r"^SECHEAP_(?:CALL|VARIADIC)\(\w+, (\w+)", tables, re.MULTILINE)
-    rows += re.findall(r"^SECHEAP_(?:DE)?ALLOCATOR\((\w+)", tables, re.MULTILINE)
+    calls = re.findall(r"^SECHEAP_(?:CALL|VARIADIC)\(\w+, (\w+)", tables, re.MULTILINE)
+    allocators = re.findall(r"^SECHEAP_(?:DE)?ALLOCATOR\((\w+)", tables, re.MULTILINE)
+    entry_points = [f"__secheap_{name}" for name in calls + allocators]
     api = re.findall(r"\b(secheap_\w+)\(", (include / "secheap.h").read_text())
-    return {*rows, *(f"__secheap_{name}" for name in rows), *api, *ALSO_REQUIRED}
+    # In the archive, interposers would keep a static program from linking libc's own functions.
+    interposers = calls if kind == "shared" else []
+    return {*interposers, *allocators, *entry_points, *api, *ALSO_REQUIRED}
 
 
 def main():
-    required = required_names(Path(sys.argv[1]))
+    required = required_names(Path(sys.argv[1]), kind=sys.argv[2])
     exported = set(DEFINED_AND_VISIBLE.findall(sys.stdin.read()))
     problems = [f"missing: {name}" for name in required - exported]
     problems += [f"leaked: {n}" for n in exported - required if not ALSO_ALLOWED.fullmatch(n)]
