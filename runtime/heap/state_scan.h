@@ -18,7 +18,7 @@ inline constexpr size_t kScanWidth = 16;
 #define SECHEAP_RACY_SCAN __attribute__((no_sanitize("thread"))) inline
 
 namespace detail {
-using States = map::State __attribute__((vector_size(16), aligned(2), may_alias));
+using States = map::State __attribute__((vector_size(16), may_alias));
 }
 
 // Bit i is set if states[i] == wanted.

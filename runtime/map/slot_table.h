@@ -28,7 +28,7 @@ constexpr uint64_t reciprocalOf(size_t slotSize) {
 
 // The states follow this header. A table is never unmapped, and is reused only with the same mask
 // and reciprocal, so a lookup that races with its reuse reads a wrong state but never outside it.
-struct SlotTable {
+struct alignas(16) SlotTable {
   Atomic<uintptr_t> base;
   uint64_t mask;       // The slab's size less 1; 0 for a large block, which is a single slot.
   uint64_t reciprocal; // Of slotSize; 0 for a large block.
