@@ -5,6 +5,9 @@ set_target_properties(secheap_wrapper PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS secheap_wrapper RUNTIME DESTINATION bin)
 
+configure_file(exports.list ${PROJECT_BINARY_DIR}/lib/secheap/exports.list COPYONLY)
+install(FILES exports.list DESTINATION lib/secheap)
+
 # Makes the symbolic link `path` under the build tree, and under the prefix when installing.
 function(secheap_add_link path target)
   get_filename_component(folder ${path} DIRECTORY)

@@ -42,8 +42,8 @@ Arguments linkerFlags(const Request &Asked, const std::string &Prefix) {
     } else {
       // Libraries that are opened later must find the program's runtime before their own.
       Flags = staticRuntime(Prefix);
-      Flags.emplace_back("--export-dynamic-symbol=__secheap_*");
-      Flags.emplace_back("--export-dynamic-symbol=secheap_*");
+      // A file, because gold takes no patterns in --export-dynamic-symbol.
+      Flags.push_back("--dynamic-list=" + Prefix + "/lib/secheap/exports.list");
     }
     break;
   }
