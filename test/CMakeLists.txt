@@ -17,10 +17,8 @@ find_program(SECHEAP_PYTHON python3 HINTS /usr/bin REQUIRED)
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 configure_file(run-lit.in "${PROJECT_BINARY_DIR}/run-lit" @ONLY)
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/unit/CMakeLists.txt") # SCAFFOLD
 add_subdirectory(unit)
 configure_file(unit.site.cfg.py.in unit/lit.site.cfg.py @ONLY)
-endif() # SCAFFOLD
 
 # lit can run the unit tests too, but ctest has them already.
 add_test(NAME lit COMMAND "${PROJECT_BINARY_DIR}/run-lit" --filter-out "^SecHeap-Unit"
