@@ -18,7 +18,8 @@
 #define SECHEAP_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
 
 #ifdef SECHEAP_DEBUG
-#define SECHEAP_ASSERT(x) (SECHEAP_LIKELY(x) ? void() : ::secheap::failAssertion(#x, __FILE__, __LINE__))
+#define SECHEAP_ASSERT(x)                                                                          \
+  (SECHEAP_LIKELY(x) ? void() : ::secheap::failAssertion(#x, __FILE__, __LINE__))
 #else
 #define SECHEAP_ASSERT(x) ((void)sizeof(!(x)))
 #endif

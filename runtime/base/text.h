@@ -21,7 +21,9 @@ struct Text {
   constexpr const char *begin() const { return data; }
   constexpr const char *end() const { return data + size; }
   constexpr Text first(size_t count) const { return {data, min(count, size)}; }
-  constexpr Text from(size_t start) const { return {data + min(start, size), size - min(start, size)}; }
+  constexpr Text from(size_t start) const {
+    return {data + min(start, size), size - min(start, size)};
+  }
 
   // The index of the first `wanted`, or `size`.
   constexpr size_t find(char wanted) const {
@@ -53,7 +55,8 @@ public:
   TextBuffer &add(Text text);
   TextBuffer &decimal(uint64_t number);
   TextBuffer &hex(uint64_t number);
-  // For text from outside: control characters become escapes, so a terminal takes none as a command.
+  // For text from outside: control characters become escapes, so a terminal takes none as a
+  // command.
   TextBuffer &printable(Text text);
 
   void clear() { data[size = 0] = '\0'; }

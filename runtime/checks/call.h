@@ -25,7 +25,9 @@ template <class... Accesses> constexpr Row makeRow(const char *name, Accesses...
 }
 
 // Negative counts of type int ask for nothing, and so stand here as 0.
-template <class T> SECHEAP_INLINE uintptr_t wordOf(T *pointer) { return reinterpret_cast<uintptr_t>(pointer); }
+template <class T> SECHEAP_INLINE uintptr_t wordOf(T *pointer) {
+  return reinterpret_cast<uintptr_t>(pointer);
+}
 SECHEAP_INLINE uintptr_t wordOf(int value) { return max(value, 0); }
 SECHEAP_INLINE uintptr_t wordOf(unsigned value) { return value; }
 SECHEAP_INLINE uintptr_t wordOf(long value) { return value; }
@@ -37,7 +39,8 @@ struct Facts {
   uint64_t bounds = abi::kNoBounds;
 
   SECHEAP_INLINE size_t boundOf(size_t access) const {
-    const uint32_t bound = access < 2 ? static_cast<uint32_t>(bounds >> 32 * access) : abi::kNoBound;
+    const uint32_t bound =
+        access < 2 ? static_cast<uint32_t>(bounds >> 32 * access) : abi::kNoBound;
     return bound == abi::kNoBound ? map::kUnbounded : bound;
   }
 };

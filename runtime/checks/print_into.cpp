@@ -9,7 +9,7 @@ namespace secheap::checks {
 // sprintf(text, "%s and more", text), which glibc keeps working.
 bool printAside(const Call &call, size_t argumentCount, int &result) {
   // A _FORTIFY_SOURCE form has its flag and the buffer's size before the format.
-  const size_t formatAt = call.row.accesses[1].pointer;
+  const size_t formatAt = static_cast<uint8_t>(call.row.accesses[1].pointer);
   const bool fortified = formatAt >= 3;
   const int flag = fortified ? static_cast<int>(call.arguments[formatAt - 2]) : 0;
   const size_t knownSize = fortified ? call.arguments[formatAt - 1] : map::kUnbounded;

@@ -5,8 +5,8 @@
 
 namespace secheap::checks {
 
-// For a buffer that is smaller than the call's limit. Formats elsewhere and judges the size. Returns
-// true if it has finished the call too, with `result`.
+// For a buffer that is smaller than the call's limit. Formats elsewhere and judges the size.
+// Returns true if it has finished the call too, with `result`.
 bool printAside(const Call &call, size_t argumentCount, int &result);
 
 struct PrintInto {

@@ -26,7 +26,8 @@ SECHEAP_INLINE auto allocateAt(const abi::Site *, Arguments... arguments) {
   return kOwn(arguments...);
 }
 template <>
-SECHEAP_INLINE auto allocateAt<secheap_own_realloc>(const abi::Site *site, void *block, size_t size) {
+SECHEAP_INLINE auto allocateAt<secheap_own_realloc>(const abi::Site *site, void *block,
+                                                    size_t size) {
   return entry::reallocate(block, size, {"realloc", site});
 }
 

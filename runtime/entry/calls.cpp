@@ -21,7 +21,8 @@ SECHEAP_INLINE auto check(checks::Facts facts, Function function, Arguments... a
 }
 
 // Where an instrumented call ends: past our own interposer, which would check it again.
-template <class Function> SECHEAP_INLINE Function *target(void *callee, Function *own, Function *next) {
+template <class Function>
+SECHEAP_INLINE Function *target(void *callee, Function *own, Function *next) {
   return callee == reinterpret_cast<void *>(own) ? next : reinterpret_cast<Function *>(callee);
 }
 
@@ -47,8 +48,8 @@ struct ListOwner {
                                                       SECHEAP_ARGUMENTS parameters);               \
   }                                                                                                \
   SECHEAP_INTERPOSE(name)                                                                          \
-  extern "C" SECHEAP_EXPORT result __secheap_##name(const abi::Site *site, void *callee,           \
-                                                    uint64_t bounds, SECHEAP_PARAMETERS parameters) { \
+  extern "C" SECHEAP_EXPORT result __secheap_##name(                                               \
+      const abi::Site *site, void *callee, uint64_t bounds, SECHEAP_PARAMETERS parameters) {       \
     return check<name##Rule, checks::rows::name##Row>(                                             \
         {site, bounds}, target(callee, secheap_checked_##name, os::libc->name),                    \
         SECHEAP_ARGUMENTS parameters);                                                             \
@@ -62,12 +63,11 @@ struct ListOwner {
                                                         SECHEAP_ARGUMENTS parameters, rest.get());
 
 #define SECHEAP_VARIADIC(family, name, result, parameters, listForm)                               \
-  extern "C" result secheap_checked_##name(SECHEAP_PARAMETERS parameters, ...) {                   \
-    SECHEAP_VARIADIC_BODY(name, parameters, listForm, )                                            \
-  }                                                                                                \
-  SECHEAP_INTERPOSE(name)                                                                          \
-  extern "C" SECHEAP_EXPORT result __secheap_##name(const abi::Site *site, void *, uint64_t bounds, \
-                                                    SECHEAP_PARAMETERS parameters, ...) {          \
+  extern "C" result secheap_checked_##name(SECHEAP_PARAMETERS parameters, ...){                    \
+      SECHEAP_VARIADIC_BODY(name, parameters,                                                      \
+                            listForm, )} SECHEAP_INTERPOSE(name) extern "C" SECHEAP_EXPORT result  \
+      __secheap_##name(const abi::Site *site, void *, uint64_t bounds,                             \
+                       SECHEAP_PARAMETERS parameters, ...) {                                       \
     SECHEAP_VARIADIC_BODY(name, parameters, listForm, site, bounds)                                \
   }
 

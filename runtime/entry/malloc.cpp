@@ -40,7 +40,9 @@ void *secheap_own_calloc(size_t count, size_t size) {
   return entry::allocateSlowly(total, heap::kMinAlignment, true);
 }
 
-void *secheap_own_realloc(void *block, size_t size) { return entry::reallocate(block, size, {"realloc"}); }
+void *secheap_own_realloc(void *block, size_t size) {
+  return entry::reallocate(block, size, {"realloc"});
+}
 
 void *secheap_own_memalign(size_t alignment, size_t size) {
   if (alignment <= heap::kMinAlignment)

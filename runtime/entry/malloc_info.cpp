@@ -38,8 +38,16 @@ SECHEAP_REPLACEABLE struct mallinfo2 mallinfo2() noexcept { return gatherInfo();
 SECHEAP_REPLACEABLE struct mallinfo mallinfo() noexcept {
   const struct mallinfo2 wide = gatherInfo();
   auto narrow = [](size_t value) { return static_cast<int>(min<size_t>(value, INT_MAX)); };
-  return {narrow(wide.arena), narrow(wide.ordblks),  0, narrow(wide.hblks), narrow(wide.hblkhd), 0, 0,
-          narrow(wide.uordblks), narrow(wide.fordblks), narrow(wide.keepcost)};
+  return {narrow(wide.arena),
+          narrow(wide.ordblks),
+          0,
+          narrow(wide.hblks),
+          narrow(wide.hblkhd),
+          0,
+          0,
+          narrow(wide.uordblks),
+          narrow(wide.fordblks),
+          narrow(wide.keepcost)};
 }
 
 // In glibc's words, since scripts parse them.

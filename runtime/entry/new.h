@@ -37,6 +37,9 @@ namespace secheap::entry {
 // Whether any operator is not ours.
 bool programReplacesNew();
 
+// Returns null if `function` throws. Needs the program's C++ library to be linked.
+void *callOrNull(void *(*function)(size_t, size_t), size_t size, size_t alignment);
+
 // The standard's definitions, in terms of the process's malloc and its other operators. They serve
 // when memory has run out, and when the program has replaced any of those.
 namespace standard {

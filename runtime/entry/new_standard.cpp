@@ -25,17 +25,17 @@ extern SECHEAP_WEAK void *secheap_exception_vtable[] asm("_ZTVSt9exception");
 
 namespace secheap::entry {
 
-// In new_catch.cpp.
-void *callOrNull(void *(*function)(size_t, size_t), size_t size, size_t alignment);
-
 bool programReplacesNew() {
-#define SECHEAP_IS_REPLACED(name, ...) || &secheap_bound_##name != ownAddress(&secheap_own_##name)
+#define SECHEAP_IS_REPLACED(name, ...)                                                             \
+  any |= &secheap_bound_##name != ownAddress(&secheap_own_##name);
   // The compiler may not assume that two names are two functions.
   auto ownAddress = [](auto *function) {
     asm("" : "+r"(function));
     return function;
   };
-  return false SECHEAP_OPERATORS(SECHEAP_IS_REPLACED);
+  bool any = false;
+  SECHEAP_OPERATORS(SECHEAP_IS_REPLACED)
+  return any;
 }
 
 namespace standard {
@@ -99,7 +99,8 @@ void *allocateOrNull(size_t size, size_t alignment, bool array) {
     return theirs ? reinterpret_cast<void *(*)(size_t, const void *)>(theirs)(size, &tag) : nullptr;
   }
   void *theirs = os::findNext("_ZnwmSt11align_val_tRKSt9nothrow_t");
-  return theirs ? reinterpret_cast<void *(*)(size_t, size_t, const void *)>(theirs)(size, alignment, &tag)
+  return theirs ? reinterpret_cast<void *(*)(size_t, size_t, const void *)>(theirs)(size, alignment,
+                                                                                    &tag)
                 : nullptr;
 }
 

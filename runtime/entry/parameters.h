@@ -25,5 +25,5 @@
 // own definition from the one that `name` is bound to. It is weak, since a program that links the
 // archive may bring its own.
 #define SECHEAP_EXPORT_AS(name, own)                                                               \
-  extern "C" SECHEAP_EXPORT __attribute__((weak, alias(#own))) decltype(own)                       \
-      secheap_exported_##name asm(#name);
+  extern "C" SECHEAP_EXPORT                                                                        \
+      __attribute__((weak, alias(#own))) decltype(own) secheap_exported_##name asm(#name);

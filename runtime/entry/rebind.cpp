@@ -20,8 +20,7 @@ struct Replacement {
 #define SECHEAP_REPLACE_OWN(name, ...) SECHEAP_REPLACE(name, secheap_own_##name)
 
 // NOLINTNEXTLINE(*-throwing-static-initialization): the linker fills it, and no code runs.
-const Replacement kReplacements[] = {
-    SECHEAP_MALLOC_FAMILY(SECHEAP_REPLACE_OWN)
+const Replacement kReplacements[] = {SECHEAP_MALLOC_FAMILY(SECHEAP_REPLACE_OWN)
 #ifdef SECHEAP_ARCHIVE
 #define SECHEAP_CALL(family, name, ...) SECHEAP_REPLACE(name, secheap_checked_##name)
 #define SECHEAP_VARIADIC(family, name, ...) SECHEAP_REPLACE(name, secheap_checked_##name)
@@ -97,7 +96,8 @@ const Replacement *replacementOf(os::SymbolName name) {
 void correctBindings(const os::Module &module, const os::Module &libc) {
   const Elf64_Phdr *relro = module.segmentOfType(PT_GNU_RELRO);
   const uintptr_t relroStart = relro ? module.bias() + relro->p_vaddr : 0;
-  Unprotected sealed(relroStart, alignDown(relroStart + (relro ? relro->p_memsz : 0), os::pageSize()),
+  Unprotected sealed(relroStart,
+                     alignDown(relroStart + (relro ? relro->p_memsz : 0), os::pageSize()),
                      Protection::Read);
 
   auto correct = [&](int64_t tableTag, int64_t sizeTag, size_t first) {

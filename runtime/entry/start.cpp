@@ -51,7 +51,8 @@ void readOptions(bool quietly) {
   parseOptions(options.value, defaults ? defaults : "", overrides ? overrides : "",
                quietly ? nullptr : warn, nullptr);
   if (options->help && !quietly) {
-    report::print("SecHeap's options, as SECHEAP_OPTIONS=key=value:key=value, and their values now:");
+    report::print(
+        "SecHeap's options, as SECHEAP_OPTIONS=key=value:key=value, and their values now:");
     describeOptions(options.value, [](Text line, void *) { report::print(line); }, nullptr);
   }
 }

@@ -16,8 +16,8 @@ class Canary {
 public:
   SECHEAP_INLINE Canary(uintptr_t block, size_t size, size_t slotSize) {
     const size_t offset = min(size, slotSize - sizeof word);
-    const __uint128_t product =
-        static_cast<__uint128_t>((block + size) ^ settings->canaryKeys[0]) * settings->canaryKeys[1];
+    const __uint128_t product = static_cast<__uint128_t>((block + size) ^ settings->canaryKeys[0]) *
+                                settings->canaryKeys[1];
     address = block + offset;
     blockBits = (size - offset) * 8;
     word = static_cast<uint64_t>(product ^ product >> 64) | 0x80;

@@ -149,7 +149,8 @@ bool Mapping::resize(size_t openBytes, map::SlotTable *table) {
   Mapping rest = *this;
   size_t newCapacity = capacityFor(openBytes + openBytes / 2);
   uintptr_t newBase = relocate(rest, newCapacity, map::kChunkSize);
-  if (newBase == 0 && (newBase = relocate(rest, newCapacity = capacityFor(openBytes), map::kChunkSize)) == 0)
+  if (newBase == 0 &&
+      (newBase = relocate(rest, newCapacity = capacityFor(openBytes), map::kChunkSize)) == 0)
     return false;
   if (rest.capacity != 0)
     unmapChunks(rest.base, rest.capacity);

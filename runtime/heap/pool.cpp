@@ -13,7 +13,8 @@ int64_t scanThreshold(const Slab &slab) { return clamp<int64_t>(slab.usable / 8,
 
 Pool *Pool::create(Arena &arena, SizeClass sizeClass) {
   const uint32_t capacity = uint32_t{1} << settings->entropyBits[sizeClass];
-  auto *pool = static_cast<Pool *>(map::allocateMetadataBytes(sizeof(Pool) + capacity * sizeof(Draw)));
+  auto *pool =
+      static_cast<Pool *>(map::allocateMetadataBytes(sizeof(Pool) + capacity * sizeof(Draw)));
   if (pool) {
     pool->arena = &arena;
     pool->sizeClass = sizeClass;

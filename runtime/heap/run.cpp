@@ -40,7 +40,8 @@ void unmapRestOfRegion() {
 bool startRegion(size_t leastBytes) {
   unmapRestOfRegion();
   const size_t usual = clamp(alignUp(regionBytes / 8, map::kChunkSize), kLeastRegion, kMostRegion);
-  for (size_t bytes = max(usual, leastBytes);; bytes = max(alignDown(bytes / 4, map::kChunkSize), leastBytes)) {
+  for (size_t bytes = max(usual, leastBytes);;
+       bytes = max(alignDown(bytes / 4, map::kChunkSize), leastBytes)) {
     if (const uintptr_t base = mapRegion(bytes)) {
       map::assign(base, bytes, map::unusedChunks());
       regionCursor = base;

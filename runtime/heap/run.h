@@ -14,9 +14,9 @@ inline constexpr size_t kMostRunBytes = 32 * kMiB;
 struct Run {
   uintptr_t base;
   size_t bytes;
-  bool zeroed;  // No page has been written since it was mapped or discarded.
-  bool idle;    // Waits in its store with its pages still resident.
-  bool guarded; // Its guards were chosen. They stay for as long as the run does.
+  bool zeroed;         // No page has been written since it was mapped or discarded.
+  bool idle;           // Waits in its store with its pages still resident.
+  bool guarded;        // Its guards were chosen. They stay for as long as the run does.
   uint16_t fenceCount; // How many of them are made with mprotect.
   uint32_t idleSince;  // In decay periods.
   Link<Run> bySize;

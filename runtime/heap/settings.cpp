@@ -43,7 +43,8 @@ void start() {
   if (pages != 0) {
     os::wipeOnFork(pages, 2 * page);
     made.generation = pointerTo<Atomic<uint32_t>>(pages);
-    made.hasMarkers = options->guard_method != GuardMethod::Mprotect && os::markersWork(pages + page);
+    made.hasMarkers =
+        options->guard_method != GuardMethod::Mprotect && os::markersWork(pages + page);
   }
 
   Random &random = startSeeds();

@@ -50,7 +50,9 @@ bool parseValue(const OptionRow &row, const Setting &setting, uint32_t &value) {
 }
 
 TextBuffer &quote(TextBuffer &out, Text text) {
-  return out.add('\'').printable(text.first(kMostQuoted)).add(text.size > kMostQuoted ? "...'" : "'");
+  return out.add('\'')
+      .printable(text.first(kMostQuoted))
+      .add(text.size > kMostQuoted ? "...'" : "'");
 }
 
 SECHEAP_COLD void warnOf(const OptionRow *row, const Setting &setting, LineSink warn,

@@ -8,7 +8,8 @@
 // A static program has no dynamic symbols, so there the linker finds these few, which the runtime
 // calls for itself. Any other function reaches an entry point as its `callee`.
 #define SECHEAP_LINKED_FUNCTIONS(X)                                                                \
-  X(memcpy) X(memmove) X(memset) X(strnlen) X(vsprintf) X(__vsprintf_chk) X(vsnprintf) X(__vsnprintf_chk)
+  X(memcpy)                                                                                        \
+  X(memmove) X(memset) X(strnlen) X(vsprintf) X(__vsprintf_chk) X(vsnprintf) X(__vsnprintf_chk)
 
 #ifdef SECHEAP_ARCHIVE
 #define SECHEAP_DECLARE(name) extern "C" void secheap_linked_##name() asm(#name);

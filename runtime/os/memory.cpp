@@ -16,13 +16,14 @@ constexpr int kGuardInstall = 102;
 constexpr int kGuardRemove = 103;
 
 int flagsOf(Protection protection) {
-  constexpr int kFlags[] = {PROT_NONE, PROT_READ, PROT_READ | PROT_WRITE, PROT_READ | PROT_EXEC, PROT_READ | PROT_WRITE | PROT_EXEC};
+  constexpr int kFlags[] = {PROT_NONE, PROT_READ, PROT_READ | PROT_WRITE, PROT_READ | PROT_EXEC,
+                            PROT_READ | PROT_WRITE | PROT_EXEC};
   return kFlags[static_cast<size_t>(protection)];
 }
 
 long map(uintptr_t address, size_t bytes, Protection protection, int flags) {
-  return call(SYS_mmap, address, bytes, flagsOf(protection), MAP_PRIVATE | MAP_ANONYMOUS | flags, -1,
-              0);
+  return call(SYS_mmap, address, bytes, flagsOf(protection), MAP_PRIVATE | MAP_ANONYMOUS | flags,
+              -1, 0);
 }
 
 bool advise(uintptr_t address, size_t bytes, int advice) {

@@ -12,7 +12,8 @@ namespace secheap::os {
 long invoke(long number, long a = 0, long b = 0, long c = 0, long d = 0, long e = 0, long f = 0);
 
 template <class... Arguments> long call(long number, Arguments... arguments) {
-  return invoke(number, (long)arguments...); // NOLINT(*-casting, *-c-style-cast): integers and pointers
+  return invoke(number,
+                (long)arguments...); // NOLINT(*-casting, *-c-style-cast): integers and pointers
 }
 
 constexpr bool failed(long result) { return result < 0 && result > -4096; }

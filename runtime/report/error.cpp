@@ -13,9 +13,9 @@ namespace {
 SECHEAP_THREAD_LOCAL bool reporting;
 
 Text nameOf(Kind kind) {
-  static constexpr const char *kNames[] = {
-      "heap-buffer-overflow", "heap-use-after-free",   "double-free",
-      "invalid-free",         "stack-buffer-overflow", "global-buffer-overflow"};
+  static constexpr const char *kNames[] = {"heap-buffer-overflow",  "heap-use-after-free",
+                                           "double-free",           "invalid-free",
+                                           "stack-buffer-overflow", "global-buffer-overflow"};
   return kNames[static_cast<size_t>(kind)];
 }
 

@@ -12,8 +12,9 @@ namespace {
 using Model = std::map<uintptr_t, size_t>;
 
 void expectAgreement(const Model &model, uintptr_t address) {
-  auto found = model.upper_bound(address);
-  const bool inBlock = found != model.begin() && (--found, address <= found->first + found->second);
+  const auto above = model.upper_bound(address);
+  const auto found = above == model.begin() ? model.end() : std::prev(above);
+  const bool inBlock = found != model.end() && address <= found->first + found->second;
   const map::Place place = map::describe(address);
   ASSERT_EQ(place.inBlock(), inBlock);
   ASSERT_EQ(map::roomAt(address), place.room());
@@ -55,7 +56,8 @@ TEST(Lookup, AgreesWithTheModelUnderRandomUse) {
     const size_t size = 1 + random() % (size_t{2} << random() % 20);
     uintptr_t focus = 0;
     if (live.size() < 2000 && random() % 2 == 0) {
-      live.push_back(focus = addressOf(allocate(size, size_t{16} << (random() % 8 ? 0 : random() % 14))));
+      live.push_back(
+          focus = addressOf(allocate(size, size_t{16} << (random() % 8 ? 0 : random() % 14))));
       model[focus] = size;
     } else if (!live.empty()) {
       std::swap(live[random() % live.size()], live.back());
@@ -77,7 +79,8 @@ TEST(Lookup, AgreesWithTheModelUnderRandomUse) {
 TEST(Lookup, KnowsWhatIsNotOurs) {
   int local = 0;
   const uintptr_t block = addressOf(allocate(8));
-  for (const uintptr_t address : {uintptr_t{0}, addressOf(&local), UINTPTR_MAX, block | uintptr_t{1} << 50})
+  for (const uintptr_t address :
+       {uintptr_t{0}, addressOf(&local), UINTPTR_MAX, block | uintptr_t{1} << 50})
     EXPECT_EQ(map::describe(address).kind, map::Place::Foreign);
   release(pointerTo(block));
 }

@@ -17,16 +17,19 @@ Parsed parse(const std::string &overrides, const char *defaults = "") {
   Parsed parsed;
   parseOptions(
       parsed.options, defaults, {overrides.data(), overrides.size()},
-      [](Text line, void *into) { static_cast<Parsed *>(into)->warnings.emplace_back(line.data, line.size); },
+      [](Text line, void *into) {
+        static_cast<Parsed *>(into)->warnings.emplace_back(line.data, line.size);
+      },
       &parsed);
   return parsed;
 }
 
 TEST(Options, AreReadAsPeopleTypeThem) {
-  for (const char *text : {"entropy_bits=5:check_calls=0", "entropy_bits=5,check_calls=off",
-                           "\xef\xbb\xbf" "entropy_bits=5\r\n\r\ncheck_calls=No\r\n",
-                           "  ENTROPY_BITS = 5\tCheck_Calls= FALSE ", "entropy_bits='5':check_calls=\"0\"",
-                           "\"entropy_bits=5 check_calls=0\"\n", "::entropy_bits=05::check_calls=0::"}) {
+  for (const char *text :
+       {"entropy_bits=5:check_calls=0", "entropy_bits=5,check_calls=off",
+        "\ufeffentropy_bits=5\r\n\r\ncheck_calls=No\r\n", "  ENTROPY_BITS = 5\tCheck_Calls= FALSE ",
+        "entropy_bits='5':check_calls=\"0\"", "\"entropy_bits=5 check_calls=0\"\n",
+        "::entropy_bits=05::check_calls=0::"}) {
     const Parsed parsed = parse(text);
     EXPECT_EQ(parsed.options.entropy_bits, 5U) << text;
     EXPECT_EQ(parsed.options.check_calls, 0U) << text;
@@ -42,8 +45,8 @@ TEST(Options, TheLastProfileAppliesFirst) {
 }
 
 TEST(Options, ABadValueGivesOneWarningAndChangesNothingElse) {
-  for (const char *bad : {"entropy_bits=17", "entropy_bits=-1", "entropy_bits=5x", "entropy_bits=",
-                          "entropy_bits", "entropy_bits=18446744073709551621"}) {
+  for (const char *bad : {"entropy_bits=17", "entropy_bits=-1", "entropy_bits=5x",
+                          "entropy_bits=", "entropy_bits", "entropy_bits=18446744073709551621"}) {
     const Parsed parsed = parse(std::string(bad) + " guard_percent=7");
     EXPECT_EQ(parsed.options.entropy_bits, 9U) << bad;
     EXPECT_EQ(parsed.options.guard_percent, 7U) << bad;
