@@ -8,7 +8,7 @@ llvm=${SECHEAP_LLVM:-}
 
 BUILD_PACKAGES=(cmake ninja-build g++)
 # The last five are the real programs that tests and benchmarks run.
-TEST_PACKAGES=(libgtest-dev libbenchmark-dev python3 python3-psutil git jq lua5.4 perl sqlite3)
+TEST_PACKAGES=(make libgtest-dev libbenchmark-dev python3 python3-psutil git jq lua5.4 perl sqlite3)
 
 # configure [CMAKE_ARGUMENT...]: a folder that is already configured keeps its compiler.
 configure() {
