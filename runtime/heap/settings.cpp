@@ -19,7 +19,7 @@ uintptr_t randomAddressBelow(uintptr_t kernelChoice, Random &random) {
 
 } // namespace
 
-os::Sealed<Settings> settings;
+os::Sealed<Settings> settings = {};
 
 uint8_t entropyBitsFor(size_t slotSize, const Options &chosen) {
   constexpr unsigned kLeastCapped = 4;
