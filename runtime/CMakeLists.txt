@@ -11,6 +11,7 @@ set(core_sources
     map/lookup.cpp map/metadata.cpp map/page_map.cpp
     report/error.cpp
     heap/address_space.cpp heap/arena.cpp heap/block.cpp heap/diagnose.cpp heap/guards.cpp
+    heap/invariants.cpp
     heap/large.cpp heap/large_mapping.cpp heap/pool.cpp heap/reclaim.cpp heap/run.cpp heap/seed.cpp
     heap/settings.cpp heap/slab.cpp heap/usage.cpp
     backend/queues.cpp backend/host/host.cpp
@@ -20,7 +21,7 @@ set(entry_sources
     os/syscall.cpp
     entry/allocate.cpp entry/allocators.cpp entry/api.cpp entry/fork.cpp entry/malloc.cpp
     entry/malloc_derived.cpp entry/malloc_info.cpp entry/new.cpp entry/new_catch.cpp
-    entry/new_standard.cpp entry/start.cpp)
+    entry/new_standard.cpp entry/standing.cpp entry/start.cpp entry/stats.cpp)
 # These differ between the two libraries.
 set(binding_sources os/libc.cpp entry/calls.cpp entry/rebind.cpp)
 
@@ -46,8 +47,8 @@ set_source_files_properties(entry/new_catch.cpp PROPERTIES COMPILE_OPTIONS -fexc
 add_library(secheap_core OBJECT ${core_sources})
 add_library(secheap_entry OBJECT ${entry_sources})
 add_library(secheap_archive_binding OBJECT ${binding_sources})
-add_library(secheap_shared SHARED ${binding_sources} $<TARGET_OBJECTS:secheap_core>
-            $<TARGET_OBJECTS:secheap_entry>)
+add_library(secheap_shared SHARED ${binding_sources} entry/keep_linked.cpp
+            $<TARGET_OBJECTS:secheap_core> $<TARGET_OBJECTS:secheap_entry>)
 foreach(target secheap_core secheap_entry secheap_archive_binding secheap_shared)
   secheap_compile_as_runtime(${target})
 endforeach()

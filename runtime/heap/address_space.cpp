@@ -1,5 +1,6 @@
 #include "heap/address_space.h"
 
+#include "heap/guards.h"
 #include "heap/seed.h"
 #include "map/page_map.h"
 
@@ -84,9 +85,13 @@ uintptr_t mapForLarge(size_t bytes, size_t alignment) {
 
 void unmapChunks(uintptr_t address, size_t bytes) {
   map::assign(address, bytes, nullptr);
-  if (!os::unmap(address, bytes))
-    os::discard(address, bytes);
-  noteUnmapped(bytes);
+  if (os::unmap(address, bytes)) {
+    noteUnmapped(bytes);
+    return;
+  }
+  os::discard(address, bytes);
+  if (!os::protect(address, bytes, os::Protection::None))
+    countMissingGuard();
 }
 
 void noteUnmapped(size_t bytes) { mapped.subtract(bytes); }

@@ -1,5 +1,6 @@
 #include "heap/arena.h"
 
+#include "heap/invariants.h"
 #include "map/metadata.h"
 
 namespace secheap::heap {
@@ -68,6 +69,9 @@ void Arena::audit() {
     if (pool && kSlotSizes[pool->sizeClass] >= kLeastDrainedSlot &&
         ++pool->idlePeriods == kPeriodsBeforeDrain)
       pool->drain();
+  for (Pool *pool : pools)
+    if (pool)
+      assertInvariants(*pool);
   for (size_t left = min(slabCount, kMostAudited); left != 0; left--) {
     Slab *slab = slabs.popFront();
     slabs.pushBack(slab);

@@ -120,9 +120,7 @@ bool Mapping::create(size_t openBytes, size_t alignment, bool zeroed) {
     return false;
   if (os::protect(base, open, Protection::ReadWrite))
     return true;
-  if (!os::unmap(base, capacity))
-    os::discard(base, capacity);
-  noteUnmapped(capacity);
+  unmapChunks(base, capacity);
   return false;
 }
 

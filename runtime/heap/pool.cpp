@@ -1,6 +1,7 @@
 #include "heap/pool.h"
 
 #include "heap/arena.h"
+#include "heap/invariants.h"
 #include "map/metadata.h"
 
 namespace secheap::heap {
@@ -76,6 +77,7 @@ size_t Pool::draw(Draw *out, size_t wanted) {
 }
 
 bool Pool::review(Slab *slab) {
+  assertInvariants(*slab);
   // Frees after this store count towards the next review, and those before it are counted here.
   const int64_t threshold = scanThreshold(*slab);
   slab->table.countdown.store(slab->usable);
@@ -100,6 +102,7 @@ bool Pool::review(Slab *slab) {
 }
 
 void Pool::drain() {
+  assertInvariants(*this);
   while (filled != 0) {
     const Draw slot = slots()[--filled];
     map::SlotTable *table = map::tableAt(slot.address);

@@ -15,6 +15,7 @@ uintptr_t hint;
 uintptr_t cursor;
 uintptr_t limit;
 Atomic<size_t> used;
+Atomic<size_t> mapped;
 
 bool grow(size_t bytes) {
   const size_t page = os::pageSize();
@@ -30,6 +31,7 @@ bool grow(size_t bytes) {
     os::unmap(start, total);
     return false;
   }
+  mapped.add(total);
   cursor = start + page;
   limit = start + total - page;
   return true;
@@ -53,6 +55,8 @@ void *allocateMetadataBytes(size_t bytes) {
 }
 
 size_t metadataBytes() { return used.load(); }
+
+size_t metadataMappedBytes() { return mapped.load(); }
 
 void visitMetadataLock(os::LockVisitor visit) { visit(lock); }
 

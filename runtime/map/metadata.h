@@ -17,6 +17,7 @@ template <class T> T *allocateMetadata(size_t count = 1) {
 }
 
 size_t metadataBytes();
+size_t metadataMappedBytes();
 
 void visitMetadataLock(os::LockVisitor visit);
 

@@ -15,6 +15,7 @@ inline constexpr State kFree = -1;
 inline constexpr State kDrawn = -2;      // In a pool or a queue, waiting to be handed out.
 inline constexpr State kDrawnFresh = -3; // The same, never used and still zero.
 inline constexpr State kUnusable = -4;   // Overlaps a guard page, or the slab's tail.
+inline constexpr State kLeastState = kUnusable;
 
 constexpr bool isLive(State state) { return state > 0; }
 constexpr bool wasFreed(State state) { return state == kFree || state == kDrawn; }

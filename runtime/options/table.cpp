@@ -11,6 +11,13 @@ Text OptionRow::word(uint32_t value) const {
   return rest.first(rest.find('|'));
 }
 
+void OptionRow::describeValue(const Options &from, TextBuffer &out) const {
+  if (type == OptionType::Choice)
+    out.add(word(get(from)));
+  else
+    out.decimal(get(from));
+}
+
 void OptionRow::describeAllowed(TextBuffer &out) const {
   switch (type) {
   case OptionType::Flag:
@@ -29,11 +36,7 @@ void OptionRow::describeAllowed(TextBuffer &out) const {
 void describeOptions(const Options &current, LineSink print, void *context) {
   for (const OptionRow &row : kOptionRows) {
     FixedText<256> line;
-    line.add("  ").add(row.name).add('=');
-    if (row.type == OptionType::Choice)
-      line.add(row.word(row.get(current)));
-    else
-      line.decimal(row.get(current));
+    row.describeValue(current, line.add("  ").add(row.name).add('='));
     row.describeAllowed(line.add(" ("));
     print(line.add(')').text(), context);
     line.clear();

@@ -21,6 +21,7 @@ struct OptionRow {
 
   // The word of a choice's value; empty past the last.
   Text word(uint32_t value) const;
+  void describeValue(const Options &from, TextBuffer &out) const;
   void describeAllowed(TextBuffer &out) const;
 };
 

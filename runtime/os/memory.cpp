@@ -15,6 +15,8 @@ namespace {
 constexpr int kGuardInstall = 102;
 constexpr int kGuardRemove = 103;
 
+bool sealFailed;
+
 int flagsOf(Protection protection) {
   constexpr int kFlags[] = {PROT_NONE, PROT_READ, PROT_READ | PROT_WRITE, PROT_READ | PROT_EXEC,
                             PROT_READ | PROT_WRITE | PROT_EXEC};
@@ -84,6 +86,13 @@ bool markersWork(uintptr_t page) {
   return installMarkers(page, pageSize()) &&
          call(SYS_futex, page, FUTEX_WAIT_PRIVATE, 1, 0) == -EFAULT;
 }
+
+void seal(uintptr_t address, size_t bytes) {
+  if (!protect(address, bytes, Protection::Read))
+    sealFailed = true;
+}
+
+bool everySealHolds() { return !sealFailed; }
 
 bool wipeOnFork(uintptr_t address, size_t bytes) { return advise(address, bytes, MADV_WIPEONFORK); }
 

@@ -46,12 +46,16 @@ bool markersWork(uintptr_t page);
 // The range reads as zero in every child, however it was forked.
 bool wipeOnFork(uintptr_t address, size_t bytes);
 
+// Makes pages read-only for good, and remembers if that failed.
+void seal(uintptr_t address, size_t bytes);
+bool everySealHolds();
+
 // A global on pages of its own, which become read-only once start-up has filled them.
 template <class T> struct alignas(kMaxPageSize) Sealed {
   T value;
 
   const T *operator->() const { return &value; }
-  bool seal() { return protect(reinterpret_cast<uintptr_t>(this), sizeof *this, Protection::Read); }
+  void seal() { os::seal(reinterpret_cast<uintptr_t>(this), sizeof *this); }
 };
 
 } // namespace secheap::os

@@ -1,0 +1,78 @@
+// What stats=1 prints: the heap's use, and the protections that are really in force.
+#include "entry/start.h"
+#include "heap/address_space.h"
+#include "heap/guards.h"
+#include "heap/usage.h"
+#include "map/metadata.h"
+#include "options/table.h"
+#include "os/process.h"
+
+namespace secheap::entry {
+namespace {
+
+// Prints itself at the end of the statement that builds it.
+class Line : public FixedText<512> {
+public:
+  explicit Line(Text label) { add("  ").add(label).add(": "); }
+  ~Line() { report::print(text()); }
+};
+
+void printUse() {
+  const heap::Usage usage = heap::measureUsage();
+  Line("live blocks").decimal(usage.smallBlocks + usage.large.blocks);
+  Line("live bytes").decimal(usage.smallBytes + usage.large.bytes);
+  Line("large blocks").decimal(usage.large.blocks);
+  Line("slab bytes").decimal(usage.slabBytes);
+  Line("idle bytes").decimal(usage.idleBytes);
+  Line("mapped bytes").decimal(heap::mappedBytes());
+  Line("metadata bytes").decimal(map::metadataBytes());
+}
+
+// One line for each stretch of size classes that has the same number of bits.
+void printEntropy() {
+  const heap::SizeClass last = heap::classOf(heap::kLargeSize - 1);
+  const uint8_t *bits = heap::settings->entropyBits;
+  size_t from = 0;
+  for (heap::SizeClass each = 0; each <= last; each++) {
+    if (each != last && bits[each] == bits[each + 1])
+      continue;
+    Line line("entropy");
+    line.decimal(bits[each]).add(" bits for ").decimal(from).add(" to ");
+    from = heap::kSlotSizes[each];
+    line.decimal(from - 1).add(" bytes");
+  }
+}
+
+void printGuards() {
+  const heap::GuardCounts guards = heap::guardCounts();
+  Line("guard method").add(heap::settings->hasMarkers ? "madvise" : "mprotect");
+  Line line("guards");
+  line.decimal(guards.markers).add(" by madvise, ").decimal(guards.fences).add(" by mprotect, ");
+  line.decimal(guards.missing).add(" missing");
+}
+
+void printOptions() {
+  for (const OptionRow &row : kOptionRows) {
+    if (Text(row.name) == "help" || Text(row.name) == "stats")
+      continue;
+    Line line(row.name);
+    row.describeValue(options.value, line);
+  }
+}
+
+// After the program's own destructors. A copy of the runtime that serves no heap says nothing.
+__attribute__((destructor(101))) void printStats() {
+  if (!options->stats || !(process->ownsNew || heap::mappedBytes() != 0))
+    return;
+  FixedText<64> title;
+  report::print(title.add("==").decimal(os::processId()).add("==SecHeap: statistics").text());
+  Line("backend").add("local");
+  printUse();
+  printEntropy();
+  printGuards();
+  Line("settings").add(os::everySealHolds() ? "read-only" : "writable");
+  printOptions();
+}
+
+} // namespace
+} // namespace secheap::entry
