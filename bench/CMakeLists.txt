@@ -4,3 +4,9 @@ add_executable(secheap_measure measure.c)
 
 add_executable(secheap_microbench micro/malloc_free.cpp micro/range.cpp)
 target_link_libraries(secheap_microbench PRIVATE secheap_shared benchmark::benchmark_main)
+
+find_package(Threads REQUIRED)
+foreach(check soak scaling)
+  add_executable(secheap_${check} load/${check}.cpp)
+  target_link_libraries(secheap_${check} PRIVATE secheap_shared Threads::Threads)
+endforeach()
