@@ -9,6 +9,8 @@ llvm=${SECHEAP_LLVM:-}
 BUILD_PACKAGES=(cmake ninja-build g++)
 # The last five are the real programs that tests and benchmarks run.
 TEST_PACKAGES=(make libgtest-dev libbenchmark-dev python3 python3-psutil git jq lua5.4 perl sqlite3)
+# redis-tools holds the server too. The package redis-server would only add a service.
+TEST_PACKAGES+=(redis-tools spin)
 
 # configure [CMAKE_ARGUMENT...]: a folder that is already configured keeps its compiler.
 configure() {
