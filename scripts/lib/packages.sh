@@ -46,6 +46,16 @@ install_packages() {
   apt_get install --yes --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# unpack_package PACKAGE FOLDER: for a server, whose installation would start a service.
+unpack_package() {
+  if ! has_apt || is_installed "$1" || [[ -d $2/usr/share/doc/$1 ]]; then return; fi
+  say "Will unpack into $2, without installing it: $1"
+  update_package_lists
+  mkdir -p "$2"
+  (cd "$2" && apt-get -qq download "$1" && dpkg-deb --extract "$1"_*.deb . && rm "$1"_*.deb) ||
+    echo "Going on without $1: its tests will be skipped."
+}
+
 # Sets `llvm`, unless it is set, to the newest supported version that is installed or else can be.
 choose_llvm() {
   [[ -n ${llvm:-} ]] && return
