@@ -4,8 +4,8 @@
 #include "heap/guards.h"
 #include "heap/large_mapping.h"
 #include "heap/reclaim.h"
+#include "heap/zero.h"
 #include "map/metadata.h"
-#include "os/libc.h"
 
 namespace secheap::heap {
 namespace {
@@ -116,7 +116,7 @@ uintptr_t allocateLarge(size_t size, size_t alignment, bool zeroed) {
   noteInUse(open);
   const Mapping mapping = large->mapping;
   if (zeroed && !clean)
-    os::libc->memset(pointerTo(mapping.base), 0, size);
+    zeroSparingly(mapping.base, size);
   large->table.header.countdown.store(1);
   publish(*large, size);
   map::assign(mapping.base, mapping.capacity, &large->table.header);

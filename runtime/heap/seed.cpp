@@ -9,11 +9,11 @@ os::Lock lock;
 Random master;
 uint32_t lastGeneration;
 
-// Children of _Fork share the parent's key, and differ only by this.
-void startGeneration() {
+// Children of _Fork share the parent's key, and differ only by the clock and `salt`.
+void startGeneration(uint32_t salt) {
   auto key = master.next<ChaChaKey>();
   const uint64_t now = settings->clock.nanoseconds();
-  key.words[0] ^= os::processId();
+  key.words[0] ^= salt;
   key.words[1] ^= static_cast<uint32_t>(now);
   key.words[2] ^= static_cast<uint32_t>(now >> 32);
   master.seed(key);
@@ -33,12 +33,15 @@ void advanceSeed() {
   master.seed(master.next<ChaChaKey>());
 }
 
+// advanceSeed() has set this child apart already, and a sandbox may forbid getpid.
+void startChildSeed() { startGeneration(UINT32_MAX); }
+
 void visitSeedLock(os::LockVisitor visit) { visit(lock); }
 
 void Stream::renew() {
   const os::Locked locked(lock);
   if (settings->generation->load() == 0)
-    startGeneration();
+    startGeneration(os::processId());
   generation = lastGeneration;
   random.seed(master.next<ChaChaKey>());
 }

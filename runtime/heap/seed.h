@@ -14,8 +14,9 @@ Random &startSeeds();
 // Before a fork, so that no two children start from the same key.
 void advanceSeed();
 
-// In the child. The kernel does the same where no handler runs, as after _Fork.
-inline void forgetGeneration() { settings->generation->store(0); }
+// In the child, with every lock held. Where no handler runs, as after _Fork, the kernel wipes the
+// generation instead, and the next draw notices.
+void startChildSeed();
 
 void visitSeedLock(os::LockVisitor visit);
 

@@ -5,6 +5,7 @@
 #include "heap/diagnose.h"
 #include "heap/large.h"
 #include "heap/reclaim.h"
+#include "heap/zero.h"
 #include "os/libc.h"
 
 namespace secheap::backend::local {
@@ -21,7 +22,7 @@ void *tryAllocate(const Request &request) {
     return nullptr;
   // Pages that were never touched stay so.
   if (request.zeroed && (request.size < os::pageSize() || slot.state->load() != map::kDrawnFresh))
-    os::libc->memset(pointerTo(slot.address), 0, request.size);
+    heap::zeroSparingly(slot.address, request.size);
   return heap::activate(slot, request.size, heap::kSlotSizes[sizeClass]);
 }
 
@@ -87,7 +88,7 @@ void beforeFork() {
 
 void afterFork(bool inChild) {
   if (inChild) {
-    heap::forgetGeneration();
+    heap::startChildSeed();
     abandonThreadCaches();
   }
   os::holdsEveryLock = false;
