@@ -1,4 +1,8 @@
 // The functions of secheap.h.
+#include "entry/api.h"
+
+#include "entry/standing.h"
+#include "entry/start.h"
 #include "map/lookup.h"
 
 #pragma GCC visibility push(default)
@@ -21,17 +25,22 @@ SECHEAP_NOINLINE ptrdiff_t describedRange(uintptr_t address) {
 
 } // namespace
 
-ptrdiff_t secheap_range(const void *p) {
+ptrdiff_t secheap_own_range(const void *p) {
   map::SlotTable *table = map::tableAt(addressOf(p));
   if (!table)
-    return kNotInHeap;
+    return entry::process->server ? entry::process->server->range(p) : kNotInHeap;
   const map::Slot slot = map::slotAt(table, addressOf(p));
   if (SECHEAP_LIKELY(slot.live() && slot.offset <= slot.blockSize()))
     return static_cast<ptrdiff_t>(slot.blockSize() - slot.offset);
   return describedRange(addressOf(p));
 }
 
-void *secheap_base(const void *p) {
+void *secheap_own_base(const void *p) {
+  if (entry::process->server)
+    return entry::process->server->base(p);
   const map::Place place = map::describe(addressOf(p));
   return place.inBlock() ? pointerTo(place.start) : nullptr;
 }
+
+ptrdiff_t secheap_range(const void *p) __attribute__((alias("secheap_own_range")));
+void *secheap_base(const void *p) __attribute__((alias("secheap_own_base")));

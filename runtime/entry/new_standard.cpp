@@ -41,8 +41,8 @@ bool programReplacesNew() {
 namespace standard {
 namespace {
 
-template <class Function> Function *linkedOrLoaded(Function *linked, os::SymbolName name) {
-  return linked ? linked : reinterpret_cast<Function *>(os::findFirst(name));
+template <class Symbol> Symbol *linkedOrLoaded(Symbol *linked, os::SymbolName name) {
+  return linked ? linked : reinterpret_cast<Symbol *>(os::findFirst(name));
 }
 
 [[noreturn]] void throwBadAlloc() {
@@ -50,12 +50,18 @@ template <class Function> Function *linkedOrLoaded(Function *linked, os::SymbolN
     function();
   // A static C++ library links only what the program names. One that never names bad_alloc can
   // catch it only as an exception.
-  void **type = secheap_bad_alloc_type ? secheap_bad_alloc_type : secheap_exception_type;
-  void **vtable = secheap_bad_alloc_type ? secheap_bad_alloc_vtable : secheap_exception_vtable;
-  if (secheap_throw && secheap_allocate_exception && type && vtable) {
-    auto **object = static_cast<void **>(secheap_allocate_exception(sizeof(void *)));
+  void **type = linkedOrLoaded(+secheap_bad_alloc_type, "_ZTISt9bad_alloc");
+  void **vtable = linkedOrLoaded(+secheap_bad_alloc_vtable, "_ZTVSt9bad_alloc");
+  if (!type || !vtable) {
+    type = linkedOrLoaded(+secheap_exception_type, "_ZTISt9exception");
+    vtable = linkedOrLoaded(+secheap_exception_vtable, "_ZTVSt9exception");
+  }
+  auto *create = linkedOrLoaded(&secheap_allocate_exception, "__cxa_allocate_exception");
+  auto *raise = linkedOrLoaded(&secheap_throw, "__cxa_throw");
+  if (create && raise && type && vtable) {
+    auto **object = static_cast<void **>(create(sizeof(void *)));
     *object = static_cast<void *>(vtable + 2); // Past the offset and the type, as the ABI has it.
-    secheap_throw(static_cast<void *>(object), static_cast<void *>(type), nullptr);
+    raise(static_cast<void *>(object), static_cast<void *>(type), nullptr);
   }
   report::warn("operator new is out of memory, and the program cannot catch std::bad_alloc");
   abort();
@@ -95,10 +101,11 @@ void *allocateOrNull(size_t size, size_t alignment, bool array) {
     return block;
   const char tag = 0;
   if (alignment == 0) {
-    void *theirs = os::findNext("_ZnwmRKSt9nothrow_t");
+    void *theirs = os::findNext(array ? "_ZnamRKSt9nothrow_t" : "_ZnwmRKSt9nothrow_t");
     return theirs ? reinterpret_cast<void *(*)(size_t, const void *)>(theirs)(size, &tag) : nullptr;
   }
-  void *theirs = os::findNext("_ZnwmSt11align_val_tRKSt9nothrow_t");
+  void *theirs = os::findNext(array ? "_ZnamSt11align_val_tRKSt9nothrow_t"
+                                    : "_ZnwmSt11align_val_tRKSt9nothrow_t");
   return theirs ? reinterpret_cast<void *(*)(size_t, size_t, const void *)>(theirs)(size, alignment,
                                                                                     &tag)
                 : nullptr;

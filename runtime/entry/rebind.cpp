@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "entry/calls.h"
 #include "entry/malloc.h"
+#include "os/libc.h"
 #include "os/memory.h"
 #include "os/module.h"
 
@@ -14,19 +15,38 @@ using os::Protection;
 struct Replacement {
   os::SymbolName name;
   void (*function)();
+  const void *next; // Where a checked function keeps the one that it ends in.
 };
 
-#define SECHEAP_REPLACE(name, function) {#name, reinterpret_cast<void (*)()>(&(function))},
-#define SECHEAP_REPLACE_OWN(name, ...) SECHEAP_REPLACE(name, secheap_own_##name)
+#define SECHEAP_REPLACE(name, function, next)                                                      \
+  {#name, reinterpret_cast<void (*)()>(&(function)), next},
+#define SECHEAP_REPLACE_OWN(name, ...) SECHEAP_REPLACE(name, secheap_own_##name, nullptr)
+#define SECHEAP_REPLACE_ALIAS(name) SECHEAP_REPLACE(__libc_##name, secheap_own_##name, nullptr)
 
+// clang-format off
 // NOLINTNEXTLINE(*-throwing-static-initialization): the linker fills it, and no code runs.
-const Replacement kReplacements[] = {SECHEAP_MALLOC_FAMILY(SECHEAP_REPLACE_OWN)
-#ifdef SECHEAP_ARCHIVE
-#define SECHEAP_CALL(family, name, ...) SECHEAP_REPLACE(name, secheap_checked_##name)
-#define SECHEAP_VARIADIC(family, name, ...) SECHEAP_REPLACE(name, secheap_checked_##name)
+const Replacement kReplacements[] = {
+    SECHEAP_MALLOC_FAMILY(SECHEAP_REPLACE_OWN)
+    SECHEAP_REPLACE_ALIAS(malloc) SECHEAP_REPLACE_ALIAS(calloc) SECHEAP_REPLACE_ALIAS(realloc)
+    SECHEAP_REPLACE_ALIAS(free) SECHEAP_REPLACE_ALIAS(memalign) SECHEAP_REPLACE_ALIAS(valloc)
+    SECHEAP_REPLACE_ALIAS(pvalloc)
+#define SECHEAP_CALL(family, name, ...)                                                            \
+  SECHEAP_REPLACE(name, secheap_checked_##name, &os::libc.value.name)
+#define SECHEAP_VARIADIC(family, name, result, parameters, listForm)                               \
+  SECHEAP_REPLACE(name, secheap_checked_##name, &os::libc.value.listForm)
 #include "secheap/calls.def"
-#endif
 };
+// clang-format on
+
+// Such an interposer asks for libc's function, and must not get ours back.
+bool endsInInterposer([[maybe_unused]] const Replacement &replacement,
+                      [[maybe_unused]] const os::Module &libc) {
+#ifdef SECHEAP_ARCHIVE
+  return false;
+#else
+  return replacement.next && !libc.segmentAt(loadFrom<uintptr_t>(addressOf(replacement.next)));
+#endif
+}
 
 // Pages that are writable for as long as this lives, from the first time that they need to be.
 class Unprotected {
@@ -66,7 +86,8 @@ void redefineSymbols(const os::Module &libc) {
   if (!pages.open())
     return;
   for (const Replacement &replacement : kReplacements) {
-    if (auto *symbol = const_cast<Elf64_Sym *>(libc.find(replacement.name))) {
+    auto *symbol = const_cast<Elf64_Sym *>(libc.find(replacement.name));
+    if (symbol && !endsInInterposer(replacement, libc)) {
       symbol->st_value = reinterpret_cast<uintptr_t>(replacement.function) - libc.bias();
       symbol->st_info = ELF64_ST_INFO(ELF64_ST_BIND(symbol->st_info), STT_FUNC);
     }

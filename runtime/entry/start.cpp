@@ -3,16 +3,15 @@
 #include "backend/host/host.h"
 #include "backend/local/local.h"
 #include "entry/fork.h"
-#include "entry/malloc.h"
 #include "entry/new.h"
 #include "entry/rebind.h"
+#include "entry/standing.h"
 #include "heap/settings.h"
 #include "os/libc.h"
 #include "os/lock.h"
 #include "os/process.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
 extern "C" SECHEAP_EXPORT __attribute__((weak)) const char *__secheap_default_options();
 
@@ -22,27 +21,6 @@ namespace {
 os::Lock lock;
 Atomic<bool> started; // Storing it releases all that start-up made.
 SECHEAP_THREAD_LOCAL bool starting;
-
-// Where this copy of the runtime stands in the order of symbol lookup.
-enum class Standing : uint8_t {
-  Owner,  // Its malloc is the process's.
-  Behind, // Another malloc comes first, which may be a wrapper that calls ours.
-  Guest,  // Even libc comes first.
-};
-
-Standing findStanding() {
-  constexpr os::SymbolName kMalloc = "malloc";
-  if (os::Module::libc().empty())
-    return isOwnMalloc(reinterpret_cast<void *>(&malloc)) ? Standing::Owner : Standing::Behind;
-  if (isOwnMalloc(os::findFirst(kMalloc)))
-    return Standing::Owner;
-  bool libcIsFirst = false;
-  os::forEachModule([&](const os::Module &module) {
-    libcIsFirst = os::isLibc(module);
-    return libcIsFirst || os::holdsRuntime(module);
-  });
-  return libcIsFirst ? Standing::Guest : Standing::Behind;
-}
 
 void readOptions(bool quietly) {
   const char *defaults = __secheap_default_options ? __secheap_default_options() : nullptr;
@@ -57,39 +35,24 @@ void readOptions(bool quietly) {
   }
 }
 
-// Whether the process's malloc belongs to another copy of the runtime. If so, this starts that one,
-// which may rebind libc's functions, so that ours then end in its checks.
-bool startOtherCopy() {
-  constexpr os::SymbolName kMalloc = "malloc";
-  constexpr os::SymbolName kOnlyInRuntime = "__secheap_malloc";
-  bool other = false;
-  os::forEachModule([&](const os::Module &module) {
-    other = module.find(kOnlyInRuntime) != nullptr;
-    return module.find(kMalloc) != nullptr;
-  });
-  if (other)
-    reinterpret_cast<void (*)(void *)>(os::findFirst("free"))(
-        reinterpret_cast<void *(*)(size_t)>(os::findFirst(kMalloc))(1));
-  return other;
-}
-
 void start() {
   const Standing standing = findStanding();
-  readOptions(standing != Standing::Owner && startOtherCopy());
+  readOptions(!standing.speaks);
   os::findLibc();
-  process.value.backend =
-      standing == Standing::Guest ? backend::host::start() : backend::local::start();
-  process.value.ownsNew = standing == Standing::Owner && !programReplacesNew();
-  if (standing != Standing::Guest && options->guard_method == GuardMethod::Madvise &&
+  process.value.backend = standing.role == Standing::Guest ? backend::host::start(standing.host)
+                                                           : backend::local::start();
+  process.value.server = standing.server;
+  process.value.ownsNew = standing.role == Standing::Owner && !programReplacesNew();
+  if (standing.role != Standing::Guest && options->guard_method == GuardMethod::Madvise &&
       !heap::settings->hasMarkers)
     report::warn("guard_method=madvise needs Linux 6.13 and unlocked memory; using mprotect");
-  if (standing == Standing::Owner)
+  if (standing.role != Standing::Guest)
     rebindLibc();
   options.seal();
   os::libc.seal();
   heap::settings.seal();
   process.seal();
-  if (standing != Standing::Guest)
+  if (standing.role != Standing::Guest)
     registerForkHandlers(); // Last, since it may allocate.
 }
 

@@ -71,7 +71,8 @@ void findLibc() {
 
 #else
 
-// As RTLD_NEXT would, so that interposers behind this one keep working.
+// As RTLD_NEXT would, so that interposers behind this one keep working. Later copies of the runtime
+// have no heap to check against, and are passed over.
 void findLibc() {
   bool found[kCount];
   for (volatile bool &each : found) // A plain loop would become a call to memset.
@@ -79,7 +80,8 @@ void findLibc() {
   bool passed = false;
   forEachModule([&](const Module &module) {
     const bool last = isLibc(module);
-    for (size_t index = 0; index < kCount && (passed || last); index++) {
+    const bool searched = last || (passed && !module.runtimeCopy());
+    for (size_t index = 0; index < kCount && searched; index++) {
       void *function = found[index] ? nullptr : module.addressOf(kNames[index]);
       if (function || (last && !found[index])) {
         set(index, function);

@@ -1,5 +1,6 @@
 #include "os/module.h"
 
+#include "base/bits.h"
 #include "base/text.h"
 
 #include <errno.h>
@@ -120,6 +121,27 @@ void *Module::addressOf(SymbolName name) const {
     return nullptr;
   const uintptr_t address = base + found->st_value;
   return ELF64_ST_TYPE(found->st_info) == STT_GNU_IFUNC ? resolve(address) : pointerTo(address);
+}
+
+const void *Module::runtimeCopy() const {
+  constexpr char kName[] = "SecHeap";
+  for (size_t i = 0; i < headerCount; i++) {
+    uintptr_t at = base + headers[i].p_vaddr;
+    if (headers[i].p_type != PT_NOTE || !segmentAt(at))
+      continue;
+    const uintptr_t end = at + headers[i].p_memsz;
+    const size_t alignment = headers[i].p_align == 8 ? 8 : 4;
+    while (at + sizeof(Elf64_Nhdr) <= end) {
+      const auto *note = pointerTo<Elf64_Nhdr>(at);
+      const uintptr_t name = at + sizeof *note;
+      const uintptr_t contents = alignUp(name + note->n_namesz, alignment);
+      at = alignUp(contents + note->n_descsz, alignment);
+      if (at <= end && note->n_type == SECHEAP_NOTE_TYPE && note->n_namesz == sizeof kName &&
+          Text(pointerTo<char>(name)) == kName)
+        return pointerTo(contents + loadFrom<int32_t>(contents));
+    }
+  }
+  return nullptr;
 }
 
 void *findFirst(SymbolName name) {

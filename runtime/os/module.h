@@ -6,6 +6,9 @@
 
 #include <link.h>
 
+// The type of the ELF note, named "SecHeap", that marks a module with a copy of the runtime.
+#define SECHEAP_NOTE_TYPE 0x53480001 // NOLINT(*-macro-to-enum): the assembler needs it too.
+
 namespace secheap::os {
 
 struct SymbolName {
@@ -41,6 +44,9 @@ public:
   // The default version of a function or variable that this module defines, or null.
   const Elf64_Sym *find(SymbolName name) const;
   void *addressOf(SymbolName name) const;
+
+  // What the runtime's note points to, or null if the module has none.
+  const void *runtimeCopy() const;
 
   const Elf64_Sym &symbol(size_t index) const { return symbols[index]; }
   const char *nameOf(const Elf64_Sym &entry) const { return strings + entry.st_name; }

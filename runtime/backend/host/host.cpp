@@ -1,23 +1,24 @@
 #include "backend/host/host.h"
 
 #include "os/memory.h"
-#include "os/module.h"
 
 namespace secheap::backend::host {
 namespace {
 
-struct Functions {
-  void *(*malloc)(size_t);
-  void *(*calloc)(size_t, size_t);
-  void *(*memalign)(size_t, size_t);
-  void *(*realloc)(void *, size_t);
-  void (*free)(void *);
-  size_t (*usableSize)(const void *);
-};
 os::Sealed<Functions> host;
 
-template <class Function> void find(Function *&function, os::SymbolName name) {
-  function = reinterpret_cast<Function *>(os::findFirst(name));
+template <class Lookup> Functions functionsBy(Lookup lookup) {
+  auto find = [&](auto &function, os::SymbolName name) {
+    function = reinterpret_cast<decltype(+function)>(lookup(name));
+  };
+  Functions found;
+  find(found.malloc, "malloc");
+  find(found.calloc, "calloc");
+  find(found.memalign, "memalign");
+  find(found.realloc, "realloc");
+  find(found.free, "free");
+  find(found.usableSize, "malloc_usable_size");
+  return found;
 }
 
 void *allocate(const Request &request) {
@@ -28,18 +29,19 @@ void *allocate(const Request &request) {
 
 } // namespace
 
-Backend start() {
-  find(host.value.malloc, "malloc");
-  find(host.value.calloc, "calloc");
-  find(host.value.memalign, "memalign");
-  find(host.value.realloc, "realloc");
-  find(host.value.free, "free");
-  find(host.value.usableSize, "malloc_usable_size");
+Functions functionsOfProcess() { return functionsBy(os::findFirst); }
+
+Functions functionsOf(const os::Module &module) {
+  return functionsBy([&](os::SymbolName name) { return module.addressOf(name); });
+}
+
+Backend start(const Functions &functions) {
+  host.value = functions;
   host.seal();
   return {allocate,
           [](void *block, report::Caller) { host->free(block); },
           [](void *block, size_t size, report::Caller) { return host->realloc(block, size); },
-          host->usableSize,
+          [](const void *block) { return host->usableSize(const_cast<void *>(block)); },
           [] {},
           [](bool) {}};
 }

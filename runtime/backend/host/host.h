@@ -1,11 +1,24 @@
-// For a runtime that was loaded after libc, as by an instrumented plugin of a plain program. The
-// process has its malloc already, so calls that still arrive here go on to that.
+// For a runtime with no heap of its own, as when a plain program opens an instrumented plugin, or
+// when another copy came first. Calls that still arrive here go on to the allocator in use.
 #pragma once
 
 #include "backend/backend.h"
+#include "os/module.h"
 
 namespace secheap::backend::host {
 
-Backend start();
+struct Functions {
+  void *(*malloc)(size_t);
+  void *(*calloc)(size_t, size_t);
+  void *(*memalign)(size_t, size_t);
+  void *(*realloc)(void *, size_t);
+  void (*free)(void *);
+  size_t (*usableSize)(void *);
+};
+
+Functions functionsOfProcess();
+Functions functionsOf(const os::Module &module);
+
+Backend start(const Functions &functions);
 
 } // namespace secheap::backend::host

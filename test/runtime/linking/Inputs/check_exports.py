@@ -26,7 +26,7 @@ def required_names(include, kind):
     entry_points = [f"__secheap_{name}" for name in calls + allocators]
     api = re.findall(r"\b(secheap_\w+)\(", (include / "secheap.h").read_text())
     # In the archive, interposers would keep a static program from linking libc's own functions.
-    interposers = calls if kind == "shared" else []
+    interposers = [*calls, "__libc_start_main"] if kind == "shared" else []
     return {*interposers, *allocators, *entry_points, *api, *ALSO_REQUIRED}
 
 

@@ -1,0 +1,31 @@
+// Where this copy of the runtime stands among the process's allocators, and among its other copies.
+#pragma once
+
+#include "backend/host/host.h"
+
+namespace secheap::entry {
+
+// What one copy offers the others, which find it by Module::runtimeCopy. They may be of another
+// release, so a change to this needs a new SECHEAP_NOTE_TYPE.
+struct Copy {
+  void (*start)();
+  ptrdiff_t (*range)(const void *);
+  void *(*base)(const void *);
+  backend::host::Functions heap;
+};
+
+struct Standing {
+  enum Role : uint8_t {
+    Owner,  // Its malloc is the process's.
+    Behind, // Another malloc comes first, which may be a wrapper that calls ours.
+    Guest,  // It has no heap, and passes calls on to `host`.
+  } role;
+  bool speaks = true;           // No other copy prints the help and the warnings.
+  const Copy *server = nullptr; // The other copy that has the heap.
+  backend::host::Functions host = {};
+};
+
+// Starts the serving copy first, if that is another: libc's symbols then lead to its checks.
+Standing findStanding();
+
+} // namespace secheap::entry
