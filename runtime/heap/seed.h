@@ -14,8 +14,8 @@ Random &startSeeds();
 // Before a fork, so that no two children start from the same key.
 void advanceSeed();
 
-// In the child, with every lock held. Where no handler runs, as after _Fork, the kernel wipes the
-// generation instead, and the next draw notices.
+// In the child, while it has one thread. Where no handler runs, as after _Fork, the kernel wipes
+// the generation instead, and the next draw notices.
 void startChildSeed();
 
 void visitSeedLock(os::LockVisitor visit);

@@ -80,10 +80,15 @@ void visitLocks(os::LockVisitor visit) {
   heap::visitLocks(visit);
 }
 
+// A lone thread takes no lock, as in glibc: it may be forking from a signal handler that has
+// interrupted the heap, and would wait for itself.
 void beforeFork() {
-  visitLocks([](os::Lock &lock) { lock.lock(); });
+  const bool locking = !__libc_single_threaded;
+  if (locking)
+    visitLocks([](os::Lock &lock) { lock.lock(); });
   os::holdsEveryLock = true;
   heap::advanceSeed();
+  os::holdsEveryLock = locking;
 }
 
 void afterFork(bool inChild) {
@@ -91,6 +96,8 @@ void afterFork(bool inChild) {
     heap::startChildSeed();
     abandonThreadCaches();
   }
+  if (!os::holdsEveryLock)
+    return;
   os::holdsEveryLock = false;
   visitLocks([](os::Lock &lock) { lock.unlock(); });
 }
