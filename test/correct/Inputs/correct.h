@@ -11,6 +11,8 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 
+// NOLINTBEGIN(modernize-*): C includes this too.
+
 #define NOINLINE __attribute__((noinline))
 
 // Sizes from 1 byte to beyond the start of the large blocks.
@@ -129,3 +131,5 @@ static inline size_t count_mappings(void) {
   fclose(maps);
   return lines;
 }
+
+// NOLINTEND(modernize-*)

@@ -54,7 +54,8 @@ int main() {
   createAndDestroy<Cookied<1>>();
   createAndDestroy<Cookied<64>>();
   createAndDestroy<Cookied<16 * KIB>>();
-  delete OPAQUE(static_cast<Writer *>(new Stream));
+  Writer *volatile secondBase = new Stream;
+  delete secondBase;
   REQUIRE(throws([] { return new Unbuildable; }));
   REQUIRE(throws([] { return new (std::nothrow) Unbuildable[2]; }));
 }

@@ -5,7 +5,9 @@
 
 #include <new>
 
-static char *reserve;
+namespace {
+char *reserve;
+}
 
 int main() {
   const rlimit limit = {512 * MIB, 512 * MIB};

@@ -8,8 +8,10 @@
 #include <string>
 #include <vector>
 
-static constexpr size_t kHeader = 16;
-static volatile size_t liveBytes;
+namespace {
+constexpr size_t kHeader = 16;
+volatile size_t liveBytes;
+} // namespace
 
 NOINLINE void *operator new(size_t size) {
   liveBytes += size;
