@@ -23,7 +23,8 @@ set(entry_sources
     entry/malloc_derived.cpp entry/malloc_info.cpp entry/new.cpp entry/new_catch.cpp
     entry/new_standard.cpp entry/standing.cpp entry/start.cpp entry/stats.cpp)
 # These differ between the two libraries.
-set(binding_sources os/libc.cpp entry/calls.cpp entry/rebind.cpp)
+set(binding_sources os/libc.cpp entry/calls_memory.cpp entry/calls_string.cpp entry/calls_format.cpp
+    entry/calls_io.cpp entry/calls_system.cpp entry/rebind.cpp)
 
 add_library(secheap_runtime_flags INTERFACE)
 target_include_directories(secheap_runtime_flags INTERFACE . include)

@@ -1,7 +1,11 @@
-// One call of a function in calls.def, as the rules see it.
+// One call of a function in calls.def, as the rules see it. A rule is a class with
+//
+//     template <class Entry> static Result run(Facts, Function, Arguments...);
+//
+// which checks the call, and ends it through the function that it is given.
 #pragma once
 
-#include "map/lookup.h"
+#include "checks/room.h"
 #include "os/libc.h"
 #include "secheap/abi.h"
 
@@ -69,9 +73,14 @@ struct Call {
     return saturatingMultiply(elements, row.accesses[access].elementSize);
   }
 
-  // In bytes. It errs only towards 0, like map::roomAt.
+  // In bytes. It errs only towards 0, and calls nothing.
+  SECHEAP_INLINE size_t quickRoomOf(size_t access) const {
+    return min(quickRoomAt(addressOf(access), row.accesses[access].writes), facts.boundOf(access));
+  }
+
+  // In bytes. kUnbounded where nothing is known.
   SECHEAP_INLINE size_t roomOf(size_t access) const {
-    return min(map::roomAt(addressOf(access)), facts.boundOf(access));
+    return min(roomAt(addressOf(access), row.accesses[access].writes), facts.boundOf(access));
   }
 };
 

@@ -40,7 +40,7 @@ SECHEAP_INLINE size_t measure(const Call &call, size_t access, size_t room) {
 SECHEAP_INLINE bool fits(const Call &call, size_t access) {
   if (access >= call.row.accessCount)
     return true;
-  const size_t room = call.roomOf(access);
+  const size_t room = call.quickRoomOf(access);
   if (call.row.accesses[access].extent != Extent::Exact && room == map::kUnbounded)
     return true;
   return measure(call, access, room) <= room;

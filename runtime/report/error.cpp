@@ -13,9 +13,10 @@ namespace {
 SECHEAP_THREAD_LOCAL bool reporting;
 
 Text nameOf(Kind kind) {
-  static constexpr const char *kNames[] = {"heap-buffer-overflow",  "heap-use-after-free",
-                                           "double-free",           "invalid-free",
-                                           "stack-buffer-overflow", "global-buffer-overflow"};
+  static constexpr const char *kNames[] = {
+      "heap-buffer-overflow",   "heap-use-after-free",    "double-free",
+      "invalid-free",           "alloc-dealloc-mismatch", "stack-buffer-overflow",
+      "global-buffer-overflow", "foreign-write"};
   return kNames[static_cast<size_t>(kind)];
 }
 
@@ -29,6 +30,12 @@ TextBuffer &block(TextBuffer &out, const map::Place &place) {
 
 void describeMistake(TextBuffer &out, const Error &error) {
   const map::Place &place = error.place;
+  if (error.access == Access::PastWrite && place.kind != map::Place::Live) {
+    out.add("WRITE at ")
+        .hex(error.address)
+        .add(": inside a freed block, found by its changed bytes");
+    return;
+  }
   if (error.access == Access::PastWrite) {
     block(out.add("WRITE past the end of "), place).add(" at ").hex(place.start);
     out.add(", found by its damaged canary");
@@ -40,7 +47,9 @@ void describeMistake(TextBuffer &out, const Error &error) {
     bytes(out.add(error.access == Access::Read ? "READ of " : "WRITE of "), error.size).add(" at ");
   out.hex(error.address).add(": ");
 
-  if (error.kind == Kind::StackBufferOverflow || error.kind == Kind::GlobalBufferOverflow)
+  if (!error.detail.empty())
+    out.add(error.detail);
+  else if (error.kind == Kind::StackBufferOverflow || error.kind == Kind::GlobalBufferOverflow)
     bytes(out, error.size - error.bound)
         .add(error.kind == Kind::StackBufferOverflow ? " past the end of a stack object"
                                                      : " past the end of a global object");

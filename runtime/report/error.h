@@ -12,8 +12,10 @@ enum class Kind : uint8_t {
   HeapUseAfterFree,
   DoubleFree,
   InvalidFree,
+  AllocDeallocMismatch,
   StackBufferOverflow,
   GlobalBufferOverflow,
+  ForeignWrite,
 };
 
 enum class Access : uint8_t {
@@ -37,6 +39,7 @@ struct Error {
   size_t size = 0;
   map::Place place = {}; // Of `address`.
   size_t bound = 0;      // Bytes from `address` to the end of an object outside the heap.
+  Text detail = {};      // If not empty, says what is wrong in place of the usual words.
 };
 
 // Reports the error and ends the program.

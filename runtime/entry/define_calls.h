@@ -1,13 +1,18 @@
-// The interposer and the compiler's entry point of each function in calls.def.
-#include "entry/calls.h"
+// The interposer and the compiler's entry point of each function in one family of calls.def. The
+// file that includes this names the family's rows, and includes their rules.
+#pragma once
 
-#include "checks/rules.h"
+#include "checks/call.h"
+#include "entry/calls.h"
 #include "options/options.h"
 
 #include <stdarg.h>
 
+#define SECHEAP_FAMILY_ROWS SECHEAP_FAMILY
+
 using namespace secheap;
 
+// NOLINTBEGIN(misc-anonymous-namespace-in-header, misc-definitions-in-headers)
 namespace {
 
 #define SECHEAP_CALL(family, name, result, parameters, rule, ...) using name##Rule = checks::rule;
@@ -72,3 +77,4 @@ struct ListOwner {
   }
 
 #include "secheap/calls.def"
+// NOLINTEND(misc-anonymous-namespace-in-header, misc-definitions-in-headers)

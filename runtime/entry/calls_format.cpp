@@ -1,0 +1,4 @@
+#include "checks/print_into.h"
+
+#define SECHEAP_FAMILY "secheap/calls/format.def"
+#include "entry/define_calls.h"

@@ -1,0 +1,4 @@
+#include "checks/declared.h"
+
+#define SECHEAP_FAMILY "secheap/calls/memory.def"
+#include "entry/define_calls.h"
