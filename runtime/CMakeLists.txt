@@ -8,18 +8,20 @@ set(core_sources
     base/chacha.cpp base/text.cpp
     os/clock.cpp os/lock.cpp os/memory.cpp os/module.cpp os/process.cpp
     options/parser.cpp options/scanner.cpp options/table.cpp
-    map/lookup.cpp map/metadata.cpp map/page_map.cpp
+    map/freed_large.cpp map/lookup.cpp map/metadata.cpp map/page_map.cpp
     report/error.cpp
     heap/address_space.cpp heap/arena.cpp heap/block.cpp heap/diagnose.cpp heap/guards.cpp
-    heap/invariants.cpp
+    heap/inspect.cpp heap/invariants.cpp heap/quarantine.cpp heap/wipe.cpp
     heap/large.cpp heap/large_mapping.cpp heap/pool.cpp heap/reclaim.cpp heap/run.cpp heap/seed.cpp
     heap/settings.cpp heap/slab.cpp heap/usage.cpp
     backend/queues.cpp backend/host/host.cpp
-    backend/local/arenas.cpp backend/local/local.cpp backend/local/thread_cache.cpp
+    backend/local/arenas.cpp backend/local/careful.cpp backend/local/isolated.cpp
+    backend/local/local.cpp backend/local/thread_cache.cpp
     checks/declared.cpp checks/print_into.cpp checks/verdict.cpp)
 set(entry_sources
     os/syscall.cpp
-    entry/allocate.cpp entry/allocators.cpp entry/api.cpp entry/fork.cpp entry/malloc.cpp
+    entry/allocate.cpp entry/allocators.cpp entry/api.cpp entry/api_heaps.cpp
+    entry/hooks.cpp entry/sanitizer_interface.cpp entry/fork.cpp entry/malloc.cpp
     entry/malloc_derived.cpp entry/malloc_info.cpp entry/new.cpp entry/new_catch.cpp
     entry/new_standard.cpp entry/standing.cpp entry/start.cpp entry/stats.cpp)
 # These differ between the two libraries.

@@ -5,12 +5,27 @@
 #include "heap/size_class.h"
 #include "report/error.h"
 
+namespace secheap::heap {
+class Arena;
+}
+
 namespace secheap::backend {
 
 struct Request {
   size_t size;
   size_t alignment = heap::kMinAlignment; // A power of two.
   bool zeroed = false;
+  map::Family family = map::Family::Malloc;
+  heap::Arena *home = nullptr; // An isolated heap.
+};
+
+inline constexpr size_t kAnySize = SIZE_MAX;
+
+// How the program frees a block.
+struct Disposal {
+  report::Caller caller;
+  map::Family family = map::Family::Malloc;
+  size_t size = kAnySize;
 };
 
 struct Backend {
@@ -18,7 +33,7 @@ struct Backend {
   void *(*allocate)(const Request &request);
 
   // These take any pointer but null, and report what is not a live block.
-  void (*release)(void *block, report::Caller caller);
+  void (*release)(void *block, const Disposal &disposal);
   // Null if there is no memory, and then the block is as it was.
   void *(*reallocate)(void *block, size_t size, report::Caller caller);
   // 0 for what is not a live block.
@@ -27,6 +42,9 @@ struct Backend {
   // The fork handlers.
   void (*beforeFork)();
   void (*afterFork)(bool inChild);
+
+  // Whether malloc may pop the thread's queue, and free may claim a slot, without asking.
+  bool allowsFastPaths;
 };
 
 } // namespace secheap::backend

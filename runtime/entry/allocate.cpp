@@ -1,18 +1,30 @@
 #include "entry/allocate.h"
 
+#include "entry/hooks.h"
+
 #include <errno.h>
 
 namespace secheap::entry {
 
-SECHEAP_NOINLINE void *allocateSlowly(size_t size, size_t alignment, bool zeroed) {
-  void *block = process->backend.allocate({size, alignment, zeroed});
+void *allocateSlowly(const backend::Request &request) {
+  void *block = process->backend.allocate(request);
   if (SECHEAP_UNLIKELY(!block))
     errno = ENOMEM;
+  else if (SECHEAP_UNLIKELY(hasHooks()))
+    runMallocHooks(block, request.size);
   return block;
 }
 
-SECHEAP_NOINLINE void releaseSlowly(void *block, const char *function, const abi::Site *site) {
-  process->backend.release(block, {function, site});
+SECHEAP_NOINLINE void *allocateSlowly(size_t size, size_t alignment, bool zeroed,
+                                      map::Family family) {
+  return allocateSlowly({size, alignment, zeroed, family});
+}
+
+SECHEAP_NOINLINE void releaseSlowly(void *block, report::Caller caller, map::Family family,
+                                    size_t size) {
+  if (!block || (SECHEAP_UNLIKELY(hasHooks()) && !runFreeHooks(block, true)))
+    return;
+  process->backend.release(block, {caller, family, size});
 }
 
 } // namespace secheap::entry

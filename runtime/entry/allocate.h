@@ -7,18 +7,18 @@
 
 namespace secheap::entry {
 
-// Sets errno if it fails.
-void *allocateSlowly(size_t size, size_t alignment = heap::kMinAlignment, bool zeroed = false);
+// These set errno if they fail.
+void *allocateSlowly(const backend::Request &request);
+void *allocateSlowly(size_t size, size_t alignment = heap::kMinAlignment, bool zeroed = false,
+                     map::Family family = map::Family::Malloc);
 
-void releaseSlowly(void *block, const char *function, const abi::Site *site);
+void releaseSlowly(void *block, report::Caller caller, map::Family family, size_t size);
 
 // Null if the thread's queue cannot serve the request.
-SECHEAP_INLINE void *allocateQueued(size_t size) {
-  if (SECHEAP_UNLIKELY(size >= heap::kLargeSize))
-    return nullptr;
-  const heap::SizeClass sizeClass = heap::classOf(size);
+SECHEAP_INLINE void *allocateQueued(const Gate &gate, size_t size) {
+  heap::SizeClass sizeClass = 0;
   heap::Draw slot;
-  if (SECHEAP_UNLIKELY(!backend::pop(sizeClass, slot)))
+  if (SECHEAP_UNLIKELY(!gate.allocation.admits(size, sizeClass) || !backend::pop(sizeClass, slot)))
     return nullptr;
   if (slot.address == 0)
     __builtin_unreachable();
@@ -26,13 +26,14 @@ SECHEAP_INLINE void *allocateQueued(size_t size) {
 }
 
 SECHEAP_INLINE void *allocate(size_t size) {
-  void *block = allocateQueued(size);
+  void *block = allocateQueued(process->mallocGate, size);
   return SECHEAP_LIKELY(block) ? block : allocateSlowly(size);
 }
 
-SECHEAP_INLINE void release(void *block, const char *function, const abi::Site *site = nullptr) {
+template <class Otherwise>
+SECHEAP_INLINE void releaseOr(const Gate &gate, void *block, Otherwise otherwise) {
   const uintptr_t address = addressOf(block);
-  if (map::SlotTable *table = map::tableAt(address); SECHEAP_LIKELY(table)) {
+  if (map::SlotTable *table = map::tableAt(address); SECHEAP_LIKELY(gate.release.admits(table))) {
     const map::Slot slot = map::slotAt(table, address);
     if (SECHEAP_LIKELY(heap::isSound(address, slot) && heap::claim(slot, map::kFree))) {
       if (SECHEAP_UNLIKELY(heap::countFree(table)))
@@ -40,8 +41,23 @@ SECHEAP_INLINE void release(void *block, const char *function, const abi::Site *
       return;
     }
   }
-  if (block)
-    releaseSlowly(block, function, site);
+  otherwise();
+}
+
+SECHEAP_INLINE void release(void *block, report::Caller caller, size_t size = backend::kAnySize) {
+  releaseOr(process->mallocGate, block, [=] {
+    if (block)
+      releaseSlowly(block, caller, map::Family::Malloc, size);
+  });
+}
+
+// The symbol is free's, or says after "_Zd" which delete it is.
+constexpr backend::Disposal disposalBy(const char *symbol) {
+  if (symbol[0] == 'f')
+    return {{"free"}};
+  if (symbol[3] == 'a')
+    return {{"operator delete[]"}, map::Family::NewArray};
+  return {{"operator delete"}, map::Family::New};
 }
 
 } // namespace secheap::entry

@@ -13,11 +13,9 @@ template <class Function> SECHEAP_INLINE bool isOwn(void *callee, Function *own)
 
 template <class... Rest> SECHEAP_INLINE void *blockOf(void *block, Rest...) { return block; }
 
-// The symbol is free's, or says after "_Zd" which delete it is.
-constexpr const char *functionOf(const char *symbol) {
-  if (symbol[0] == 'f')
-    return "free";
-  return symbol[3] == 'a' ? "operator delete[]" : "operator delete";
+// A sized delete's symbol has an "m" after "_ZdlPv" or "_ZdaPv".
+SECHEAP_INLINE size_t sizeOf(const char *symbol, void *, size_t second = 0, size_t = 0) {
+  return symbol[0] == '_' && symbol[6] == 'm' ? second : backend::kAnySize;
 }
 
 // A realloc can fail a check, and then its report should name the site.
@@ -44,9 +42,17 @@ SECHEAP_INLINE auto allocateAt<secheap_own_realloc>(const abi::Site *site, void 
 #define SECHEAP_DEALLOCATOR(name, parameters)                                                      \
   extern "C" SECHEAP_EXPORT void __secheap_##name(const abi::Site *site, void *callee, uint64_t,   \
                                                   SECHEAP_PARAMETERS parameters) {                 \
-    if (isOwn(callee, secheap_own_##name) && (#name[0] == 'f' || entry::process->ownsNew))         \
-      return entry::release(blockOf(SECHEAP_ARGUMENTS parameters), functionOf(#name), site);       \
-    reinterpret_cast<void(*) parameters>(callee)(SECHEAP_ARGUMENTS parameters);                    \
+    constexpr backend::Disposal kBy = entry::disposalBy(#name);                                    \
+    constexpr bool kIsFree = kBy.family == map::Family::Malloc;                                    \
+    void *block = blockOf(SECHEAP_ARGUMENTS parameters);                                           \
+    if (!isOwn(callee, secheap_own_##name))                                                        \
+      return reinterpret_cast<void(*) parameters>(callee)(SECHEAP_ARGUMENTS parameters);           \
+    entry::releaseOr(kIsFree ? entry::process->mallocGate : entry::process->newGate, block, [=] {  \
+      if (!kIsFree && !entry::process->ownsNew)                                                    \
+        return secheap_own_##name(SECHEAP_ARGUMENTS parameters);                                   \
+      entry::releaseSlowly(block, {kBy.caller.function, site}, kBy.family,                         \
+                           sizeOf(#name, SECHEAP_ARGUMENTS parameters));                           \
+    });                                                                                            \
   }
 
 #include "secheap/allocators.def"

@@ -1,13 +1,9 @@
-// The functions of secheap.h.
+// The lookups of secheap.h.
 #include "entry/api.h"
 
 #include "entry/standing.h"
 #include "entry/start.h"
 #include "map/lookup.h"
-
-#pragma GCC visibility push(default)
-#include "secheap.h"
-#pragma GCC visibility pop
 
 using namespace secheap;
 
@@ -42,5 +38,4 @@ void *secheap_own_base(const void *p) {
   return place.inBlock() ? pointerTo(place.start) : nullptr;
 }
 
-ptrdiff_t secheap_range(const void *p) __attribute__((alias("secheap_own_range")));
-void *secheap_base(const void *p) __attribute__((alias("secheap_own_base")));
+SECHEAP_LOOKUP_API(SECHEAP_EXPORT_API)

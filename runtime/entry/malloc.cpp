@@ -2,6 +2,7 @@
 #include "entry/malloc.h"
 
 #include "entry/allocate.h"
+#include "entry/hooks.h"
 #include "os/libc.h"
 
 #include <errno.h>
@@ -15,12 +16,17 @@ void *reallocate(void *block, size_t size, report::Caller caller) {
   if (!block)
     return entry::allocate(size);
   if (size == 0) {
-    entry::release(block, caller.function, caller.site);
+    entry::release(block, caller);
     return nullptr;
   }
+  const bool hooked = hasHooks();
+  if (SECHEAP_UNLIKELY(hooked))
+    runFreeHooks(block);
   void *moved = process->backend.reallocate(block, size, caller);
   if (!moved)
     errno = ENOMEM;
+  if (SECHEAP_UNLIKELY(hooked))
+    runMallocHooks(moved ? moved : block, moved ? size : process->backend.sizeOf(block));
   return moved;
 }
 
@@ -30,12 +36,13 @@ extern "C" {
 
 void *secheap_own_malloc(size_t size) { return entry::allocate(size); }
 
-void secheap_own_free(void *block) { entry::release(block, "free"); }
+void secheap_own_free(void *block) { entry::release(block, {"free"}); }
 
 void *secheap_own_calloc(size_t count, size_t size) {
   const size_t total = saturatingMultiply(count, size);
   // From a page on, it pays to know whether the slot is still zero.
-  if (void *block = total < os::pageSize() ? entry::allocateQueued(total) : nullptr)
+  if (void *block =
+          total < os::pageSize() ? entry::allocateQueued(process->mallocGate, total) : nullptr)
     return os::libc->memset(block, 0, total);
   return entry::allocateSlowly(total, heap::kMinAlignment, true);
 }

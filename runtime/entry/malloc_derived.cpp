@@ -1,5 +1,6 @@
 // The C allocation functions that are defined by others. They call those by their public names, as
 // glibc's do, since a program may have replaced only the basic ones.
+#include "entry/allocate.h"
 #include "entry/malloc.h"
 
 extern "C" {
@@ -11,10 +12,15 @@ void *secheap_own_reallocarray(void *block, size_t count, size_t size) {
   return realloc(block, secheap::saturatingMultiply(count, size));
 }
 
-SECHEAP_EXPORT __attribute__((weak)) void free_sized(void *block, size_t) { free(block); }
-
-SECHEAP_EXPORT __attribute__((weak)) void free_aligned_sized(void *block, size_t, size_t) {
+SECHEAP_EXPORT __attribute__((weak)) void free_sized(void *block, size_t size) {
+  using namespace secheap::entry;
+  if (process->ownsMalloc)
+    return release(block, {"free_sized"}, size);
   free(block);
+}
+
+SECHEAP_EXPORT __attribute__((weak)) void free_aligned_sized(void *block, size_t, size_t size) {
+  free_sized(block, size);
 }
 
 } // extern "C"

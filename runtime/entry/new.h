@@ -45,8 +45,7 @@ void *callOrNull(void *(*function)(size_t, size_t), size_t size, size_t alignmen
 namespace standard {
 
 // An alignment of 0 stands for the forms that take none.
-void *allocate(size_t size, size_t alignment);
-void *allocateArray(size_t size, size_t alignment);
+void *allocate(size_t size, size_t alignment, bool array);
 void *allocateOrNull(size_t size, size_t alignment, bool array);
 
 void release(void *block);

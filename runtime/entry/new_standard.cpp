@@ -3,6 +3,7 @@
 #include "entry/new.h"
 
 #include "base/bits.h"
+#include "entry/allocate.h"
 #include "os/module.h"
 #include "report/error.h"
 
@@ -67,6 +68,14 @@ template <class Symbol> Symbol *linkedOrLoaded(Symbol *linked, os::SymbolName na
   abort();
 }
 
+void *tryOnce(size_t size, size_t alignment, bool array) {
+  if (!process->ownsNew)
+    return alignment == 0 ? malloc(size) : aligned_alloc(alignment, size);
+  return allocateSlowly(size,
+                        ceilPowerOfTwo(clamp<size_t>(alignment, heap::kMinAlignment, SIZE_MAX / 2)),
+                        false, array ? map::Family::NewArray : map::Family::New);
+}
+
 void *allocateSingle(size_t size, size_t alignment) {
   return alignment == 0 ? secheap_bound__Znwm(size)
                         : secheap_bound__ZnwmSt11align_val_t(size, alignment);
@@ -79,9 +88,12 @@ void *allocateBoundArray(size_t size, size_t alignment) {
 
 } // namespace
 
-void *allocate(size_t size, size_t alignment) {
+void *allocate(size_t size, size_t alignment, bool array) {
+  ensureStarted();
+  if (array && !process->ownsNew)
+    return allocateSingle(size, alignment);
   while (true) {
-    if (void *block = alignment == 0 ? malloc(size) : aligned_alloc(alignment, size))
+    if (void *block = tryOnce(size, alignment, array))
       return block;
     auto *getHandler = linkedOrLoaded(&secheap_get_new_handler, "_ZSt15get_new_handlerv");
     const Handler handler = getHandler ? getHandler() : nullptr;
@@ -91,13 +103,11 @@ void *allocate(size_t size, size_t alignment) {
   }
 }
 
-void *allocateArray(size_t size, size_t alignment) { return allocateSingle(size, alignment); }
-
 void *allocateOrNull(size_t size, size_t alignment, bool array) {
   if (secheap_begin_catch)
     return callOrNull(array ? allocateBoundArray : allocateSingle, size, alignment);
   // We cannot catch, as the C++ library came later. Its own version can, and it calls ours.
-  if (void *block = alignment == 0 ? malloc(size) : aligned_alloc(alignment, size))
+  if (void *block = tryOnce(size, alignment, array))
     return block;
   const char tag = 0;
   if (alignment == 0) {

@@ -12,10 +12,10 @@ using secheap::entry::Copy;
 // NOLINTNEXTLINE(misc-use-internal-linkage): the note names it.
 extern "C" SECHEAP_HIDDEN __attribute__((used))
 const Copy secheap_copy = {secheap::entry::ensureStarted,
-                           secheap_own_range,
-                           secheap_own_base,
                            {secheap_own_malloc, secheap_own_calloc, secheap_own_memalign,
-                            secheap_own_realloc, secheap_own_free, secheap_own_malloc_usable_size}};
+                            secheap_own_realloc, secheap_own_free, secheap_own_malloc_usable_size},
+#define SECHEAP_API_ADDRESS(name, ...) secheap_own_##name,
+                           SECHEAP_API(SECHEAP_API_ADDRESS)};
 
 // A note, unlike a symbol, is there however the module was linked or stripped.
 #define SECHEAP_QUOTE(text) #text

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/host/host.h"
+#include "entry/api.h"
 
 namespace secheap::entry {
 
@@ -9,9 +10,9 @@ namespace secheap::entry {
 // release, so a change to this needs a new SECHEAP_NOTE_TYPE.
 struct Copy {
   void (*start)();
-  ptrdiff_t (*range)(const void *);
-  void *(*base)(const void *);
   backend::host::Functions heap;
+#define SECHEAP_API_MEMBER(name, result, parameters) result(*name) parameters;
+  SECHEAP_API(SECHEAP_API_MEMBER)
 };
 
 struct Standing {

@@ -3,6 +3,7 @@
 #include "backend/host/host.h"
 #include "backend/local/local.h"
 #include "entry/fork.h"
+#include "entry/hooks.h"
 #include "entry/new.h"
 #include "entry/rebind.h"
 #include "entry/standing.h"
@@ -42,12 +43,16 @@ void start() {
   process.value.backend = standing.role == Standing::Guest ? backend::host::start(standing.host)
                                                            : backend::local::start();
   process.value.server = standing.server;
-  process.value.ownsNew = standing.role == Standing::Owner && !programReplacesNew();
+  process.value.ownsMalloc = standing.role == Standing::Owner;
+  process.value.ownsNew = process->ownsMalloc && !programReplacesNew();
   if (standing.role != Standing::Guest && options->guard_method == GuardMethod::Madvise &&
       !heap::settings->hasMarkers)
     report::warn("guard_method=madvise needs Linux 6.13 and unlocked memory; using mprotect");
   if (standing.role != Standing::Guest)
     rebindLibc();
+  const bool fast = process->backend.allowsFastPaths && !hasLinkedHooks();
+  process.value.mallocGate.set(fast);
+  process.value.newGate.set(fast && process->ownsNew);
   options.seal();
   os::libc.seal();
   heap::settings.seal();
@@ -67,17 +72,33 @@ __attribute__((constructor(101))) void construct() { ensureStarted(); }
 } // namespace
 
 os::Sealed<Process> process = {{
+    {},
+    {},
     {[](const backend::Request &request) -> void * {
        // Only __secheap_default_options can get here while the runtime starts.
        return starting ? nullptr : startedBackend().allocate(request);
      },
-     [](void *block, report::Caller caller) { startedBackend().release(block, caller); },
+     [](void *block, const backend::Disposal &disposal) {
+       startedBackend().release(block, disposal);
+     },
      [](void *block, size_t size, report::Caller caller) {
        return startedBackend().reallocate(block, size, caller);
      },
-     [](const void *block) { return startedBackend().sizeOf(block); }, nullptr, nullptr},
+     [](const void *block) { return startedBackend().sizeOf(block); }, nullptr, nullptr, false},
+    false,
     false,
 }};
+
+bool shutGates() {
+  ensureStarted();
+  const os::Locked locked(lock);
+  if (!os::protect(addressOf(&process), sizeof process, os::Protection::ReadWrite))
+    return false;
+  process.value.mallocGate.set(false);
+  process.value.newGate.set(false);
+  process.seal();
+  return true;
+}
 
 void ensureStarted() {
   if (started.acquire() || starting)

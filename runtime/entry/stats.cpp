@@ -62,7 +62,7 @@ void printOptions() {
 
 // After the program's own destructors. A copy of the runtime that serves no heap says nothing.
 __attribute__((destructor(101))) void printStats() {
-  if (!options->stats || !(process->ownsNew || heap::mappedBytes() != 0))
+  if (!options->stats || !(process->ownsMalloc || heap::mappedBytes() != 0))
     return;
   FixedText<64> title;
   report::print(title.add("==").decimal(os::processId()).add("==SecHeap: statistics").text());

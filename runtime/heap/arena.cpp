@@ -1,6 +1,7 @@
 #include "heap/arena.h"
 
 #include "heap/invariants.h"
+#include "heap/zero.h"
 #include "map/metadata.h"
 
 namespace secheap::heap {
@@ -13,14 +14,21 @@ constexpr uint32_t kPeriodsBeforeDrain = 4;
 
 os::Lock listLock;
 Atomic<Arena *> newest; // Storing it releases the arena's link.
-RunStore slabRuns;
+RunStore sharedRuns;
 
 } // namespace
 
-Arena *Arena::create() {
-  auto *arena = map::allocateMetadata<Arena>();
-  if (!arena)
+Arena *Arena::create(bool isolated) {
+  struct WithRuns {
+    Arena arena;
+    RunStore runs;
+  };
+  auto *made = map::allocateMetadata<WithRuns>();
+  if (!made)
     return nullptr;
+  Arena *arena = &made->arena;
+  arena->isolated = isolated;
+  arena->runs = isolated ? &made->runs : &sharedRuns;
   const os::Locked locked(listLock);
   arena->older = newest.load();
   newest.release(arena);
@@ -38,7 +46,7 @@ size_t Arena::draw(SizeClass sizeClass, Draw *out, size_t wanted) {
 }
 
 Slab *Arena::addSlab(Pool &pool) {
-  Slab *slab = Slab::create(pool.sizeClass, slabRuns, random());
+  Slab *slab = Slab::create(pool.sizeClass, *runs, random());
   if (slab) {
     slab->pool.release(&pool);
     slabs.pushBack(slab);
@@ -50,7 +58,7 @@ Slab *Arena::addSlab(Pool &pool) {
 void Arena::releaseSlab(Slab *slab) {
   slabs.remove(slab);
   slabCount--;
-  slab->destroy(slabRuns);
+  slab->destroy(*runs);
 }
 
 void Arena::attend(Slab *slab) {
@@ -101,10 +109,30 @@ bool Arena::trim() {
   return any;
 }
 
+void Arena::clear() {
+  const os::Locked locked(lock);
+  for (Pool *pool : pools)
+    if (pool)
+      pool->drain();
+  while (Slab *slab = slabs.front()) {
+    for (size_t index = 0; index < slab->stateCount; index++) {
+      Atomic<map::State> &state = slab->table.states()[index];
+      if (map::isLive(state.load()) && options->zero_on_free)
+        zeroSparingly(slab->run->base + index * slab->slotSize(), slab->slotSize());
+      if (state.load() != map::kUnusable)
+        state.store(map::kFree);
+    }
+    slab->freshFrom = slab->stateCount;
+    slab->pool.load()->review(slab);
+  }
+}
+
 void Arena::visitLocks(os::LockVisitor visit) {
   visit(listLock);
-  for (Arena *arena = first(); arena; arena = arena->next())
+  for (Arena *arena = first(); arena; arena = arena->next()) {
+    arena->quarantine.visitLock(visit);
     visit(arena->lock);
+  }
 }
 
 } // namespace secheap::heap

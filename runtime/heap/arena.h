@@ -3,13 +3,20 @@
 #pragma once
 
 #include "heap/pool.h"
+#include "heap/quarantine.h"
 
 namespace secheap::heap {
 
 class Arena {
 public:
-  // Null if there is no memory. An arena lasts as long as the process.
-  static Arena *create();
+  // Null if there is no memory. An arena lasts as long as the process. An isolated one shares no
+  // addresses with any other.
+  static Arena *create(bool isolated = false);
+
+  // Of a slab that cannot be released meanwhile.
+  static Arena &of(map::SlotTable *table) { return *Slab::of(table)->pool.load()->arena; }
+
+  bool isIsolated() const { return isolated; }
 
   // Newest first. The list needs no lock.
   static Arena *first();
@@ -26,6 +33,12 @@ public:
 
   // Releases or purges every slab that it can. True if there was any.
   bool trim();
+
+  // Frees every block at once. No thread may be using the arena, or hold draws from it.
+  void clear();
+
+  Quarantine quarantine;
+  Link<Arena> whileSpare; // For whoever keeps cleared arenas.
 
   template <class Visit> void forEachSlab(Visit visit) {
     const os::Locked locked(lock);
@@ -45,6 +58,8 @@ private:
   void releaseSlab(Slab *slab);
 
   os::Lock lock;
+  bool isolated;
+  RunStore *runs;
   Arena *older;
   SlabList slabs; // The next to be audited first.
   size_t slabCount;

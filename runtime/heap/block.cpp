@@ -3,6 +3,7 @@
 #include "heap/arena.h"
 #include "heap/large.h"
 #include "heap/reclaim.h"
+#include "heap/zero.h"
 
 namespace secheap::heap {
 
@@ -22,9 +23,15 @@ uintptr_t resize(uintptr_t address, const map::Slot &slot, size_t size) {
   if (!slotCanHold(slot.slotSize, size) ||
       (size < slot.slotSize / 2 && kSlotSizes[classOf(size)] != slot.slotSize))
     return 0;
+  // Held meanwhile, or a neighbour's check would find no canary where the state says.
+  if (!claim(slot, map::kHeld))
+    return 0;
   Canary(address, slot.blockSize(), slot.slotSize).erase(); // It may become part of the block.
+  if (options->zero_on_free && size < slot.blockSize())
+    zeroSparingly(address + size, slot.blockSize() - size);
   Canary(address, size, slot.slotSize).writeAfterData();
-  return claim(slot, static_cast<map::State>(slot.slotSize - size)) ? address : 0;
+  slot.table->states()[slot.index].release(static_cast<map::State>(slot.slotSize - size));
+  return address;
 }
 
 } // namespace secheap::heap

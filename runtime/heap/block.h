@@ -46,6 +46,13 @@ SECHEAP_INLINE bool countFree(map::SlotTable *table) {
 // Queues or releases a slab, or releases a large block.
 void attend(map::SlotTable *table);
 
+// For a slot that the caller holds.
+SECHEAP_INLINE void makeFree(const map::Slot &slot) {
+  slot.table->states()[slot.index].release(map::kFree);
+  if (countFree(slot.table))
+    attend(slot.table);
+}
+
 // Changes the size of a sound block. Returns its address, which only a large block's may be new,
 // or 0 if it has to be copied.
 uintptr_t resize(uintptr_t address, const map::Slot &slot, size_t size);

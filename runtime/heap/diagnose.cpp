@@ -1,6 +1,7 @@
 #include "heap/diagnose.h"
 
 #include "heap/block.h"
+#include "map/freed_large.h"
 
 namespace secheap::heap {
 
@@ -17,11 +18,19 @@ bool reconsiderFree(uintptr_t address, report::Caller caller) {
     const bool damaged = slot.live() && table->states()[slot.index].acquire() == slot.state;
     error.kind = damaged ? Kind::HeapBufferOverflow : Kind::DoubleFree;
     error.access = damaged ? report::Access::PastWrite : report::Access::Free;
+  } else if (map::FreedLarge freed; place.kind == map::Place::Foreign &&
+                                    map::findFreedLarge(address, freed) && freed.start == address) {
+    error.kind = Kind::DoubleFree;
   } else if (place.kind == map::Place::Freed && place.offset == 0 && address % kMinAlignment == 0) {
     error.kind = Kind::DoubleFree;
   }
   report::raise(error);
-  return false;
+  if (error.kind != Kind::HeapBufferOverflow)
+    return false;
+  // The program goes on, and the block is its own to free or resize.
+  const map::Slot slot = map::slotAt(map::tableAt(address), address);
+  Canary(address, place.size, slot.slotSize).writeAfterData();
+  return true;
 }
 
 } // namespace secheap::heap

@@ -6,7 +6,7 @@
 namespace secheap::heap {
 
 // For a pointer that failed isSound() or claim(). Looks again, and returns true if it is a sound
-// block after all; otherwise reports it.
+// block after all, or is again after a report of its canary; otherwise reports it.
 SECHEAP_COLD bool reconsiderFree(uintptr_t address, report::Caller caller);
 
 } // namespace secheap::heap

@@ -20,7 +20,9 @@ bool touchesGuard(const Slab &slab, size_t index) {
 
 void assertState(Slab &slab, size_t index) {
   const map::State state = slab.table.states()[index].load();
-  SECHEAP_ASSERT((state == map::kUnusable) == touchesGuard(slab, index));
+  SECHEAP_ASSERT(touchesGuard(slab, index)
+                     ? state == map::kUnusable
+                     : state != map::kUnusable || options->spare_percent != 0);
   SECHEAP_ASSERT(state == map::kUnusable ||
                  (state == map::kNeverUsed) == (index >= slab.freshFrom));
   SECHEAP_ASSERT(state >= map::kLeastState && state <= static_cast<int64_t>(slab.slotSize()));
@@ -39,7 +41,7 @@ void assertInvariants(Slab &slab) {
   size_t usable = 0;
   for (size_t index = 0; index < slab.stateCount; index++) {
     assertState(slab, index);
-    usable += !touchesGuard(slab, index);
+    usable += slab.table.states()[index].load() != map::kUnusable;
   }
   SECHEAP_ASSERT(usable == slab.usable);
 }

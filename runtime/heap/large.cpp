@@ -5,6 +5,7 @@
 #include "heap/large_mapping.h"
 #include "heap/reclaim.h"
 #include "heap/zero.h"
+#include "map/freed_large.h"
 #include "map/metadata.h"
 
 namespace secheap::heap {
@@ -15,8 +16,10 @@ constexpr size_t kMostSize = size_t{1} << map::kAddressBits;
 
 struct Large {
   Link<Large> link;
+  Link<Large> leaving;
   Mapping mapping;
   Run *run; // Only if the block is crowded.
+  Arena *home;
   map::SingleSlotTable table;
 
   static Large &of(map::SlotTable *table) {
@@ -91,7 +94,7 @@ void publish(Large &large, size_t size) {
 
 } // namespace
 
-uintptr_t allocateLarge(size_t size, size_t alignment, bool zeroed) {
+uintptr_t allocateLarge(size_t size, size_t alignment, bool zeroed, Arena *home) {
   if (size > kMostSize || alignment > kMostSize)
     return 0;
   Large *large = nullptr;
@@ -106,6 +109,9 @@ uintptr_t allocateLarge(size_t size, size_t alignment, bool zeroed) {
   const bool mayCrowd = crowdedBytesFor(open, alignment) <= kMostRunBytes;
   bool clean = true;
   large->run = nullptr;
+  large->home = home;
+  large->table.header.marksOffset =
+      settings->keepsMarks ? offsetof(map::SingleSlotTable, marks) : 0;
   if ((ownMappingIsAffordable() || !mayCrowd) && large->mapping.create(open, alignment, zeroed)) {
     ownMappings.add(1);
   } else if (!mayCrowd || !crowd(*large, open, alignment, clean)) {
@@ -115,7 +121,7 @@ uintptr_t allocateLarge(size_t size, size_t alignment, bool zeroed) {
   }
   noteInUse(open);
   const Mapping mapping = large->mapping;
-  if (zeroed && !clean)
+  if ((zeroed || options->zero_on_free) && !clean)
     zeroSparingly(mapping.base, size);
   large->table.header.countdown.store(1);
   publish(*large, size);
@@ -127,8 +133,10 @@ uintptr_t allocateLarge(size_t size, size_t alignment, bool zeroed) {
 
 uintptr_t resizeLarge(map::SlotTable *table, size_t size) {
   Large &large = Large::of(table);
-  // Claimed, so that a racing free is reported instead of unmapping the block under us.
-  if (size > kMostSize || !large.table.state.compareAndSwap(kSlack, map::kDrawn))
+  // Claimed, so that a racing free is reported instead of unmapping the block under us. The lock
+  // waits for whoever is reading its canary.
+  if (const os::Locked locked(lock);
+      size > kMostSize || !large.table.state.compareAndSwap(kSlack, map::kHeld))
     return 0;
   const size_t open = openBytesFor(size);
   const size_t wasOpen = large.mapping.open;
@@ -149,6 +157,11 @@ uintptr_t resizeLarge(map::SlotTable *table, size_t size) {
 void releaseLarge(map::SlotTable *table) {
   Large &large = Large::of(table);
   const size_t open = large.mapping.open;
+  {
+    const os::Locked locked(lock);
+    liveBlocks.remove(&large);
+  }
+  map::rememberFreedLarge(large.mapping.base, large.size(), large.table.origin);
   if (large.run) {
     releaseCrowded(large.run);
   } else {
@@ -157,17 +170,35 @@ void releaseLarge(map::SlotTable *table) {
   }
   noteUnused(open);
   const os::Locked locked(lock);
-  liveBlocks.remove(&large);
   spareRecords.pushBack(&large);
+}
+
+Arena *homeOfLarge(map::SlotTable *table) { return Large::of(table).home; }
+
+void releaseLargeOf(const Arena *home) {
+  List<Large, &Large::leaving> found;
+  {
+    const os::Locked locked(lock);
+    for (Large *large = liveBlocks.front(); large; large = decltype(liveBlocks)::after(large))
+      if (large->home == home && large->table.state.compareAndSwap(kSlack, map::kFree))
+        found.pushBack(large);
+  }
+  while (Large *large = found.popFront())
+    releaseLarge(&large->table.header);
+}
+
+void forEachLarge(void (*visit)(map::SlotTable &, void *), void *context) {
+  const os::Locked locked(lock);
+  for (Large *large = liveBlocks.front(); large; large = decltype(liveBlocks)::after(large))
+    visit(large->table.header, context);
 }
 
 LargeUse largeUse() {
   LargeUse use = {};
-  const os::Locked locked(lock);
-  for (Large *large = liveBlocks.front(); large; large = liveBlocks.after(large)) {
+  forEachLarge([&](map::SlotTable &table) {
     use.blocks++;
-    use.bytes += large->size();
-  }
+    use.bytes += Large::of(&table).size();
+  });
   return use;
 }
 

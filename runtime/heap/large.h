@@ -10,14 +10,27 @@
 
 namespace secheap::heap {
 
-// Returns 0 if there is no memory.
-uintptr_t allocateLarge(size_t size, size_t alignment, bool zeroed);
+class Arena;
+
+// Returns 0 if there is no memory. `home` is the isolated arena that it counts towards, or null.
+uintptr_t allocateLarge(size_t size, size_t alignment, bool zeroed, Arena *home);
+
+Arena *homeOfLarge(map::SlotTable *table);
+void releaseLargeOf(const Arena *home);
 
 // As heap::resize.
 uintptr_t resizeLarge(map::SlotTable *table, size_t size);
 
 // For a block that the caller has claimed.
 void releaseLarge(map::SlotTable *table);
+
+// No block is moved or unmapped meanwhile.
+void forEachLarge(void (*visit)(map::SlotTable &, void *), void *context);
+template <class Visit> void forEachLarge(Visit visit) {
+  forEachLarge(
+      [](map::SlotTable &table, void *context) { (*static_cast<Visit *>(context))(table); },
+      &visit);
+}
 
 struct LargeUse {
   size_t blocks;

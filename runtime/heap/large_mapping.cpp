@@ -4,6 +4,7 @@
 #include "heap/guards.h"
 #include "heap/size_class.h"
 #include "map/page_map.h"
+#include "options/options.h"
 
 namespace secheap::heap {
 namespace {
@@ -161,7 +162,9 @@ bool Mapping::resize(size_t openBytes, map::SlotTable *table) {
 }
 
 void Mapping::release() const {
-  if (open > kMostCachedBytes || !os::protect(base, capacity, Protection::None)) {
+  // Cached pages would keep their contents.
+  if (options->zero_on_free || open > kMostCachedBytes ||
+      !os::protect(base, capacity, Protection::None)) {
     unmapChunks(base, capacity);
     return;
   }

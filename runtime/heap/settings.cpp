@@ -34,6 +34,8 @@ uint8_t entropyBitsFor(size_t slotSize, const Options &chosen) {
 void start() {
   Settings &made = settings.value;
   made.clock.open();
+  made.keepsMarks = options->check_mismatch || options->check_neighbours;
+  made.isCareful = made.keepsMarks || options->zero_on_free || options->quarantine_kib != 0;
   for (SizeClass each = 0; each < kClassCount; each++)
     made.entropyBits[each] = entropyBitsFor(kSlotSizes[each], options.value);
 

@@ -13,6 +13,8 @@ struct Settings {
   os::Clock clock;
   uintptr_t anchor; // A random address. Regions go below it, and large blocks above.
   bool hasMarkers;  // Guard markers work, and are wanted.
+  bool keepsMarks;
+  bool isCareful; // Some option needs to see every allocation or every free.
   uint8_t entropyBits[kClassCount];
 };
 

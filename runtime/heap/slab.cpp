@@ -21,10 +21,12 @@ Slab *takeRecord(SizeClass sizeClass) {
   const size_t slotSize = kSlotSizes[sizeClass];
   const size_t bytes = slabBytesFor(slotSize);
   const size_t stateCount = alignUp((bytes - 1) / slotSize + 1, kScanWidth);
-  auto *slab = static_cast<Slab *>(map::allocateMetadataBytes(
-      offsetof(Slab, table) + sizeof(map::SlotTable) + stateCount * sizeof(map::State)));
+  const size_t marksAt = sizeof(map::SlotTable) + stateCount * sizeof(map::State);
+  const size_t originsAt = marksAt + (settings->keepsMarks ? stateCount : 0);
+  auto *slab = static_cast<Slab *>(map::allocateMetadataBytes(offsetof(Slab, table) + originsAt));
   if (!slab)
     return nullptr;
+  slab->table.marksOffset = settings->keepsMarks ? marksAt : 0;
   slab->sizeClass = sizeClass;
   slab->stateCount = stateCount;
   slab->table.mask = bytes - 1;
@@ -48,7 +50,17 @@ size_t markUnusable(Slab &slab, size_t first, size_t end) {
   return marked;
 }
 
-void layOut(Slab &slab) {
+// Returns how many slots it takes out of use.
+size_t setSparesAside(Slab &slab, Random &random) {
+  const uint32_t threshold = options->spare_percent * (uint32_t{UINT16_MAX} + 1) / 100;
+  size_t marked = 0;
+  for (size_t index = 0; index < slab.stateCount && threshold != 0; index++)
+    if (random.next<uint16_t>() < threshold)
+      marked += markUnusable(slab, index, index + 1);
+  return marked;
+}
+
+void layOut(Slab &slab, Random &random) {
   const Run &run = *slab.run;
   const size_t page = os::pageSize();
   size_t unusable = markUnusable(slab, run.bytes / slab.slotSize(), slab.stateCount);
@@ -56,7 +68,7 @@ void layOut(Slab &slab) {
     if (run.isGuard(index))
       unusable += markUnusable(slab, slab.table.indexOf(index * page),
                                slab.table.indexOf((index + 1) * page - 1) + 1);
-  slab.usable = slab.stateCount - unusable;
+  slab.usable = slab.stateCount - unusable - setSparesAside(slab, random);
 }
 
 } // namespace
@@ -88,7 +100,7 @@ Slab *Slab::create(SizeClass sizeClass, RunStore &runs, Random &random) {
   slab->freeAtAudit = 0;
   slab->stage = Stage::Parked;
   slab->purged = false;
-  layOut(*slab);
+  layOut(*slab, random);
   slab->table.base.store(run->base);
   map::assign(run->base, run->bytes, &slab->table);
   return slab;

@@ -22,7 +22,7 @@ struct Slab {
   Link<Slab> inQueue;
   Link<Slab> inArena;
   uint32_t stateCount; // Whole scans' worth, and enough for any offset in the run.
-  uint32_t usable;     // Slots that overlap no guard.
+  uint32_t usable;     // Slots that can be handed out.
   uint32_t freshFrom;  // No slot from here on has been drawn.
   uint32_t freeAtAudit;
   SizeClass sizeClass;

@@ -21,17 +21,25 @@ namespace detail {
 using States = map::State __attribute__((vector_size(16), may_alias));
 }
 
-// Bit i is set if states[i] == wanted.
-SECHEAP_RACY_SCAN unsigned matchStates(const Atomic<map::State> *states, map::State wanted) {
-  const auto *halves = reinterpret_cast<const detail::States *>(states);
-  const auto low = halves[0] == wanted;
-  const auto high = halves[1] == wanted;
+template <class Lanes> SECHEAP_INLINE unsigned bitsOf(Lanes low, Lanes high) {
 #if defined(__x86_64__)
   return _mm_movemask_epi8(_mm_packs_epi16(__m128i(low), __m128i(high)));
 #else
   const uint16x8_t bits = {1, 2, 4, 8, 16, 32, 64, 128};
   return vaddvq_u16(uint16x8_t(low) & bits) | vaddvq_u16(uint16x8_t(high) & bits) << 8;
 #endif
+}
+
+// Bit i is set if states[i] == wanted.
+SECHEAP_RACY_SCAN unsigned matchStates(const Atomic<map::State> *states, map::State wanted) {
+  const auto *halves = reinterpret_cast<const detail::States *>(states);
+  return bitsOf(halves[0] == wanted, halves[1] == wanted);
+}
+
+// Bit i is set if states[i] is live.
+SECHEAP_RACY_SCAN unsigned matchLive(const Atomic<map::State> *states) {
+  const auto *halves = reinterpret_cast<const detail::States *>(states);
+  return bitsOf(halves[0] > 0, halves[1] > 0);
 }
 
 // `count` is a multiple of kScanWidth.

@@ -3,6 +3,7 @@
 
 #include "base/atomic.h"
 #include "base/bits.h"
+#include "map/notes.h"
 
 namespace secheap::map {
 
@@ -14,11 +15,12 @@ inline constexpr State kNeverUsed = 0;
 inline constexpr State kFree = -1;
 inline constexpr State kDrawn = -2;      // In a pool or a queue, waiting to be handed out.
 inline constexpr State kDrawnFresh = -3; // The same, never used and still zero.
-inline constexpr State kUnusable = -4;   // Overlaps a guard page, or the slab's tail.
-inline constexpr State kLeastState = kUnusable;
+inline constexpr State kUnusable = -4;   // A spare, or overlaps a guard page or the slab's tail.
+inline constexpr State kHeld = -5;       // Being freed or resized, or in quarantine.
+inline constexpr State kLeastState = kHeld;
 
 constexpr bool isLive(State state) { return state > 0; }
-constexpr bool wasFreed(State state) { return state == kFree || state == kDrawn; }
+constexpr bool wasFreed(State state) { return state == kFree || state == kDrawn || state == kHeld; }
 
 // With this shift the division is exact while offset * slotSize < 2^44.
 inline constexpr unsigned kReciprocalShift = 44;
@@ -36,11 +38,22 @@ struct alignas(16) SlotTable {
   Atomic<size_t> slotSize;
   // Frees left until the slab's owner should look at it. Only a hint: updates may get lost.
   Atomic<int64_t> countdown;
+  // From this header to the arrays of notes; 0 where there is none.
+  uint32_t marksOffset;
+  uint32_t originsOffset;
 
   bool isSlab() const { return mask != 0; }
 
   // Making a state live releases the block's canary; making it free releases the block's bytes.
   SECHEAP_INLINE Atomic<State> *states() { return reinterpret_cast<Atomic<State> *>(this + 1); }
+
+  // Null where there are none. Making a state live releases its slot's notes.
+  Atomic<uint8_t> *marks() { return notes<Atomic<uint8_t>>(marksOffset); }
+  Origin *origins() { return notes<Origin>(originsOffset); }
+
+  template <class Note> Note *notes(uint32_t offset) {
+    return offset == 0 ? nullptr : pointerTo<Note>(addressOf(this) + offset);
+  }
 
   SECHEAP_INLINE size_t indexOf(size_t offset) const {
     return (offset & mask) * reciprocal >> kReciprocalShift;
@@ -51,6 +64,8 @@ struct alignas(16) SlotTable {
 struct SingleSlotTable {
   SlotTable header;
   Atomic<State> state;
+  Atomic<uint8_t> marks = {};
+  Origin origin = {};
 };
 
 } // namespace secheap::map

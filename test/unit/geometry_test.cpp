@@ -34,7 +34,7 @@ TEST(SizeClass, AlignedSlotsAreAlignedAndLargeEnough) {
 TEST(SlotTable, DivisionIsExactForEveryOffset) {
   for (const size_t slotSize : kSlotSizes) {
     ASSERT_LE(slabBytesFor(slotSize), kMostSlabPages * os::pageSize());
-    const map::SlotTable table = {{}, 2 * kMiB - 1, map::reciprocalOf(slotSize), {}, {}};
+    const map::SlotTable table = {{}, 2 * kMiB - 1, map::reciprocalOf(slotSize), {}, {}, 0, 0};
     size_t wrong = 0;
     for (size_t offset = 0; offset < 2 * kMiB; offset++)
       wrong += offset - table.indexOf(offset) * slotSize >= slotSize;

@@ -18,6 +18,6 @@ inline char *reallocate(void *block, size_t size) {
   return static_cast<char *>(heap().reallocate(block, size, {"realloc"}));
 }
 
-inline void release(void *block) { heap().release(block, {"free"}); }
+inline void release(void *block) { heap().release(block, {{"free"}}); }
 
 } // namespace secheap::test

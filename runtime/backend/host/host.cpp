@@ -39,11 +39,12 @@ Backend start(const Functions &functions) {
   host.value = functions;
   host.seal();
   return {allocate,
-          [](void *block, report::Caller) { host->free(block); },
+          [](void *block, const Disposal &) { host->free(block); },
           [](void *block, size_t size, report::Caller) { return host->realloc(block, size); },
           [](const void *block) { return host->usableSize(const_cast<void *>(block)); },
           [] {},
-          [](bool) {}};
+          [](bool) {},
+          false};
 }
 
 } // namespace secheap::backend::host

@@ -1,29 +1,48 @@
 #include "backend/local/local.h"
 
 #include "backend/local/arenas.h"
+#include "backend/local/careful.h"
+#include "backend/local/isolated.h"
 #include "backend/local/thread_cache.h"
 #include "heap/diagnose.h"
 #include "heap/large.h"
 #include "heap/reclaim.h"
+#include "heap/wipe.h"
 #include "heap/zero.h"
 #include "os/libc.h"
 
 namespace secheap::backend::local {
 namespace {
 
+bool draw(const Request &request, heap::SizeClass sizeClass, heap::Draw &slot) {
+  if (request.home)
+    return request.home->draw(sizeClass, &slot, 1) != 0;
+  return pop(sizeClass, slot) || drawAndRefill(sizeClass, slot);
+}
+
 void *tryAllocate(const Request &request) {
   const heap::SizeClass sizeClass = heap::alignedClassOf(request.size, request.alignment);
   if (sizeClass == heap::kNoClass) {
     heap::decayIfDue();
-    return pointerTo(heap::allocateLarge(request.size, request.alignment, request.zeroed));
+    const uintptr_t block =
+        heap::allocateLarge(request.size, request.alignment, request.zeroed, request.home);
+    if (block != 0 && heap::settings->isCareful)
+      noteAllocation(block, request);
+    return pointerTo(block);
   }
   heap::Draw slot;
-  if (!pop(sizeClass, slot) && !drawAndRefill(sizeClass, slot))
+  if (!draw(request, sizeClass, slot))
     return nullptr;
+  const size_t slotSize = heap::kSlotSizes[sizeClass];
   // Pages that were never touched stay so.
-  if (request.zeroed && (request.size < os::pageSize() || slot.state->load() != map::kDrawnFresh))
+  const bool fresh = slot.state->load() == map::kDrawnFresh;
+  if (heap::settings->isCareful)
+    noteAllocation(slot.address, request);
+  if (options->zero_on_free && !fresh)
+    heap::checkWiped(slot.address, slotSize, {"malloc"});
+  else if (request.zeroed && (request.size < os::pageSize() || !fresh))
     heap::zeroSparingly(slot.address, request.size);
-  return heap::activate(slot, request.size, heap::kSlotSizes[sizeClass]);
+  return heap::activate(slot, request.size, slotSize);
 }
 
 void *allocate(const Request &request) {
@@ -45,26 +64,39 @@ bool findSound(uintptr_t address, report::Caller caller, map::Slot &slot) {
   return false;
 }
 
-void release(void *block, report::Caller caller) {
+void release(void *block, const Disposal &disposal) {
   map::Slot slot;
   do {
-    if (!findSound(addressOf(block), caller, slot))
+    if (!findSound(addressOf(block), disposal.caller, slot))
       return;
-  } while (!heap::claim(slot, map::kFree));
-  if (heap::countFree(slot.table))
-    heap::attend(slot.table);
+    checkMatch(addressOf(block), slot, disposal);
+  } while (!heap::claim(slot, map::kHeld));
+  dispose(addressOf(block), slot, disposal.caller);
+}
+
+heap::Arena *homeOf(map::SlotTable *table) {
+  if (!table->isSlab())
+    return heap::homeOfLarge(table);
+  heap::Arena &arena = heap::Arena::of(table);
+  return arena.isIsolated() ? &arena : nullptr;
 }
 
 void *reallocate(void *block, size_t size, report::Caller caller) {
   map::Slot slot;
   if (!findSound(addressOf(block), caller, slot))
     return nullptr;
+  checkMatch(addressOf(block), slot, {caller});
   if (const uintptr_t resized = heap::resize(addressOf(block), slot, size))
     return pointerTo(resized);
-  void *moved = allocate({size});
+  Request request = {size};
+  request.home = homeOf(slot.table);
+  void *moved = allocate(request);
   if (moved) {
     os::libc->memcpy(moved, block, min(size, slot.blockSize()));
-    release(block, caller);
+    if (heap::claim(slot, map::kHeld))
+      dispose(addressOf(block), slot, caller);
+    else
+      release(block, {caller});
   }
   return moved;
 }
@@ -77,6 +109,7 @@ size_t sizeOf(const void *block) {
 void visitLocks(os::LockVisitor visit) {
   visitThreadCacheLock(visit);
   visitSeatLock(visit);
+  visitIsolatedLock(visit);
   heap::visitLocks(visit);
 }
 
@@ -108,7 +141,7 @@ Backend start() {
   heap::start();
   startArenas();
   startThreadCaches();
-  return {allocate, release, reallocate, sizeOf, beforeFork, afterFork};
+  return {allocate, release, reallocate, sizeOf, beforeFork, afterFork, !heap::settings->isCareful};
 }
 
 } // namespace secheap::backend::local

@@ -13,14 +13,14 @@ ALSO_REQUIRED = {
     "_ZdaPvSt11align_val_tRKSt9nothrow_t",
 }
 ALSO_ALLOWED = re.compile(
-    r"__secheap_\w+|__libc_(malloc|calloc|realloc|free|memalign|valloc|pvalloc)"
+    r"__secheap_\w+|__sanitizer_\w+|__libc_(malloc|calloc|realloc|free|memalign|valloc|pvalloc)"
     r"|cfree|free_sized|free_aligned_sized|mallopt|mallinfo2?|malloc_(trim|stats|info)"
 )
 DEFINED_AND_VISIBLE = re.compile(r" (?:GLOBAL|WEAK|UNIQUE) +(?:DEFAULT|PROTECTED) +\d+ +([^@\s]+)")
 
 
 def required_names(include, kind):
-    tables = "".join(path.read_text() for path in include.glob("secheap/*.def"))
+    tables = "".join(path.read_text() for path in include.rglob("*.def"))
     calls = re.findall(r"^SECHEAP_(?:CALL|VARIADIC)\(\w+, (\w+)", tables, re.MULTILINE)
     allocators = re.findall(r"^SECHEAP_(?:DE)?ALLOCATOR\((\w+)", tables, re.MULTILINE)
     entry_points = [f"__secheap_{name}" for name in calls + allocators]

@@ -1,0 +1,136 @@
+// The functions of secheap.h that allocate, or look at the whole heap.
+#include "backend/local/isolated.h"
+#include "backend/local/thread_cache.h"
+#include "entry/allocate.h"
+#include "entry/api.h"
+#include "entry/standing.h"
+#include "heap/address_space.h"
+#include "heap/guards.h"
+#include "heap/inspect.h"
+#include "heap/reclaim.h"
+#include "heap/usage.h"
+#include "map/metadata.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+using namespace secheap;
+using entry::process;
+
+namespace {
+
+// Null unless another copy has the heap.
+const entry::Copy *otherCopy() {
+  entry::ensureStarted();
+  return process->server;
+}
+
+void *allocateIn(secheap_heap *home, size_t size, size_t alignment, bool zeroed) {
+  return entry::allocateSlowly({size, max(alignment, heap::kMinAlignment), zeroed,
+                                map::Family::Malloc, reinterpret_cast<heap::Arena *>(home)});
+}
+
+// After the program's own destructors.
+__attribute__((destructor(102))) void checkAtExit() {
+  if (options->check_neighbours)
+    heap::checkEveryBlock({"exit"});
+}
+
+} // namespace
+
+size_t secheap_own_malloc_batch(size_t size, size_t count, void **blocks) {
+  const bool own = process->ownsMalloc;
+  size_t made = 0;
+  for (; made < count; made++) {
+    blocks[made] = own ? entry::allocate(size) : malloc(size);
+    if (!blocks[made])
+      break;
+  }
+  return made;
+}
+
+void secheap_own_free_batch(void *const *blocks, size_t count) {
+  const bool own = process->ownsMalloc;
+  for (size_t index = 0; index < count; index++) {
+    if (own)
+      entry::release(blocks[index], {"secheap_free_batch"});
+    else
+      free(blocks[index]);
+  }
+}
+
+secheap_heap *secheap_own_heap_create() {
+  if (const entry::Copy *other = otherCopy())
+    return other->heap_create();
+  heap::Arena *arena = process->ownsMalloc ? backend::local::createIsolated() : nullptr;
+  if (!arena)
+    errno = process->ownsMalloc ? ENOMEM : ENOTSUP;
+  return reinterpret_cast<secheap_heap *>(arena);
+}
+
+void *secheap_own_heap_malloc(secheap_heap *heap, size_t size) {
+  return secheap_own_heap_aligned_alloc(heap, 1, size);
+}
+
+void *secheap_own_heap_calloc(secheap_heap *heap, size_t count, size_t size) {
+  if (process->server)
+    return process->server->heap_calloc(heap, count, size);
+  return allocateIn(heap, saturatingMultiply(count, size), 1, true);
+}
+
+void *secheap_own_heap_aligned_alloc(secheap_heap *heap, size_t alignment, size_t size) {
+  if (process->server)
+    return process->server->heap_aligned_alloc(heap, alignment, size);
+  if (isPowerOfTwo(alignment))
+    return allocateIn(heap, size, alignment, false);
+  errno = EINVAL;
+  return nullptr;
+}
+
+void secheap_own_heap_destroy(secheap_heap *heap) {
+  if (process->server)
+    process->server->heap_destroy(heap);
+  else if (heap)
+    backend::local::destroyIsolated(reinterpret_cast<heap::Arena *>(heap));
+}
+
+void secheap_own_get_stats(secheap_stats *stats, size_t size) {
+  if (const entry::Copy *other = otherCopy())
+    return other->get_stats(stats, size);
+  const heap::Usage usage = heap::measureUsage();
+  const heap::GuardCounts guards = heap::guardCounts();
+  const secheap_stats all = {usage.smallBlocks + usage.large.blocks,
+                             usage.smallBytes + usage.large.bytes,
+                             usage.large.blocks,
+                             usage.slabBytes,
+                             usage.idleBytes,
+                             heap::mappedBytes(),
+                             map::metadataBytes(),
+                             guards.markers + guards.fences,
+                             guards.missing};
+  // The program may have been built with an older header, or a newer one.
+  for (size_t index = 0; index < size; index++)
+    storeTo<char>(addressOf(stats) + index,
+                  index < sizeof all ? loadFrom<char>(addressOf(&all) + index) : '\0');
+}
+
+size_t secheap_own_check_heap() {
+  const entry::Copy *other = otherCopy();
+  return other ? other->check_heap() : heap::checkEveryBlock({"secheap_check_heap"});
+}
+
+void secheap_own_purge() {
+  if (const entry::Copy *other = otherCopy())
+    return other->purge();
+  for (heap::Arena *arena = heap::Arena::first(); arena; arena = arena->next())
+    arena->quarantine.empty({"__sanitizer_purge_allocator"});
+  backend::local::flushThreadCache();
+  heap::trim();
+}
+
+int secheap_own_install_hooks(entry::MallocHook onMalloc, entry::FreeHook onFree) {
+  const entry::Copy *other = otherCopy();
+  return other ? other->install_hooks(onMalloc, onFree) : entry::installHooks(onMalloc, onFree);
+}
+
+SECHEAP_HEAP_API(SECHEAP_EXPORT_API)

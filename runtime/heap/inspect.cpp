@@ -1,0 +1,101 @@
+#include "heap/inspect.h"
+
+#include "heap/arena.h"
+#include "heap/large.h"
+#include "heap/state_scan.h"
+
+namespace secheap::heap {
+namespace {
+
+constexpr int kNeighbours = 2;
+// How many scans' worth of slots a neighbour may be away.
+constexpr size_t kMostGroups = 32;
+
+SECHEAP_INLINE Canary canaryOf(map::SlotTable &table, size_t index, map::State state) {
+  const size_t slotSize = table.slotSize.load();
+  return {table.base.load() + index * slotSize, slotSize - state, slotSize};
+}
+
+SECHEAP_COLD bool staysDamaged(map::SlotTable &table, size_t index, map::State state) {
+  // The block may have been freed, and another of its size put there, between any two looks.
+  constexpr int kLooks = 64;
+  for (int look = 0; look < kLooks; look++) {
+    __atomic_thread_fence(__ATOMIC_SEQ_CST); // Orders the canary's load before the state's.
+    if (table.states()[index].acquire() != state || canaryOf(table, index, state).intact())
+      return false;
+  }
+  return true;
+}
+
+SECHEAP_INLINE bool isDamaged(map::SlotTable &table, size_t index) {
+  const map::State state = table.states()[index].acquire();
+  const Atomic<uint8_t> *marks = table.marks();
+  if (!map::isLive(state) || (marks && (marks[index].load() & map::kOwnsPages)))
+    return false;
+  return SECHEAP_UNLIKELY(!canaryOf(table, index, state).intact()) &&
+         staysDamaged(table, index, state);
+}
+
+SECHEAP_COLD void reportDamaged(uintptr_t block, report::Caller caller) {
+  report::raise({report::Kind::HeapBufferOverflow, caller, report::Access::PastWrite, block, 0,
+                 map::describe(block)});
+}
+
+SECHEAP_INLINE void check(map::SlotTable &table, size_t index, report::Caller caller) {
+  if (isDamaged(table, index))
+    reportDamaged(table.base.load() + index * table.slotSize.load(), caller);
+}
+
+} // namespace
+
+void checkNeighbours(const map::Slot &slot, report::Caller caller) {
+  map::SlotTable &table = *slot.table;
+  const size_t home = alignDown(slot.index, kScanWidth);
+  const unsigned homeLive = matchLive(table.states() + home);
+  const unsigned below = (1U << (slot.index - home)) - 1;
+
+  const size_t end = min<size_t>(Slab::of(&table)->stateCount, home + kMostGroups * kScanWidth);
+  size_t group = home;
+  unsigned live = homeLive & ~below;
+  for (int found = 0; found < kNeighbours; found++, live &= live - 1) {
+    while (live == 0 && (group += kScanWidth) < end)
+      live = matchLive(table.states() + group);
+    if (live == 0)
+      break;
+    check(table, group + __builtin_ctz(live), caller);
+  }
+
+  const size_t first = home - min(home, kMostGroups * kScanWidth);
+  group = home;
+  live = homeLive & below;
+  for (int found = 0; found < kNeighbours; found++, live ^= 1U << floorLog2(live)) {
+    while (live == 0 && group > first)
+      live = matchLive(table.states() + (group -= kScanWidth));
+    if (live == 0)
+      break;
+    check(table, group + floorLog2(live), caller);
+  }
+}
+
+size_t checkEveryBlock(report::Caller caller) {
+  // A report may allocate, so it waits until no lock is held.
+  constexpr size_t kMostReported = 16;
+  uintptr_t damaged[kMostReported];
+  size_t count = 0;
+  auto inspect = [&](map::SlotTable &table, size_t index) {
+    if (isDamaged(table, index) && count++ < kMostReported)
+      damaged[count - 1] = table.base.load() + index * table.slotSize.load();
+  };
+  for (Arena *arena = Arena::first(); arena; arena = arena->next()) {
+    arena->forEachSlab([&](Slab &slab) {
+      for (size_t index = 0; index < slab.freshFrom; index++)
+        inspect(slab.table, index);
+    });
+  }
+  forEachLarge([&](map::SlotTable &table) { inspect(table, 0); });
+  for (size_t index = 0; index < min(count, kMostReported); index++)
+    reportDamaged(damaged[index], caller);
+  return count;
+}
+
+} // namespace secheap::heap
