@@ -2,6 +2,7 @@
 
 #include "heap/arena.h"
 #include "heap/invariants.h"
+#include "heap/state_scan.h"
 #include "map/metadata.h"
 
 namespace secheap::heap {
@@ -83,6 +84,7 @@ bool Pool::review(Slab *slab) {
   slab->table.countdown.store(slab->usable);
   const auto free = static_cast<int64_t>(slab->countFree());
   if (free == slab->usable) {
+    acquireScanned(slab->table.states(), slab->stateCount);
     if (slab->stage == Slab::Stage::Queued)
       queued.remove(slab);
     scanning = slab == scanning ? nullptr : scanning;

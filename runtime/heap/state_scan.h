@@ -42,6 +42,17 @@ SECHEAP_RACY_SCAN unsigned matchLive(const Atomic<map::State> *states) {
   return bitsOf(halves[0] > 0, halves[1] > 0);
 }
 
+// After a scan: acquires what was released by the states that it saw.
+inline void acquireScanned([[maybe_unused]] const Atomic<map::State> *states,
+                           [[maybe_unused]] size_t count) {
+#ifdef SECHEAP_THREAD_SANITIZER // It does not follow fences.
+  for (size_t index = 0; index < count; index++)
+    states[index].acquire();
+#else
+  __atomic_thread_fence(__ATOMIC_ACQUIRE);
+#endif
+}
+
 // `count` is a multiple of kScanWidth.
 SECHEAP_RACY_SCAN size_t countStates(const Atomic<map::State> *states, size_t count,
                                      map::State wanted) {

@@ -34,5 +34,5 @@ check_linker_flag(CXX -fsanitize=thread SECHEAP_HAS_TSAN)
 if(SECHEAP_HAS_TSAN AND CMAKE_CXX_COMPILER_ID STREQUAL "Clang" AND NOT CMAKE_CROSSCOMPILING)
   secheap_add_unit_tests(secheap_race
       TESTS race_test.cpp model_heap.cpp test_kernel.cpp
-      RUNTIME ${core_sources} FLAGS -fsanitize=thread -g)
+      RUNTIME ${core_sources} FLAGS -fsanitize=thread -g -DSECHEAP_THREAD_SANITIZER)
 endif()
