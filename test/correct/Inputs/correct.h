@@ -122,6 +122,15 @@ static inline struct footprint measure_footprint(void) {
 
 static inline size_t resident_mib(void) { return measure_footprint().resident / MIB; }
 
+// profile=strict has a quarantine, and pools of 4 MiB in each of several size classes.
+static inline size_t profile_allowance_mib(void) {
+  const char *options = getenv("SECHEAP_OPTIONS");
+  return options && strstr(options, "profile=strict") ? 48 : 0;
+}
+
+#define REQUIRE_RESIDENT_MIB(limit)                                                                \
+  REQUIRE_AT_MOST(resident_mib(), (limit) + profile_allowance_mib())
+
 static inline size_t count_mappings(void) {
   FILE *maps = fopen("/proc/self/maps", "r");
   REQUIRE(maps);

@@ -15,7 +15,7 @@ int main(void) {
         free(blocks[i]);
     size_t untrimmed = resident_mib();
     REQUIRE(malloc_trim(0) == 1 || untrimmed <= resident_mib() + 1);
-    REQUIRE_AT_MOST(resident_mib(), before + 16 * size / MIB + 8);
+    REQUIRE_RESIDENT_MIB(before + 16 * size / MIB + 8);
     for (size_t i = 0; i < count; i += stride)
       check_and_free(blocks[i], 4, size);
     free((void *)blocks);

@@ -13,6 +13,6 @@ int main(void) {
     REQUIRE(!OPAQUE((char *)realloc(OPAQUE(block), other)));
     REQUIRE(!OPAQUE((char *)memalign(factor, SIZE_MAX - factor)));
   }
-  REQUIRE_AT_MOST(resident_mib(), before + 2);
+  REQUIRE_RESIDENT_MIB(before + 2);
   check_and_free(block, 3, MIB);
 }

@@ -26,5 +26,5 @@ int main() {
   touchLog(nullptr);
   for (int i = 0; i < 300; i++)
     join_thread(start_thread(touchLog, nullptr));
-  REQUIRE_AT_MOST(resident_mib(), 48);
+  REQUIRE_RESIDENT_MIB(48);
 }

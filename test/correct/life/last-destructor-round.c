@@ -27,6 +27,6 @@ int main(void) {
   for (first_round = 1; first_round <= PTHREAD_DESTRUCTOR_ITERATIONS; first_round++) {
     for (int i = 0; i < 500; i++)
       join_thread(start_thread(arm, NULL));
-    REQUIRE_AT_MOST(resident_mib(), 24);
+    REQUIRE_RESIDENT_MIB(24);
   }
 }

@@ -18,7 +18,7 @@ static void use_locked_heap(void) {
     for (int i = 0; i < 10; i++)
       check_and_free(calloc(size, 1), 0, size);
   }
-  REQUIRE_AT_MOST(resident_mib(), 192);
+  REQUIRE_RESIDENT_MIB(192);
 }
 
 int main(void) {

@@ -11,7 +11,7 @@ int main(void) {
     for (int round = 0; round < 2; round++) {
       for (size_t i = 0; i < count; i++)
         REQUIRE((blocks[i] = calloc(1, size)));
-      REQUIRE_AT_MOST(resident_mib(), before + 48);
+      REQUIRE_RESIDENT_MIB(before + 48);
       for (size_t i = 0; i < count; i++)
         free(OPAQUE(blocks[i]));
     }

@@ -7,7 +7,7 @@ int main(void) {
   void *heads[4];
   for (size_t i = 0; i < COUNT_OF(heads); i++)
     heads[i] = filled_chain(16 * (i + 1), 16 * MIB);
-  REQUIRE_AT_MOST(resident_mib(), 128);
+  REQUIRE_RESIDENT_MIB(128);
   for (size_t i = 0; i < COUNT_OF(heads); i++)
     free_chain(heads[i]);
 }

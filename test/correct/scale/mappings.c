@@ -12,7 +12,7 @@ static void check(size_t alignment, size_t least, size_t spread) {
     REQUIRE(blocks[i] && is_aligned(blocks[i], alignment));
   }
   REQUIRE_AT_MOST(count_mappings(), 5500);
-  REQUIRE_AT_MOST(resident_mib(), 128);
+  REQUIRE_RESIDENT_MIB(128);
   for (size_t start = 0; start < 2; start++) {
     for (size_t i = start; i < COUNT_OF(blocks); i += 2)
       free(blocks[i]);

@@ -7,7 +7,7 @@ static pthread_barrier_t turn_over, all_over;
 
 static void *take_turn(void *size) {
   void *blocks = filled_chain(*(size_t *)size, 32 * MIB);
-  REQUIRE_AT_MOST(resident_mib(), 80);
+  REQUIRE_RESIDENT_MIB(80);
   free_chain(blocks);
   pthread_barrier_wait(&turn_over);
   pthread_barrier_wait(&all_over);

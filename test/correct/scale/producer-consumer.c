@@ -24,7 +24,7 @@ int main(void) {
     REQUIRE(write(ends[1], (void *)&batch, sizeof batch) == sizeof batch);
     char receipt;
     REQUIRE(i < 4 || read(ends[1], &receipt, 1) == 1);
-    REQUIRE_AT_MOST(resident_mib(), 64);
+    REQUIRE_RESIDENT_MIB(64);
   }
   REQUIRE(shutdown(ends[1], SHUT_WR) == 0);
   join_thread(consumer);

@@ -23,7 +23,7 @@ int main(void) {
   static char *left[COUNT];
   for (size_t i = 0; i < COUNT; i++)
     left[i] = join_thread(start_thread(leave_block, NULL));
-  REQUIRE_AT_MOST(resident_mib(), 24);
+  REQUIRE_RESIDENT_MIB(24);
 
   static pthread_t threads[COUNT];
   pthread_attr_t small_stack;
