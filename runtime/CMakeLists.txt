@@ -9,7 +9,7 @@ set(core_sources
     os/clock.cpp os/lock.cpp os/memory.cpp os/module.cpp os/process.cpp
     options/parser.cpp options/scanner.cpp options/table.cpp
     map/freed_large.cpp map/lookup.cpp map/metadata.cpp map/page_map.cpp
-    report/error.cpp
+    report/error.cpp report/suppressions.cpp
     heap/address_space.cpp heap/arena.cpp heap/block.cpp heap/diagnose.cpp heap/guards.cpp
     heap/inspect.cpp heap/invariants.cpp heap/quarantine.cpp heap/wipe.cpp
     heap/large.cpp heap/large_mapping.cpp heap/pool.cpp heap/reclaim.cpp heap/run.cpp heap/seed.cpp
@@ -17,7 +17,12 @@ set(core_sources
     backend/queues.cpp backend/host/host.cpp
     backend/local/arenas.cpp backend/local/careful.cpp backend/local/isolated.cpp
     backend/local/local.cpp backend/local/thread_cache.cpp
-    checks/declared.cpp checks/print_into.cpp checks/verdict.cpp)
+    checks/indirect.cpp checks/stand_in.cpp
+    checks/convert.cpp checks/iconv.cpp checks/number.cpp checks/string_search.cpp
+    checks/declared.cpp checks/print_into.cpp
+    checks/print.cpp checks/print_format.cpp checks/print_wide.cpp
+    checks/scan.cpp checks/scan_format.cpp checks/scan_staging.cpp
+    checks/verdict.cpp)
 set(entry_sources
     os/syscall.cpp
     entry/allocate.cpp entry/allocators.cpp entry/api.cpp entry/api_heaps.cpp

@@ -1,4 +1,6 @@
-#include "checks/declared.h"
+#include "checks/indirect.h"
+#include "checks/query.h"
+#include "checks/stream.h"
 
 #define SECHEAP_FAMILY "secheap/calls/io.def"
 #include "entry/define_calls.h"

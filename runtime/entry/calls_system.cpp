@@ -1,4 +1,5 @@
-#include "checks/declared.h"
+#include "checks/query.h"
+#include "checks/records.h"
 
 #define SECHEAP_FAMILY "secheap/calls/system.def"
 #include "entry/define_calls.h"
