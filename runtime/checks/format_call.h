@@ -1,0 +1,59 @@
+// What the rules of the printf and scanf families share.
+#pragma once
+
+#include "checks/verdict.h"
+
+#include <stdarg.h>
+
+namespace secheap::checks {
+
+// The format is each row's last access, and the list is the argument after it.
+SECHEAP_INLINE size_t formatAccess(const Call &call) { return call.row.accessCount - 1; }
+
+template <class Row> constexpr bool hasWideFormat(const Row &row) {
+  return row.accesses[row.accessCount - 1].elementSize != 1;
+}
+
+// The call's variable arguments from their start. The caller's own list is left as it is.
+class ListCopy {
+public:
+  explicit ListCopy(const Call &call) {
+    const size_t index = static_cast<uint8_t>(call.row.accesses[formatAccess(call)].pointer) + 1;
+    va_copy(list, *pointerTo<va_list>(call.arguments[index]));
+  }
+  ListCopy(const ListCopy &) = delete;
+  ListCopy &operator=(const ListCopy &) = delete;
+  ~ListCopy() { va_end(list); }
+
+  template <class T> T next() { return va_arg(list, T); }
+  VaList get() { return reinterpret_cast<VaList>(&list); }
+
+private:
+  va_list list;
+};
+
+SECHEAP_INLINE size_t lengthWithin(const char *text, size_t limit) {
+  return os::libc->strnlen(text, limit);
+}
+
+SECHEAP_INLINE size_t lengthWithin(const wchar_t *text, size_t limit) {
+  size_t length = 0;
+  while (length < limit && text[length])
+    length++;
+  return length;
+}
+
+// Judges the string of an access. False if it is not safe to read.
+template <class Char> SECHEAP_INLINE bool judgeText(const Call &call, size_t access) {
+  const Char *text = pointerTo<Char>(call.addressOf(access));
+  if (!text)
+    return false;
+  const size_t room = call.roomOf(access);
+  const size_t fitting = room / sizeof(Char);
+  if (room == map::kUnbounded || lengthWithin(text, fitting) < fitting)
+    return true;
+  judge(call, access, (fitting + 1) * sizeof(Char));
+  return false;
+}
+
+} // namespace secheap::checks

@@ -1,0 +1,69 @@
+// The rules for printf and its kin: the format, and the arguments that it follows as pointers.
+#pragma once
+
+#include "checks/format_call.h"
+#include "checks/print_format.h"
+
+namespace secheap::checks {
+
+extern SECHEAP_HIDDEN CustomLetters customLetters;
+
+template <class Char> void judgePrintArguments(const Call &call, const Char *format);
+
+template <class Char> SECHEAP_INLINE void judgePrintedAs(const Call &call) {
+  const Char *format = pointerTo<Char>(call.addressOf(formatAccess(call)));
+  if (judgeText<Char>(call, formatAccess(call)) && mayFollowPointers(format))
+    judgePrintArguments(call, format);
+}
+
+SECHEAP_INLINE void judgePrinted(const Call &call) {
+  if (hasWideFormat(call.row))
+    judgePrintedAs<wchar_t>(call);
+  else
+    judgePrintedAs<char>(call);
+}
+
+// For output that goes to no buffer of the caller's. asprintf has its result's place first.
+struct Print {
+  template <class Entry, class Function, class... Arguments>
+  SECHEAP_INLINE static auto run(Facts facts, Function function, Arguments... arguments) {
+    const uintptr_t words[] = {wordOf(arguments)...};
+    const Call call = {Entry::kRow, Entry::kName, facts, words};
+    if (call.row.accesses[0].writes && call.countOf(0) > call.roomOf(0))
+      judge(call, 0, call.countOf(0));
+    judgePrinted(call);
+    return function(arguments...);
+  }
+};
+
+bool isLogged(int priority);
+
+// syslog reads nothing of a message that the log mask leaves out.
+struct PrintToLog {
+  template <class Entry, class Function, class... Arguments>
+  SECHEAP_INLINE static void run(Facts facts, Function function, int priority, Arguments... rest) {
+    if (isLogged(priority))
+      Print::run<Entry>(facts, function, priority, rest...);
+    else
+      function(priority, rest...);
+  }
+};
+
+// A program's own conversion or modifier takes what arguments it likes, so checks stop at it.
+struct RegisterLetter {
+  template <class Entry, class Function>
+  static int run(Facts, Function function, int letter, void *print, void *describe) {
+    customLetters.add(letter);
+    return function(letter, print, describe);
+  }
+
+  template <class Entry, class Function>
+  static int run(Facts facts, Function function, const wchar_t *modifier) {
+    const uintptr_t words[] = {wordOf(modifier)};
+    judgeText<wchar_t>({Entry::kRow, Entry::kName, facts, words}, 0);
+    customLetters.add(*modifier);
+    return function(modifier);
+  }
+};
+
+} // namespace secheap::checks
