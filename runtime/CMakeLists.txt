@@ -7,9 +7,12 @@ option(SECHEAP_DEBUG "Assert the runtime's invariants" OFF)
 set(core_sources
     base/chacha.cpp base/text.cpp
     os/clock.cpp os/lock.cpp os/memory.cpp os/module.cpp os/process.cpp
+    os/code.cpp os/elf_file.cpp os/stack_range.cpp os/tool.cpp
     options/parser.cpp options/scanner.cpp options/table.cpp
     map/freed_large.cpp map/lookup.cpp map/metadata.cpp map/page_map.cpp
     report/error.cpp report/suppressions.cpp
+    report/origins.cpp report/stack.cpp report/symbolize.cpp
+    report/unwind/cache.cpp report/unwind/rule.cpp report/unwind/walk.cpp
     heap/address_space.cpp heap/arena.cpp heap/block.cpp heap/diagnose.cpp heap/guards.cpp
     heap/inspect.cpp heap/invariants.cpp heap/quarantine.cpp heap/wipe.cpp
     heap/large.cpp heap/large_mapping.cpp heap/pool.cpp heap/reclaim.cpp heap/run.cpp heap/seed.cpp
@@ -22,7 +25,7 @@ set(core_sources
     checks/declared.cpp checks/print_into.cpp
     checks/print.cpp checks/print_format.cpp checks/print_wide.cpp
     checks/scan.cpp checks/scan_format.cpp checks/scan_staging.cpp
-    checks/verdict.cpp)
+    checks/stack_room.cpp checks/verdict.cpp)
 set(entry_sources
     os/syscall.cpp
     entry/allocate.cpp entry/allocators.cpp entry/api.cpp entry/api_heaps.cpp
@@ -74,9 +77,10 @@ set(archive_member ${CMAKE_CURRENT_BINARY_DIR}/secheap.o)
 set(archive_objects $<TARGET_OBJECTS:secheap_core> $<TARGET_OBJECTS:secheap_entry>
     $<TARGET_OBJECTS:secheap_archive_binding>)
 add_custom_command(OUTPUT ${archive_member}
-    COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o ${archive_member} ${archive_objects}
+    COMMAND ${CMAKE_LINKER} -r --force-group-allocation -T ${CMAKE_CURRENT_SOURCE_DIR}/archive.ld
+            -o ${archive_member} ${archive_objects}
     COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${archive_member}
-    DEPENDS secheap_core secheap_entry secheap_archive_binding ${archive_objects}
+    DEPENDS archive.ld secheap_core secheap_entry secheap_archive_binding ${archive_objects}
     COMMAND_EXPAND_LISTS VERBATIM)
 add_library(secheap_static STATIC ${archive_member})
 set_target_properties(secheap_static PROPERTIES OUTPUT_NAME secheap LINKER_LANGUAGE C

@@ -12,14 +12,6 @@ namespace {
 
 SECHEAP_THREAD_LOCAL bool reporting;
 
-Text nameOf(Kind kind) {
-  static constexpr const char *kNames[] = {
-      "heap-buffer-overflow",   "heap-use-after-free",    "double-free",
-      "invalid-free",           "alloc-dealloc-mismatch", "stack-buffer-overflow",
-      "global-buffer-overflow", "foreign-write"};
-  return kNames[static_cast<size_t>(kind)];
-}
-
 TextBuffer &bytes(TextBuffer &out, size_t count) {
   return out.decimal(count).add(count == 1 ? " byte" : " bytes");
 }

@@ -3,20 +3,10 @@
 
 #include "base/text.h"
 #include "map/lookup.h"
+#include "report/kind.h"
 #include "secheap/abi.h"
 
 namespace secheap::report {
-
-enum class Kind : uint8_t {
-  HeapBufferOverflow,
-  HeapUseAfterFree,
-  DoubleFree,
-  InvalidFree,
-  AllocDeallocMismatch,
-  StackBufferOverflow,
-  GlobalBufferOverflow,
-  ForeignWrite,
-};
 
 enum class Access : uint8_t {
   Read,
@@ -42,7 +32,8 @@ struct Error {
   Text detail = {};      // If not empty, says what is wrong in place of the usual words.
 };
 
-// Reports the error and ends the program.
+// Reports the error and ends the program. Returns, with errno as it was, if the program is to go
+// on: under on_error=log, when the error is suppressed, or when this thread is writing a report.
 void raise(const Error &error);
 
 // One line about SecHeap itself, such as a bad option.

@@ -1,0 +1,27 @@
+// The kinds of error, and their names in reports and suppressions.
+#pragma once
+
+#include "base/text.h"
+
+namespace secheap::report {
+
+enum class Kind : uint8_t {
+  HeapBufferOverflow,
+  HeapUseAfterFree,
+  DoubleFree,
+  InvalidFree,
+  AllocDeallocMismatch,
+  StackBufferOverflow,
+  GlobalBufferOverflow,
+  ForeignWrite,
+};
+
+// In the order of Kind.
+inline constexpr const char *kKindNames[] = {
+    "heap-buffer-overflow",   "heap-use-after-free",    "double-free",
+    "invalid-free",           "alloc-dealloc-mismatch", "stack-buffer-overflow",
+    "global-buffer-overflow", "foreign-write"};
+
+constexpr Text nameOf(Kind kind) { return kKindNames[static_cast<size_t>(kind)]; }
+
+} // namespace secheap::report
