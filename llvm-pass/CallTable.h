@@ -10,7 +10,18 @@
 namespace secheap {
 
 /// What a C type is in IR on the supported targets.
-enum class ValueKind : uint8_t { Void, Pointer, Int8, Int16, Int32, Int64, Float, Double };
+enum class ValueKind : uint8_t {
+  Void,
+  Pointer,
+  Int8,
+  Int16,
+  Int32,
+  Int64,
+  Float,
+  Double,
+  Float80,
+  Float128
+};
 
 struct Prototype {
   ValueKind Result;

@@ -27,6 +27,10 @@ static Type *typeOf(ValueKind Kind, LLVMContext &Context) {
     return Type::getFloatTy(Context);
   case ValueKind::Double:
     return Type::getDoubleTy(Context);
+  case ValueKind::Float80:
+    return Type::getX86_FP80Ty(Context);
+  case ValueKind::Float128:
+    return Type::getFP128Ty(Context);
   }
   llvm_unreachable("unknown kind of value");
 }

@@ -50,9 +50,10 @@ bool staysInline(const KnownCall &Known) {
   return Length && Length->getValue().ule(MaxInlineBytes);
 }
 
+/// A written buffer stands first in its row. strtol writes only its end pointer, and may be folded.
 bool writesText(const Row &Info) {
   return (Info.Family == abi::Family::String || Info.Family == abi::Family::Format) &&
-         any_of(Info.Accesses, [](const abi::Access &Access) { return Access.writes; });
+         Info.Accesses.front().writes;
 }
 
 Decision decide(const KnownCall &Known, Stage When, const ObjectFinder &Objects) {

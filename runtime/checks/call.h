@@ -91,6 +91,7 @@ using namespace abi;
   struct name##Row {                                                                               \
     static constexpr Row kRow = makeRow(#name, __VA_ARGS__);                                       \
     static constexpr const char *kName = #name;                                                    \
+    static constexpr auto kUnchecked = &os::LibcFunctions::name;                                   \
   };
 #define SECHEAP_VARIADIC(family, name, result, parameters, listForm)                               \
   struct name##Row : listForm##Row {                                                               \

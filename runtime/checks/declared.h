@@ -7,7 +7,19 @@ namespace secheap::checks {
 
 // The length of the string of an access, looking at no more than `limit` elements.
 SECHEAP_INLINE size_t lengthOf(const Call &call, size_t access, size_t limit) {
+  if (call.row.accesses[access].elementSize == sizeof(wchar_t))
+    return os::libc->wcsnlen(pointerTo<wchar_t>(call.addressOf(access)), limit);
   return os::libc->strnlen(pointerTo<char>(call.addressOf(access)), limit);
+}
+
+// The least that a page can be. A program may protect pages of its own blocks, so no check reads a
+// page that the call would not.
+inline constexpr size_t kLeastPageBytes = 4096;
+
+// Most strings on the heap fill their block, and then one load shows that they end within it.
+template <class Char> SECHEAP_INLINE bool endsInTerminator(const Char *text, size_t fitting) {
+  return fitting - 1 < (kLeastPageBytes - addressOf(text) % kLeastPageBytes) / sizeof(Char) &&
+         text[fitting - 1] == 0;
 }
 
 // The bytes that an access will touch. A string is followed only within `room`: if it runs on, this
@@ -22,6 +34,9 @@ SECHEAP_INLINE size_t measure(const Call &call, size_t access, size_t room) {
   case Extent::String:
   case Extent::Format:
     if (count <= fitting)
+      return 0;
+    if (described.elementSize == 1 &&
+        endsInTerminator(pointerTo<char>(call.addressOf(access)), fitting))
       return 0;
     return call.bytesOf(access, min(lengthOf(call, access, fitting) + 1, count));
   case Extent::Copy:
@@ -64,7 +79,6 @@ struct Declared {
     return runJudged<Entry>(facts, function, arguments...);
   }
 
-private:
   // Reached by a tail call, so that the path above saves no registers.
   template <class Entry, class Function, class... Arguments>
   SECHEAP_COLD static auto runJudged(Facts facts, Function function, Arguments... arguments) {

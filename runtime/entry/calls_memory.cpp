@@ -1,4 +1,4 @@
-#include "checks/declared.h"
+#include "checks/bytes.h"
 
 #define SECHEAP_FAMILY "secheap/calls/memory.def"
 #include "entry/define_calls.h"

@@ -12,7 +12,6 @@ using abi::VaList;
 struct LibcFunctions {
 #define SECHEAP_CALL(family, name, result, parameters, ...) result(*name) parameters;
 #include "secheap/calls.def"
-  size_t (*strnlen)(const char *, size_t);
 };
 
 // Usable from the first instruction: each pointer starts at a stub that calls findLibc().

@@ -5,7 +5,18 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// For rows of functions that came with glibc 2.minor. On an older one, the name is the program's.
+#define SECHEAP_GLIBC_SINCE(minor) (__GLIBC__ > 2 || __GLIBC_MINOR__ >= (minor))
+
 namespace secheap::abi {
+
+#ifdef __x86_64__
+using Float128 = __float128;
+#else
+using Float128 = long double;
+#endif
+
+inline constexpr uint32_t kShiftStateBytes = 8; // An mbstate_t.
 
 // A va_list parameter. Both supported ABIs pass it as the address of the list.
 struct VaListTag;
