@@ -66,6 +66,7 @@ public:
 #define SECHEAP_VARIADIC(family, name, result, parameters, listForm)                               \
   add({#name, Role::Libc, PrototypeOf<result parameters>::get(/*IsVariadic=*/true),                \
        Family::family, Rows.at(#listForm).Accesses});
+#define SECHEAP_YIELDING(...)
 #include "secheap/calls.def"
   }
 

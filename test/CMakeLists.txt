@@ -14,6 +14,8 @@ find_program(SECHEAP_LIT NAMES lit lit.py llvm-lit NAMES_PER_DIR REQUIRED
 # enforce its time limit.
 find_program(SECHEAP_PYTHON python3 HINTS /usr/bin REQUIRED)
 
+add_subdirectory(fuzz)
+
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 configure_file(run-lit.in "${PROJECT_BINARY_DIR}/run-lit" @ONLY)
 

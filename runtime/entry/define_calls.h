@@ -76,5 +76,10 @@ struct ListOwner {
     SECHEAP_VARIADIC_BODY(name, parameters, listForm, site, bounds)                                \
   }
 
+#define SECHEAP_YIELDING(family, name, result, parameters, listForm)                               \
+  extern "C" result secheap_checked_##name(SECHEAP_PARAMETERS parameters, ...) {                   \
+    SECHEAP_VARIADIC_BODY(name, parameters, listForm, )                                            \
+  }
+
 #include "secheap/calls.def"
 // NOLINTEND(misc-anonymous-namespace-in-header, misc-definitions-in-headers)
