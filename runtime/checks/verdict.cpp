@@ -1,15 +1,27 @@
 #include "checks/verdict.h"
 
+#include "checks/stack_room.h"
 #include "report/error.h"
 
 namespace secheap::checks {
 namespace {
+
+bool isRefused(uintptr_t address) { return options->heap_or_stack_only && !isOnStack(address); }
+
+size_t roomOutsideHeap(uintptr_t address) {
+  if (isRefused(address))
+    return 0;
+  return options->check_stack ? roomInFrame(address) : map::kUnbounded;
+}
 
 void judgeWithin(const Call &call, uintptr_t address, size_t bytes, bool writes, size_t bound,
                  abi::BoundKind boundKind) {
   using report::Kind;
   const abi::Site *site = call.facts.site;
   if (site && (site->flags & abi::kSiteUnchecked))
+    return;
+  const size_t room = exactRoomAt(address, writes);
+  if (bytes <= min(bound, room))
     return;
   report::Error error = {Kind::HeapBufferOverflow,
                          {call.name, site},
@@ -18,19 +30,32 @@ void judgeWithin(const Call &call, uintptr_t address, size_t bytes, bool writes,
                          bytes,
                          map::describe(address),
                          bound};
-  if (bytes > bound)
+  FixedText<96> detail;
+  if (bytes > bound) {
     error.kind =
         boundKind == abi::BoundKind::Stack ? Kind::StackBufferOverflow : Kind::GlobalBufferOverflow;
-  else if (bytes <= error.place.room())
-    return;
-  else if (error.place.kind == map::Place::Freed)
+  } else if (error.place.kind == map::Place::Freed) {
     error.kind = Kind::HeapUseAfterFree;
+  } else if (error.place.kind == map::Place::Foreign && writes && isRefused(address)) {
+    error.kind = Kind::ForeignWrite;
+    error.detail = "in neither the heap nor a stack, which heap_or_stack_only forbids";
+  } else if (error.place.kind == map::Place::Foreign && writes && options->check_stack) {
+    error.kind = Kind::StackBufferOverflow;
+    error.bound = room;
+    error.detail =
+        detail.add("the frame's saved registers begin after ").decimal(room).add(" bytes").text();
+  } else if (bytes <= error.place.room()) {
+    return;
+  }
   report::raise(error);
 }
 
 } // namespace
 
-size_t exactRoomAt(uintptr_t address, bool /*writes*/) { return map::describe(address).room(); }
+size_t exactRoomAt(uintptr_t address, bool writes) {
+  const size_t room = map::tableAt(address) ? map::describe(address).room() : map::kUnbounded;
+  return writes && room == map::kUnbounded ? roomOutsideHeap(address) : room;
+}
 
 void judge(const Call &call, size_t access, size_t bytes) {
   const size_t bound = call.facts.boundOf(access);

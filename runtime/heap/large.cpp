@@ -112,6 +112,8 @@ uintptr_t allocateLarge(size_t size, size_t alignment, bool zeroed, Arena *home)
   large->home = home;
   large->table.header.marksOffset =
       settings->keepsMarks ? offsetof(map::SingleSlotTable, marks) : 0;
+  large->table.header.originsOffset =
+      options->track_origins ? offsetof(map::SingleSlotTable, origin) : 0;
   if ((ownMappingIsAffordable() || !mayCrowd) && large->mapping.create(open, alignment, zeroed)) {
     ownMappings.add(1);
   } else if (!mayCrowd || !crowd(*large, open, alignment, clean)) {

@@ -3,6 +3,7 @@
 #include "heap/seed.h"
 #include "map/metadata.h"
 #include "map/page_map.h"
+#include "report/origins.h"
 
 namespace secheap::heap {
 namespace {
@@ -35,7 +36,10 @@ void start() {
   Settings &made = settings.value;
   made.clock.open();
   made.keepsMarks = options->check_mismatch || options->check_neighbours;
-  made.isCareful = made.keepsMarks || options->zero_on_free || options->quarantine_kib != 0;
+  made.isCareful = made.keepsMarks || options->zero_on_free || options->quarantine_kib != 0 ||
+                   options->track_origins != 0;
+  if (options->track_origins != 0)
+    report::startOrigins();
   for (SizeClass each = 0; each < kClassCount; each++)
     made.entropyBits[each] = entropyBitsFor(kSlotSizes[each], options.value);
 

@@ -23,10 +23,12 @@ Slab *takeRecord(SizeClass sizeClass) {
   const size_t stateCount = alignUp((bytes - 1) / slotSize + 1, kScanWidth);
   const size_t marksAt = sizeof(map::SlotTable) + stateCount * sizeof(map::State);
   const size_t originsAt = marksAt + (settings->keepsMarks ? stateCount : 0);
-  auto *slab = static_cast<Slab *>(map::allocateMetadataBytes(offsetof(Slab, table) + originsAt));
+  const size_t end = originsAt + (options->track_origins ? stateCount * sizeof(map::Origin) : 0);
+  auto *slab = static_cast<Slab *>(map::allocateMetadataBytes(offsetof(Slab, table) + end));
   if (!slab)
     return nullptr;
   slab->table.marksOffset = settings->keepsMarks ? marksAt : 0;
+  slab->table.originsOffset = options->track_origins ? originsAt : 0;
   slab->sizeClass = sizeClass;
   slab->stateCount = stateCount;
   slab->table.mask = bytes - 1;
@@ -58,6 +60,16 @@ size_t setSparesAside(Slab &slab, Random &random) {
     if (random.next<uint16_t>() < threshold)
       marked += markUnusable(slab, index, index + 1);
   return marked;
+}
+
+void forgetOrigins(Slab &slab) {
+  map::Origin *origins = slab.table.origins();
+  for (size_t index = 0; origins && index < slab.stateCount; index++) {
+    if (origins[index].allocated.load() != 0) {
+      origins[index].allocated.store(0);
+      origins[index].freed.store(0);
+    }
+  }
 }
 
 void layOut(Slab &slab, Random &random) {
@@ -95,6 +107,8 @@ Slab *Slab::create(SizeClass sizeClass, RunStore &runs, Random &random) {
   if (slab->run) // A new record is all zeroes, and its untouched pages cost nothing.
     for (size_t index = 0; index < slab->stateCount; index++)
       slab->table.states()[index].store(map::kNeverUsed);
+  if (slab->run)
+    forgetOrigins(*slab);
   slab->run = run;
   slab->freshFrom = 0;
   slab->freeAtAudit = 0;

@@ -3,6 +3,7 @@
 #include "heap/arena.h"
 #include "heap/inspect.h"
 #include "heap/zero.h"
+#include "report/origins.h"
 
 namespace secheap::backend::local {
 namespace {
@@ -35,6 +36,13 @@ void noteAllocation(uintptr_t block, const Request &request) {
         request.alignment >= os::pageSize() && request.size % os::pageSize() != 0;
     marks[index].store(static_cast<uint8_t>(request.family) | (ownsPages ? map::kOwnsPages : 0));
   }
+  if (map::Origin *origins = table->origins())
+    report::recordAllocation(origins[index]);
+}
+
+void noteResize(const map::Slot &slot) {
+  if (map::Origin *origins = slot.table->origins())
+    report::recordAllocation(origins[slot.index]);
 }
 
 void checkMatch(uintptr_t block, const map::Slot &slot, const Disposal &disposal) {
@@ -47,6 +55,8 @@ void checkMatch(uintptr_t block, const map::Slot &slot, const Disposal &disposal
 }
 
 void dispose(uintptr_t block, const map::Slot &slot, report::Caller caller) {
+  if (map::Origin *origins = slot.table->origins())
+    report::recordFree(origins[slot.index]);
   // A large block has guards for neighbours, is wiped by the kernel, and keeps its address unused.
   if (!heap::settings->isCareful || !slot.table->isSlab())
     return heap::makeFree(slot);

@@ -8,6 +8,9 @@ namespace secheap::backend::local {
 // Writes the notes of a block that is about to be handed out.
 void noteAllocation(uintptr_t block, const Request &request);
 
+// The same for a block that realloc has resized within its slot.
+void noteResize(const map::Slot &slot);
+
 // check_mismatch, for a sound block.
 void checkMatch(uintptr_t block, const map::Slot &slot, const Disposal &disposal);
 

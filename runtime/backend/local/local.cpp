@@ -36,12 +36,13 @@ void *tryAllocate(const Request &request) {
   const size_t slotSize = heap::kSlotSizes[sizeClass];
   // Pages that were never touched stay so.
   const bool fresh = slot.state->load() == map::kDrawnFresh;
-  if (heap::settings->isCareful)
-    noteAllocation(slot.address, request);
   if (options->zero_on_free && !fresh)
     heap::checkWiped(slot.address, slotSize, {"malloc"});
   else if (request.zeroed && (request.size < os::pageSize() || !fresh))
     heap::zeroSparingly(slot.address, request.size);
+  // Only now: a report of a write after free needs the last block's origins.
+  if (heap::settings->isCareful)
+    noteAllocation(slot.address, request);
   return heap::activate(slot, request.size, slotSize);
 }
 
@@ -86,8 +87,10 @@ void *reallocate(void *block, size_t size, report::Caller caller) {
   if (!findSound(addressOf(block), caller, slot))
     return nullptr;
   checkMatch(addressOf(block), slot, {caller});
-  if (const uintptr_t resized = heap::resize(addressOf(block), slot, size))
+  if (const uintptr_t resized = heap::resize(addressOf(block), slot, size)) {
+    noteResize(slot);
     return pointerTo(resized);
+  }
   Request request = {size};
   request.home = homeOf(slot.table);
   void *moved = allocate(request);

@@ -1,0 +1,142 @@
+#include "os/tool.h"
+
+#include "os/memory.h"
+#include "os/process.h"
+#include "os/syscall.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <sched.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace secheap::os {
+namespace {
+
+constexpr size_t kStackBytes = 64 * kKiB;
+constexpr long kCloseRange = 436; // Older headers lack the name.
+constexpr long kUnknown = -1;
+
+// A number in one of /proc's status files. `label` starts with its line's only newline.
+long statusField(const char *path, Text label) {
+  const long file = call(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
+  if (failed(file))
+    return kUnknown;
+  long value = kUnknown;
+  size_t matched = 0;
+  char piece[128];
+  for (long count; (count = call(SYS_read, file, piece, sizeof piece)) > 0;) {
+    for (const char next : Text(piece, count)) {
+      if (next == '\n')
+        matched = 1;
+      else if (matched < label.size)
+        matched = next == label[matched] ? matched + 1 : 0;
+      else if (next >= '0' && next <= '9')
+        value = max(value, 0L) * 10 + (next - '0');
+    }
+  }
+  call(SYS_close, file);
+  return value;
+}
+
+struct Job {
+  const char *const *arguments;
+  char *output;
+  size_t capacity;
+  timespec timeLeft;
+  uintptr_t toolStack;
+  size_t printed;
+};
+
+int becomeTool(void *context) {
+  const Job &job = *static_cast<Job *>(context);
+  const char *const environment[] = {nullptr};
+  call(SYS_close, STDIN_FILENO);
+  call(SYS_openat, AT_FDCWD, "/dev/null", O_RDWR);
+  call(SYS_dup3, STDIN_FILENO, STDERR_FILENO, 0);
+  call(SYS_execve, job.arguments[0], job.arguments, environment);
+  return 1;
+}
+
+// execve makes any child send SIGCHLD, so this process, which never calls it, stands between.
+int supervise(void *context) {
+  Job &job = *static_cast<Job *>(context);
+  if (failed(call(kCloseRange, 0, ~0U, 0)))
+    for (int descriptor = 0; descriptor < 1024; descriptor++)
+      call(SYS_close, descriptor);
+  int ends[2]; // They become 0 and 1.
+  if (failed(call(SYS_pipe2, ends, 0)))
+    return 1;
+  const int tool = clone(becomeTool, pointerTo(job.toolStack), CLONE_VM | CLONE_VFORK, &job);
+  if (tool < 0)
+    return 1;
+  call(SYS_close, STDOUT_FILENO);
+  size_t size = 0;
+  pollfd readable = {STDIN_FILENO, POLLIN, 0};
+  // The kernel counts the time down.
+  while (call(SYS_ppoll, &readable, 1, &job.timeLeft) > 0) {
+    const long count = call(SYS_read, STDIN_FILENO, job.output + size, job.capacity - size);
+    if (count <= 0) {
+      job.printed = size;
+      break;
+    }
+    size += count;
+  }
+  call(SYS_kill, tool, SIGKILL);
+  call(SYS_wait4, tool, 0, __WALL);
+  return 0;
+}
+
+} // namespace
+
+bool mayRunTools() {
+  constexpr char kOwn[] = "/proc/thread-self/status";
+  if (isPrivileged())
+    return false;
+  const long mode = statusField(kOwn, "\nSeccomp:");
+  if (mode == 0)
+    return true;
+  // A filter cannot be read. One that the first process has too is a container's, under which
+  // programs are started all the time.
+  constexpr Text kFilters = "\nSeccomp_filters:";
+  const long filters = statusField(kOwn, kFilters);
+  return filters > 0 && processId() != 1 && filters == statusField("/proc/1/status", kFilters);
+}
+
+bool findTool(Text name, TextBuffer &path) {
+  const char *variable = environmentValue("PATH");
+  for (Text rest = variable ? variable : "/usr/bin"; !rest.empty();) {
+    const Text folder = rest.first(rest.find(':'));
+    rest = rest.from(folder.size + 1);
+    path.clear();
+    path.add(folder).add('/').add(name);
+    if (folder.startsWith("/") && call(SYS_faccessat, AT_FDCWD, path.terminated(), X_OK) == 0)
+      return true;
+  }
+  return false;
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the supervisor writes it.
+Text runTool(const char *const *arguments, char *output, size_t capacity, unsigned seconds) {
+  const uintptr_t stacks = mapAligned(2 * kStackBytes, pageSize(), Protection::ReadWrite);
+  if (stacks == 0)
+    return {};
+  Job job = {arguments, output, capacity, {seconds, 0}, stacks + kStackBytes, 0};
+  // Both children share our memory, so none of the program's handlers may run in them.
+  const uint64_t all = UINT64_MAX;
+  uint64_t before = 0;
+  call(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, sizeof all);
+  const int savedErrno = errno;
+  const int child =
+      clone(supervise, pointerTo(stacks + 2 * kStackBytes), CLONE_VM | CLONE_VFORK, &job);
+  if (child > 0)
+    call(SYS_wait4, child, 0, __WCLONE);
+  errno = savedErrno;
+  call(SYS_rt_sigprocmask, SIG_SETMASK, &before, 0, sizeof before);
+  unmap(stacks, 2 * kStackBytes);
+  return {output, job.printed};
+}
+
+} // namespace secheap::os
