@@ -11,10 +11,15 @@
 #include "os/libc.h"
 #include "os/lock.h"
 #include "os/process.h"
+#include "report/faults.h"
+#include "report/log.h"
+#include "report/suppressed.h"
 
 #include <errno.h>
 
 extern "C" SECHEAP_EXPORT __attribute__((weak)) const char *__secheap_default_options();
+// Defined by -fsanitize-recover=secheap.
+extern "C" SECHEAP_EXPORT __attribute__((weak)) const char __secheap_recover;
 
 namespace secheap::entry {
 namespace {
@@ -26,10 +31,17 @@ SECHEAP_THREAD_LOCAL bool starting;
 void readOptions(bool quietly) {
   const char *defaults = __secheap_default_options ? __secheap_default_options() : nullptr;
   const char *overrides = os::isPrivileged() ? nullptr : os::environmentValue("SECHEAP_OPTIONS");
+  parseOptions(options.value, defaults ? defaults : "", overrides ? overrides : "", nullptr,
+               nullptr, &__secheap_recover ? "on_error=log" : "");
+  // Warnings wait until the options have said where they go.
+  report::startLog();
+  report::loadSuppressions(quietly);
+  if (quietly)
+    return;
   const LineSink warn = [](Text line, void *) { report::warn(line); };
-  parseOptions(options.value, defaults ? defaults : "", overrides ? overrides : "",
-               quietly ? nullptr : warn, nullptr);
-  if (options->help && !quietly) {
+  checkOptions(defaults ? defaults : "", warn, nullptr);
+  checkOptions(overrides ? overrides : "", warn, nullptr);
+  if (options->help) {
     report::print(
         "SecHeap's options, as SECHEAP_OPTIONS=key=value:key=value, and their values now:");
     describeOptions(options.value, [](Text line, void *) { report::print(line); }, nullptr);
@@ -50,6 +62,10 @@ void start() {
     report::warn("guard_method=madvise needs Linux 6.13 and unlocked memory; using mprotect");
   if (standing.role != Standing::Guest)
     rebindLibc();
+  if (standing.role != Standing::Guest && options->explain_faults)
+    report::explainFaults();
+  if (standing.role != Standing::Guest && options->stats)
+    report::keepStandardError();
   const bool fast = process->backend.allowsFastPaths && !hasLinkedHooks();
   process.value.mallocGate.set(fast);
   process.value.newGate.set(fast && process->ownsNew);

@@ -11,7 +11,7 @@ namespace secheap::entry {
 namespace {
 
 // Prints itself at the end of the statement that builds it.
-class Line : public FixedText<512> {
+class Line : public FixedText<kMostPathBytes + 64> {
 public:
   explicit Line(Text label) { add("  ").add(label).add(": "); }
   ~Line() { report::print(text()); }

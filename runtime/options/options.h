@@ -9,6 +9,10 @@ namespace secheap {
 // Each enumeration follows the words of its row in options.def.
 enum class Profile : uint32_t { Default, Fast, Strict };
 enum class GuardMethod : uint32_t { Auto, Madvise, Mprotect };
+enum class OnError : uint32_t { Abort, Log };
+enum class LogFormat : uint32_t { Text, Json };
+
+inline constexpr size_t kMostPathBytes = 1023;
 
 // Fields are spelt as users type them. They start as the default profile, since libc calls arrive
 // before start-up.
@@ -16,6 +20,7 @@ struct Options {
 #define SECHEAP_FLAG(name, fast, normal, strict, help) uint32_t name = normal;
 #define SECHEAP_NUMBER(name, fast, normal, strict, most, help) uint32_t name = normal;
 #define SECHEAP_CHOICE(name, Enumeration, words, help) Enumeration name = {};
+#define SECHEAP_PATH(name, normal, help) char name[kMostPathBytes + 1] = normal;
 #include "options/options.def"
 };
 
@@ -24,8 +29,13 @@ extern SECHEAP_HIDDEN os::Sealed<Options> options;
 using LineSink = void (*)(Text line, void *context);
 
 // Applies the program's `defaults` and then the user's `overrides` over the profile that they name
-// last. What cannot be used is left out, with one line to `warn` for each mistake.
-void parseOptions(Options &result, Text defaults, Text overrides, LineSink warn, void *context);
+// last. What cannot be used is left out, with one line to `warn` for each mistake. `base` comes
+// before both.
+void parseOptions(Options &result, Text defaults, Text overrides, LineSink warn, void *context,
+                  Text base = {});
+
+// Only the warnings.
+void checkOptions(Text text, LineSink warn, void *context);
 
 // Two lines for each option: its value and what is allowed, then what it does.
 void describeOptions(const Options &current, LineSink print, void *context);

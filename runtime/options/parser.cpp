@@ -39,6 +39,9 @@ bool parseNumber(Text text, uint32_t most, uint32_t &value) {
 bool parseValue(const OptionRow &row, const Setting &setting, uint32_t &value) {
   if (setting.unclosedQuote)
     return false;
+  // An empty path lets the user take back the program's default.
+  if (row.type == OptionType::Path)
+    return setting.hasValue && setting.value.size <= kMostPathBytes;
   if (row.type == OptionType::Flag)
     return parseFlag(setting.value, value);
   if (row.type == OptionType::Number)
@@ -74,7 +77,7 @@ SECHEAP_COLD void warnOf(const OptionRow *row, const Setting &setting, LineSink 
   warn(line.text(), context);
 }
 
-void apply(Options &result, Text text, LineSink warn, void *context) {
+void apply(Options *result, Text text, LineSink warn, void *context) {
   if (text.size > kMostText) {
     if (warn)
       warn("the options are longer than 64 KiB, and are ignored", context);
@@ -84,25 +87,33 @@ void apply(Options &result, Text text, LineSink warn, void *context) {
   for (Setting setting; scanner.next(setting);) {
     const OptionRow *row = rowNamed(setting.key);
     uint32_t value = 0;
-    if (row && parseValue(*row, setting, value))
-      row->set(result, value);
-    else if (warn)
-      warnOf(row, setting, warn, context);
+    if (!row || !parseValue(*row, setting, value)) {
+      if (warn)
+        warnOf(row, setting, warn, context);
+    } else if (result && row->type == OptionType::Path) {
+      row->setPath(*result, setting.value);
+    } else if (result) {
+      row->set(*result, value);
+    }
   }
 }
 
 } // namespace
 
-void parseOptions(Options &result, Text defaults, Text overrides, LineSink warn, void *context) {
+void parseOptions(Options &result, Text defaults, Text overrides, LineSink warn, void *context,
+                  Text base) {
   // A silent first round finds the profile.
   result.profile = Profile::Default;
-  apply(result, defaults, nullptr, nullptr);
-  apply(result, overrides, nullptr, nullptr);
+  apply(&result, defaults, nullptr, nullptr);
+  apply(&result, overrides, nullptr, nullptr);
   const Profile profile = result.profile;
   for (const OptionRow &row : kOptionRows)
-    row.set(result, row.byProfile[static_cast<size_t>(profile)]);
-  apply(result, defaults, warn, context);
-  apply(result, overrides, warn, context);
+    row.reset(result, profile);
+  apply(&result, base, warn, context);
+  apply(&result, defaults, warn, context);
+  apply(&result, overrides, warn, context);
 }
+
+void checkOptions(Text text, LineSink warn, void *context) { apply(nullptr, text, warn, context); }
 
 } // namespace secheap

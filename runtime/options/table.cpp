@@ -11,9 +11,18 @@ Text OptionRow::word(uint32_t value) const {
   return rest.first(rest.find('|'));
 }
 
+void OptionRow::reset(Options &into, Profile profile) const {
+  if (type == OptionType::Path)
+    setPath(into, words);
+  else
+    set(into, byProfile[static_cast<size_t>(profile)]);
+}
+
 void OptionRow::describeValue(const Options &from, TextBuffer &out) const {
   if (type == OptionType::Choice)
     out.add(word(get(from)));
+  else if (type == OptionType::Path)
+    out.printable(path(from));
   else
     out.decimal(get(from));
 }
@@ -26,6 +35,9 @@ void OptionRow::describeAllowed(TextBuffer &out) const {
   case OptionType::Number:
     out.add("0 to ").decimal(most);
     break;
+  case OptionType::Path:
+    out.add("a path of up to ").decimal(kMostPathBytes).add(" bytes");
+    break;
   case OptionType::Choice:
     for (uint32_t value = 0; !word(value).empty(); value++)
       out.add(value == 0 ? "" : ", ").add(word(value));
@@ -35,7 +47,7 @@ void OptionRow::describeAllowed(TextBuffer &out) const {
 
 void describeOptions(const Options &current, LineSink print, void *context) {
   for (const OptionRow &row : kOptionRows) {
-    FixedText<256> line;
+    FixedText<kMostPathBytes + 128> line;
     row.describeValue(current, line.add("  ").add(row.name).add('='));
     row.describeAllowed(line.add(" ("));
     print(line.add(')').text(), context);

@@ -36,6 +36,10 @@ struct Error {
 // on: under on_error=log, when the error is suppressed, or when this thread is writing a report.
 void raise(const Error &error);
 
+// The same, for an error that happened somewhere other than in the runtime's caller.
+struct Stack;
+void raiseAt(const Error &error, const Stack &stack);
+
 // One line about SecHeap itself, such as a bad option.
 void warn(Text message);
 

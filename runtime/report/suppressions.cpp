@@ -3,7 +3,8 @@
 namespace secheap::report {
 namespace {
 
-constexpr Text kBlanks[] = {" ", "\t", "\xc2\xa0", "\xef\xbb\xbf"}; // No-break space, byte order mark.
+constexpr Text kBlanks[] = {" ", "\t", "\xc2\xa0",
+                            "\xef\xbb\xbf"}; // No-break space, byte order mark.
 constexpr size_t kMostQuoted = 80;
 
 Text trim(Text text) {

@@ -5,6 +5,13 @@ set_target_properties(secheap_wrapper PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 install(TARGETS secheap_wrapper RUNTIME DESTINATION bin)
 
+add_library(secheap_recover STATIC Recover.c)
+set_target_properties(secheap_recover PROPERTIES
+  POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET default INTERPROCEDURAL_OPTIMIZATION OFF
+  ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/secheap)
+add_dependencies(secheap_wrapper secheap_recover)
+install(TARGETS secheap_recover DESTINATION lib/secheap)
+
 configure_file(exports.list ${PROJECT_BINARY_DIR}/lib/secheap/exports.list COPYONLY)
 install(FILES exports.list DESTINATION lib/secheap)
 

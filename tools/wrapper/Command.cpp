@@ -23,7 +23,8 @@ Arguments sharedRuntime(const std::string &Prefix) {
 
 Arguments linkerFlags(const Request &Asked, const std::string &Prefix) {
   Arguments Flags;
-  switch (findOutput(Asked.ForClang)) {
+  const Output Produced = findOutput(Asked.ForClang);
+  switch (Produced) {
   case Output::Unlinked:
     break;
   case Output::SharedLibrary:
@@ -47,6 +48,11 @@ Arguments linkerFlags(const Request &Asked, const std::string &Prefix) {
     }
     break;
   }
+  // Whether a process goes on after an error is not for one of its libraries to say.
+  if (Asked.Recovers && (Produced == Output::Program || Produced == Output::StaticProgram))
+    Flags.insert(Flags.end(),
+                 {"--push-state", "--whole-archive", Prefix + "/lib/secheap/libsecheap_recover.a",
+                  "--pop-state", "--export-dynamic-symbol=__secheap_recover"});
   return Flags;
 }
 

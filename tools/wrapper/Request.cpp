@@ -42,6 +42,8 @@ public:
 
   Request finish() {
     Result.Enabled = Sanitizers.erase(OurName) != 0;
+    // Not `all`: a flag that was meant for UBSan must not stop SecHeap from stopping attacks.
+    Result.Recovers = Recovering.count(OurName) != 0;
     if (Result.Enabled)
       refuseWhatCannotBeHonoured();
     return Result;
@@ -78,6 +80,8 @@ private:
       Result.SharedRuntime = true;
     else if (isOneOf(Name, {"-static-libsan", "-static-libasan"}))
       Result.SharedRuntime = false;
+    else if (Name == "-fno-sanitize-recover")
+      Recovering.clear();
     else if (isOneOf(Name, {"-fsanitize-ignorelist=", "-fsanitize-blacklist="}))
       IgnoreList = Word;
     else if (isOneOf(Name, {"-fno-sanitize-ignorelist", "-fno-sanitize-blacklist"}))
@@ -94,8 +98,6 @@ private:
                   "' to option '-fsanitize-secheap-level='; the only level is 'calls'");
     if (!Unsupported.empty())
       throw Error("unsupported option '" + Unsupported + "'");
-    if (Recovering.count(OurName) != 0)
-      throw Error("unsupported argument 'secheap' to option '-fsanitize-recover='");
     // Beside another sanitizer, the list has a reader.
     if (!IgnoreList.empty() && Sanitizers.empty())
       throw Error("unsupported option '" + IgnoreList +

@@ -8,6 +8,7 @@ namespace secheap::wrapper {
 struct Request {
   bool Enabled = false;
   bool SharedRuntime = false;
+  bool Recovers = false;
   Arguments ForClang;
 };
 

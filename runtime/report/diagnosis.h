@@ -1,0 +1,30 @@
+// What a report says, apart from how it is written.
+#pragma once
+
+#include "report/error.h"
+#include "report/stack.h"
+
+namespace secheap::report {
+
+// The block that an error is about.
+struct Subject {
+  enum State : uint8_t { None, Live, Freed } state;
+  uintptr_t start; // 0 if that is no longer known.
+  size_t size;     // Of a freed block: 0 if that is no longer known.
+};
+
+struct Diagnosis {
+  const Error &error;
+  const Stack &stack;
+  const Origins &origins;
+  Subject block;
+  Text words; // The access, and what is wrong with it.
+};
+
+// Reads the map, and no block. The caller has the turn, and the result lasts as long as that.
+Diagnosis diagnose(const Error &error, const Stack &stack);
+
+// What the compiler noted of the call. Only `function`, `file` and `line` can be known.
+Frame frameOfSite(const abi::Site *site);
+
+} // namespace secheap::report

@@ -1,0 +1,63 @@
+#include "os/process.h"
+#include "report/forms.h"
+
+namespace secheap::report {
+namespace {
+
+void addLocation(TextBuffer &out, const Frame &frame) {
+  if (!frame.file.empty()) {
+    out.add(' ').printable(frame.file.first(kMostName)).add(':').decimal(frame.line);
+  } else if (frame.module && *frame.module) {
+    out.add(" (").printable(Text(frame.module).first(kMostName));
+    out.add('+').hex(frame.offset).add(')');
+  }
+}
+
+void addFrame(TextBuffer &out, const Frame &frame, size_t number) {
+  out.add("    #").decimal(number).add(' ').hex(frame.pc);
+  if (!frame.function.empty())
+    out.add(" in ").printable(frame.function);
+  addLocation(out, frame);
+  if (frame.file.empty() && !frame.buildId.empty())
+    out.add(" (BuildId: ").add(frame.buildId).add(')');
+  out.add('\n');
+}
+
+void addOrigin(TextBuffer &out, Text title, const Stack &stack) {
+  if (stack.count != 0)
+    writeFrames(out.add(title), stack, nullptr,
+                [&](const Frame &frame, size_t number) { addFrame(out, frame, number); });
+}
+
+// The compiler's note comes first: it is right even where a tail call has left no frame.
+void summarize(TextBuffer &out, const Caller &caller, const Frame &innermost) {
+  const Frame noted = frameOfSite(caller.site);
+  const bool useNote = !noted.file.empty() || (caller.site && innermost.file.empty());
+  const Frame &frame = useNote ? noted : innermost;
+  out.clear();
+  addLocation(out, frame);
+  out.add(" in ").printable(frame.function.empty() ? caller.function
+                                                   : frame.function.first(kMostName));
+}
+
+} // namespace
+
+void writeText(TextBuffer &out, const Diagnosis &diagnosis) {
+  const Error &error = diagnosis.error;
+  out.add("==").decimal(os::processId()).add("==ERROR: SecHeap: ").add(nameOf(error.kind));
+  out.add(" in ").add(error.caller.function).add('\n').add(diagnosis.words).add('\n');
+
+  static char storage[kFrameBytes];
+  TextBuffer summary(storage, sizeof storage);
+  summarize(summary, error.caller, {});
+  writeFrames(out, diagnosis.stack, error.caller.site, [&](const Frame &frame, size_t number) {
+    addFrame(out, frame, number);
+    if (number == 0)
+      summarize(summary, error.caller, frame);
+  });
+  addOrigin(out, "The block was freed here:\n", diagnosis.origins.freed);
+  addOrigin(out, "The block was allocated here:\n", diagnosis.origins.allocated);
+  out.add("SUMMARY: SecHeap: ").add(nameOf(error.kind)).add(summary.text()).add('\n');
+}
+
+} // namespace secheap::report

@@ -1,0 +1,169 @@
+#include "report/log.h"
+
+#include "options/options.h"
+#include "os/process.h"
+#include "os/syscall.h"
+#include "report/error.h"
+#include "report/json.h"
+#include "report/syslog.h"
+#include "report/turn.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace secheap::report {
+namespace {
+
+constexpr size_t kMostNotice = 2048;
+constexpr size_t kNoticeBytes = 6 * kMostNotice + 64;
+
+struct Directory {
+  char path[PATH_MAX]; // Empty if it is not known.
+};
+os::Sealed<Directory> startDirectory;
+
+struct KeptDescriptor {
+  long number; // 0: none.
+  dev_t device;
+  ino_t inode;
+} kept;
+
+bool warnedOfFailure;
+
+Text logPath() { return options->log_path; }
+bool logsToStandardError() { return logPath().empty() || logPath().equalsIgnoringCase("stderr"); }
+bool logsToSyslog() { return logPath().equalsIgnoringCase("syslog"); }
+
+long writeWhole(long descriptor, Text text) {
+  while (!text.empty()) {
+    const long written = os::call(SYS_write, descriptor, text.data, text.size);
+    pollfd wanted = {static_cast<int>(descriptor), POLLOUT, 0};
+    timespec patience = {5, 0};
+    if (written > 0)
+      text = text.from(written);
+    else if (written == -EAGAIN ? os::call(SYS_ppoll, &wanted, 1, &patience) <= 0
+                                : written != -EINTR)
+      return written == 0 ? -EIO : written;
+  }
+  return 0;
+}
+
+void writeToStandardError(Text lines) {
+  if (writeWhole(STDERR_FILENO, lines) != -EBADF || kept.number == 0)
+    return;
+  // The program may have closed the copy too, and opened a file of its own there.
+  struct stat status;
+  if (os::call(SYS_fstat, kept.number, &status) == 0 && status.st_dev == kept.device &&
+      status.st_ino == kept.inode)
+    writeWhole(kept.number, lines);
+}
+
+void expandPath(TextBuffer &out) {
+  Text rest = logPath();
+  if (!rest.startsWith("/"))
+    out.add(startDirectory->path).add('/');
+  while (!rest.empty()) {
+    const bool escaped = rest.startsWith("%p") || rest.startsWith("%%");
+    if (rest.startsWith("%p"))
+      out.decimal(os::processId());
+    else
+      out.add(rest[0]);
+    rest = rest.from(escaped ? 2 : 1);
+  }
+}
+
+long appendToFile(Text lines) {
+  // The caller of a set-uid program chooses its directory.
+  if (!logPath().startsWith("/") && (os::isPrivileged() || startDirectory->path[0] != '/'))
+    return -EACCES;
+  static char storage[PATH_MAX + 1]; // The kernel refuses a path that was cut to this length.
+  TextBuffer path(storage, sizeof storage);
+  expandPath(path);
+  // Without O_NONBLOCK, a FIFO that nobody reads would stop the program.
+  const int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY | O_NONBLOCK |
+                    (os::isPrivileged() ? O_NOFOLLOW : 0);
+  const long descriptor = os::call(SYS_openat, AT_FDCWD, path.terminated(), flags, 0600);
+  if (os::failed(descriptor))
+    return descriptor;
+  const long result = writeWhole(descriptor, lines);
+  os::call(SYS_close, descriptor);
+  return result;
+}
+
+Text formatNotice(char (&storage)[kNoticeBytes], bool isWarning, Text message) {
+  TextBuffer out(storage, sizeof storage);
+  message = message.first(kMostNotice);
+  if (options->log_format == LogFormat::Json)
+    jsonString(jsonKey(openJsonLine(out), isWarning ? "warning" : "message"), message).add('}');
+  else if (isWarning)
+    out.add("==").decimal(os::processId()).add("==WARNING: SecHeap: ").add(message);
+  else
+    out.add(message);
+  return out.add('\n').text();
+}
+
+void warnOfFailure(long result) {
+  static char words[kMostNotice];
+  static char storage[kNoticeBytes];
+  TextBuffer message(words, sizeof words);
+  addFailure(message.add("cannot write to log_path '").printable(logPath()).add("': "), result);
+  writeToStandardError(formatNotice(storage, true, message.add("; using standard error").text()));
+}
+
+void writeNotice(bool isWarning, Text message) {
+  static char storage[kNoticeBytes];
+  const Turn turn;
+  if (turn.granted())
+    writeToLog(formatNotice(storage, isWarning, message));
+}
+
+} // namespace
+
+void startLog() {
+  if (logsToStandardError() || logsToSyslog() || logPath().startsWith("/"))
+    return;
+  os::call(SYS_getcwd, startDirectory.value.path, sizeof startDirectory->path);
+  startDirectory.seal();
+}
+
+void keepStandardError() {
+  struct stat status;
+  if (!logsToStandardError() || os::call(SYS_fstat, STDERR_FILENO, &status) != 0)
+    return;
+  // Far from the numbers that the program's own files get, if the limit allows.
+  for (int least = 512; least > STDERR_FILENO && kept.number == 0; least /= 2)
+    kept = {max(os::call(SYS_fcntl, STDERR_FILENO, F_DUPFD_CLOEXEC, least), 0L), status.st_dev,
+            status.st_ino};
+}
+
+void writeToLog(Text lines) {
+  if (!logsToStandardError()) {
+    const long result = logsToSyslog() ? sendToSyslog("/dev/log", lines) : appendToFile(lines);
+    if (result == 0)
+      return;
+    if (!warnedOfFailure)
+      warnOfFailure(result);
+    warnedOfFailure = true;
+  }
+  writeToStandardError(lines);
+}
+
+TextBuffer &addFailure(TextBuffer &out, long result) {
+#if __GLIBC_PREREQ(2, 32)
+  // Unlike strerror, this loads no translation.
+  if (const char *words = strerrordesc_np(static_cast<int>(-result)))
+    return out.add(words);
+#endif
+  return out.add("error ").decimal(-result);
+}
+
+void warn(Text message) { writeNotice(true, message); }
+
+void print(Text line) { writeNotice(false, line); }
+
+} // namespace secheap::report

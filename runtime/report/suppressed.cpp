@@ -1,0 +1,114 @@
+#include "report/suppressed.h"
+
+#include "os/process.h"
+#include "os/syscall.h"
+#include "report/diagnosis.h"
+#include "report/log.h"
+#include "report/seen.h"
+#include "report/suppressions.h"
+
+#include <errno.h>
+#include <fcntl.h>
+
+namespace secheap::report {
+namespace {
+
+struct File {
+  size_t size;
+  char bytes[kMostSuppressionBytes + 1]; // One more shows that the file is too large.
+};
+os::Sealed<File> file;
+SeenSet suppressedStacks;
+
+// Asks the options first: without a file, nothing here is sealed.
+bool inForce() { return options->suppressions[0] != '\0' && file->size != 0; }
+
+long readFile(const char *path) {
+  // The caller of a set-uid program chooses its directory.
+  if (path[0] != '/' && os::isPrivileged())
+    return -EACCES;
+  const long descriptor = os::call(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+  if (os::failed(descriptor))
+    return descriptor;
+  size_t size = 0;
+  long count = 0;
+  do {
+    count = os::call(SYS_read, descriptor, file.value.bytes + size, sizeof file->bytes - size);
+    size += max(count, 0L);
+  } while (count == -EINTR || (count > 0 && size < sizeof file->bytes));
+  os::call(SYS_close, descriptor);
+  file.value.size = os::failed(count) ? 0 : size;
+  return count;
+}
+
+void warnOfFile(Text words, void * /*context*/) {
+  FixedText<1280> line;
+  line.add("suppressions '").printable(Text(options->suppressions).first(512));
+  warn(line.add("': ").add(words).text());
+}
+
+uint64_t hashOf(const Error &error, const Stack &stack) {
+  uint64_t hash = mixIn(static_cast<uint64_t>(error.kind), addressOf(error.caller.function));
+  hash = mixIn(hash, addressOf(error.caller.site));
+  for (size_t index = 0; index < stack.count; index++)
+    hash = mixIn(hash, stack.pcs[index]);
+  return hash;
+}
+
+struct Search {
+  Kind kind;
+  bool found = false;
+
+  void tryName(Text name) { found = found || suppresses({file->bytes, file->size}, kind, name); }
+
+  static void tryFrame(const Frame &frame, void *context) {
+    Search &search = *static_cast<Search *>(context);
+    search.tryName(frame.function);
+    Text module = frame.module ? frame.module : "";
+    search.tryName(module);
+    while (module.find('/') < module.size)
+      module = module.from(module.find('/') + 1);
+    search.tryName(module);
+  }
+};
+
+} // namespace
+
+void loadSuppressions(bool quietly) {
+  if (options->suppressions[0] == '\0')
+    return;
+  const long result = readFile(options->suppressions);
+  file.seal();
+  if (quietly)
+    return;
+  if (FixedText<128> words; os::failed(result))
+    warnOfFile(addFailure(words.add("cannot read the file: "), result).text(), nullptr);
+  parseSuppressions({file->bytes, file->size}, nullptr, warnOfFile, nullptr);
+}
+
+bool wasSuppressed(const Error &error, const Stack &stack) {
+  return inForce() && suppressedStacks.has(hashOf(error, stack));
+}
+
+bool isSuppressed(const Error &error, const Stack &stack) {
+  if (!inForce())
+    return false;
+  if (wasSuppressed(error, stack))
+    return true;
+  Search search = {error.kind};
+  search.tryName(error.caller.function);
+  search.tryName(frameOfSite(error.caller.site).function);
+  // Only inlined functions and demangled names need a process to be started.
+  if (!search.found)
+    symbolize(stack, false, Search::tryFrame, &search);
+  if (!search.found)
+    symbolize(stack, true, Search::tryFrame, &search);
+  if (!search.found)
+    return false;
+  if (suppressedStacks.full())
+    suppressedStacks.clear();
+  suppressedStacks.add(hashOf(error, stack));
+  return true;
+}
+
+} // namespace secheap::report

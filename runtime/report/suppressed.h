@@ -1,0 +1,18 @@
+// The suppressions in force.
+#pragma once
+
+#include "report/error.h"
+#include "report/stack.h"
+
+namespace secheap::report {
+
+// At start-up: reads the file that the options name.
+void loadSuppressions(bool quietly);
+
+// Whether isSuppressed() has said yes to this before. Takes no lock and makes no system call.
+bool wasSuppressed(const Error &error, const Stack &stack);
+
+// The caller has the turn.
+bool isSuppressed(const Error &error, const Stack &stack);
+
+} // namespace secheap::report

@@ -1,0 +1,11 @@
+// The system log, without libc's syslog(), which allocates, locks, and is the program's to set up.
+#pragma once
+
+#include "base/text.h"
+
+namespace secheap::report {
+
+// Sends each line as a message of facility user and level err. Returns 0, or -errno.
+long sendToSyslog(Text socketPath, Text lines);
+
+} // namespace secheap::report

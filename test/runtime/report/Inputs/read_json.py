@@ -1,0 +1,16 @@
+"""Reads a JSON log strictly from standard input, and prints the gist of each line."""
+
+import json
+import sys
+
+for line in sys.stdin.buffer.read().decode("utf-8").splitlines():
+    entry = json.loads(line)
+    assert entry["format"] == 1
+    assert entry["pid"] > 0
+    if "kind" not in entry:
+        print("warning" if "warning" in entry else "message")
+        continue
+    block, frame = entry["block"], entry["stack"][0]
+    assert int(entry["address"], 16) == int(block["address"], 16) + block["offset"]
+    access = [entry[key] for key in ("kind", "function", "access", "size")]
+    print(*access, block["state"], block.get("size"), frame["function"], ascii(frame["module"]))

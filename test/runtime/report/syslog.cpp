@@ -1,0 +1,44 @@
+// Each line is one message, on either type of socket. The daemon here is the test's own.
+// RUN: %cxx -I%source_dir/runtime %s %source_dir/runtime/report/syslog.cpp \
+// RUN:   %source_dir/runtime/base/text.cpp %source_dir/runtime/os/process.cpp \
+// RUN:   %source_dir/runtime/os/syscall.cpp -o %t
+// RUN: rm -rf %t.dir && mkdir %t.dir && cd %t.dir && %t | FileCheck %s
+
+// CHECK: <11>secheap[{{[0-9]+}}]: one{{$}}
+// CHECK-NEXT: <11>secheap[{{[0-9]+}}]: two{{$}}
+// CHECK-NEXT: <11>secheap[{{[0-9]+}}]: three{{$}}
+// CHECK-NEXT: no daemon: -2
+
+#include "report/syslog.h"
+
+#include <cstdio>
+#include <sys/socket.h>
+#include <sys/un.h>
+
+using secheap::report::sendToSyslog;
+
+static int bound(const sockaddr_un &address, int type) {
+  const int descriptor = socket(AF_UNIX, type | SOCK_NONBLOCK, 0);
+  return bind(descriptor, reinterpret_cast<const sockaddr *>(&address), sizeof address) == 0
+             ? descriptor
+             : -1;
+}
+
+static void printMessage(int descriptor) {
+  char message[128] = {};
+  recv(descriptor, message, sizeof message - 1, 0);
+  puts(message);
+}
+
+int main() {
+  const int datagrams = bound({AF_UNIX, "datagrams"}, SOCK_DGRAM);
+  sendToSyslog("datagrams", "one\ntwo\n");
+  printMessage(datagrams);
+  printMessage(datagrams);
+
+  const int stream = bound({AF_UNIX, "stream"}, SOCK_STREAM);
+  listen(stream, 1);
+  sendToSyslog("stream", "three\n");
+  printMessage(accept(stream, nullptr, nullptr));
+  printf("no daemon: %ld\n", sendToSyslog("missing", "four\n"));
+}
