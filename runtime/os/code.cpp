@@ -9,7 +9,29 @@ namespace secheap::os {
 
 #ifdef DLFO_STRUCT_HAS_EH_DBASE
 
+namespace {
+
+// A static program allocates before _dl_find_object is ready, and that would crash.
+bool findInOwnProgram(uintptr_t address, Code &code) {
+  const uintptr_t start = addressOf(__ehdr_start);
+  const auto &header = *pointerTo<Elf64_Ehdr>(start);
+  const auto *segments = pointerTo<Elf64_Phdr>(start + header.e_phoff);
+  if (!secheap_code_start || addressOf(segments) != getauxval(AT_PHDR))
+    return false;
+  const Elf64_Phdr *first = segments;
+  while (first->p_type != PT_LOAD)
+    first++;
+  const Module module(start - first->p_vaddr, segments, header.e_phnum);
+  const Elf64_Phdr *index = module.segmentOfType(PT_GNU_EH_FRAME);
+  code = {module.bias(), "", index ? module.bias() + index->p_vaddr : 0, start};
+  return module.segmentAt(address) != nullptr;
+}
+
+} // namespace
+
 bool findCode(uintptr_t address, Code &code) {
+  if (findInOwnProgram(address, code))
+    return true;
   dl_find_object found;
   if (_dl_find_object(pointerTo(address), &found) != 0 || !found.dlfo_link_map)
     return false;
