@@ -78,7 +78,9 @@ def manual() -> str:
 
 
 def output_of(*command: str, stdin: str = "") -> str:
-    return subprocess.run(command, input=stdin, stdout=subprocess.PIPE, text=True, check=True).stdout
+    return subprocess.run(
+        command, input=stdin, stdout=subprocess.PIPE, text=True, check=True
+    ).stdout
 
 
 def exports() -> set[str]:
