@@ -2,11 +2,15 @@
 #pragma once
 
 #include "backend/local/local.h"
+#include "os/libc.h"
 
 namespace secheap::test {
 
 inline const backend::Backend &heap() {
-  static const backend::Backend started = backend::local::start();
+  static const backend::Backend started = [] {
+    os::findLibc();
+    return backend::local::start();
+  }();
   return started;
 }
 

@@ -8,6 +8,8 @@
 
 #include "testing.h"
 
+#include <sys/syscall.h>
+
 // Few enough blocks that guards made with mprotect have not begun to thin out.
 enum { BLOCKS = 14000, SIZE = 100, CHUNK = 64 * KIB };
 
@@ -18,10 +20,10 @@ static int compare(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
-// The kernel answers EFAULT where the program itself would get a signal.
+// The kernel answers EFAULT where the program itself would get a signal. libc's write is checked.
 static bool is_readable(uintptr_t address, const int pipe_ends[2]) {
   char byte;
-  return write(pipe_ends[1], (void *)address, 1) == 1 && read(pipe_ends[0], &byte, 1) == 1;
+  return syscall(SYS_write, pipe_ends[1], address, 1) == 1 && read(pipe_ends[0], &byte, 1) == 1;
 }
 
 int main(int argc, char **argv) {

@@ -1,5 +1,6 @@
 """Compares the symbol table on standard input with what the runtime's public headers declare."""
 
+import platform
 import re
 import sys
 from pathlib import Path
@@ -21,6 +22,13 @@ DEFINED_AND_VISIBLE = re.compile(r" (?:GLOBAL|WEAK|UNIQUE) +(?:DEFAULT|PROTECTED
 
 def required_names(include, kind):
     tables = "".join(path.read_text() for path in include.rglob("*.def"))
+    glibc = int(platform.libc_ver()[1].split(".")[1])
+    tables = re.sub(
+        r"#if SECHEAP_GLIBC_SINCE\((\d+)\).*?#endif",
+        lambda rows: rows[0] if int(rows[1]) <= glibc else "",
+        tables,
+        flags=re.DOTALL,
+    )
     calls = re.findall(r"^SECHEAP_(?:CALL|VARIADIC)\(\w+, (\w+)", tables, re.MULTILINE)
     allocators = re.findall(r"^SECHEAP_(?:DE)?ALLOCATOR\((\w+)", tables, re.MULTILINE)
     entry_points = [f"__secheap_{name}" for name in calls + allocators]
