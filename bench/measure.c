@@ -1,6 +1,7 @@
 // secheap_measure RESULT_FILE TIME_LIMIT [NAME=VALUE]... COMMAND...
 //
-// Runs the command with those variables set, and writes its wall seconds and peak KiB to the file.
+// Runs the command with those variables set, and writes its wall seconds, peak KiB and processor
+// seconds to the file.
 // A child's peak memory starts at its parent's, so the parent has to be smaller than Python.
 
 #include <stdio.h>
@@ -51,8 +52,12 @@ int main(int argc, char **argv) {
     fail("wait4");
   double seconds = now() - start;
 
+  double busy = (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
+                (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+
   FILE *result = fopen(argv[1], "w");
-  if (!result || fprintf(result, "%f %ld\n", seconds, usage.ru_maxrss) < 0 || fclose(result) != 0)
+  if (!result || fprintf(result, "%f %ld %f\n", seconds, usage.ru_maxrss, busy) < 0 ||
+      fclose(result) != 0)
     fail(argv[1]);
   return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_SIGNAL_BASE + WTERMSIG(status);
 }

@@ -2,14 +2,16 @@
 
 import argparse
 import sys
+from functools import partial
 from pathlib import Path
 
-from . import BenchError, contenders, report
+from . import BenchError, builder, contenders, report
 from .contenders import BASELINE, Contender
-from .programs import Program, all_programs
-from .runner import run_all
+from .parts import PARTS, PROFILES, SPAWNS, SWEEPS
+from .programs import WORKLOADS, Program, all_programs
+from .runner import Samples, run_all
 
-BUILT_IN = ["secheap", "scudo"]
+BUILT_IN = ["secheap", "scudo", "mimalloc", "mimalloc-secure", "snmalloc-checks", "asan"]
 
 
 def comma_list(text: str) -> list[str]:
@@ -29,7 +31,11 @@ def parse_arguments() -> argparse.Namespace:
     names = ",".join(program.name for program in all_programs(clang=""))
     default = "default: %(default)s"
     add("--programs", type=comma_list, default=names, metavar="A,B", help=default)
-    add("--contenders", type=comma_list, default=",".join(BUILT_IN), metavar="A,B", help=default)
+    add("--contenders", type=comma_list, metavar="A,B", help=f"from {','.join(BUILT_IN)}")
+    add("--report", dest="parts", action="store_const", const=PARTS, help="run every part")
+    add("--parts", type=comma_list, metavar="A,B", help=f"from {','.join(PARTS)}")
+    add("--redraw", action="store_true", help="make tables and charts from the saved JSON")
+    add("--out", type=Path, default=WORKLOADS.parents[1] / "docs/figures", help="for the parts")
     add("--peer", type=peer, action="append", metavar="LABEL=PATH", help="also preload this")
     add("--options", action="append", help="SECHEAP_OPTIONS; repeat it to compare several")
     add("--rounds", type=int, default=7, help=default)
@@ -39,6 +45,7 @@ def parse_arguments() -> argparse.Namespace:
     arguments = parser.parse_args()
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
+    arguments.build = arguments.build.resolve()
     return arguments
 
 
@@ -55,28 +62,79 @@ def choose_programs(arguments: argparse.Namespace) -> list[Program]:
     return [program for program in programs if program.name in arguments.programs]
 
 
-def choose_contenders(arguments: argparse.Namespace) -> list[Contender]:
-    require_known(arguments.contenders, [BASELINE.name, *BUILT_IN])
+def choose_contenders(arguments: argparse.Namespace, names: list[str]) -> list[Contender]:
+    require_known(names, [BASELINE.name, *BUILT_IN])
+    build, peers = arguments.build, arguments.peer or []
     chosen = [BASELINE]
-    if "secheap" in arguments.contenders:
-        chosen += [contenders.secheap(arguments.build, o) for o in arguments.options or [""]]
-    if "scudo" in arguments.contenders:
-        chosen.append(contenders.scudo(arguments.clang))
-    chosen += [contenders.preloaded(label, path) for label, path in arguments.peer or []]
+    for name in names:
+        if name == "secheap":
+            default = PROFILES if arguments.parts else [""]
+            chosen += [contenders.secheap(build, o) for o in arguments.options or default]
+        elif name == "asan":
+            chosen.append(contenders.ASAN)
+        elif name != BASELINE.name and name not in dict(peers):
+            try:
+                if name == "scudo":
+                    chosen.append(contenders.scudo(arguments.clang))
+                elif name == "mimalloc":
+                    chosen.append(contenders.mimalloc())
+                else:
+                    chosen.append(contenders.from_source(name, build))
+            except BenchError as error:
+                print(f"skipping {error}", file=sys.stderr)
+    chosen += [contenders.preloaded(label, path) for label, path in peers]
     if len({contender.name for contender in chosen}) < len(chosen):
         raise BenchError("two contenders have the same name")
     return chosen
 
 
+def run_part(part: str, arguments: argparse.Namespace) -> Samples:
+    build = arguments.build
+    measure = build / "bench/secheap_measure"
+    if part in SWEEPS:
+        chosen = [BASELINE, *(contenders.secheap(build, o) for o in SWEEPS[part])]
+    else:
+        default = BUILT_IN if arguments.parts else ["secheap", "scudo"]
+        chosen = choose_contenders(arguments, arguments.contenders or default)
+    if part == "startup":
+        trivial = Program("trivial", [str(build / "bench/secheap_trivial")])
+        return run_all(measure, [trivial], [c for c in chosen if not c.needs_rebuild], SPAWNS)
+    prepare = partial(builder.prepare, build)
+    return run_all(measure, choose_programs(arguments), chosen, arguments.rounds, prepare)
+
+
+def redraw(parts: list[str], folder: Path) -> None:
+    for part in parts:
+        if (path := folder / f"{part}.json").is_file():
+            samples = report.load(path)
+            text = report.startup_table(samples) if part == "startup" else report.as_text(samples)
+            print(f"## {part}\n\n{text}\n")
+            if part in ("peers", "entropy"):
+                from . import charts
+
+                charts.draw(part, samples, path.with_suffix(".svg"))
+        else:
+            print(f"skipping {part}: no {path}", file=sys.stderr)
+
+
 def main() -> None:
     arguments = parse_arguments()
-    measure = arguments.build.resolve() / "bench/secheap_measure"
     try:
-        programs = choose_programs(arguments)
-        samples = run_all(measure, programs, choose_contenders(arguments), arguments.rounds)
-        print(report.as_text(samples))
-        if arguments.json:
-            arguments.json.write_text(report.as_json(samples))
+        require_known(arguments.parts or [], PARTS)
+        if arguments.redraw:
+            redraw(arguments.parts or PARTS, arguments.out)
+        elif arguments.parts:
+            arguments.out.mkdir(parents=True, exist_ok=True)
+            for part in arguments.parts:
+                print(f"part: {part}", file=sys.stderr)
+                results = report.as_json(run_part(part, arguments))
+                (arguments.out / f"{part}.json").write_text(results)
+            redraw(arguments.parts, arguments.out)
+        else:
+            samples = run_part("peers", arguments)
+            print(report.as_text(samples))
+            if arguments.json:
+                arguments.json.write_text(report.as_json(samples))
     except (BenchError, OSError) as error:
         sys.exit(f"bench: {error}")
 

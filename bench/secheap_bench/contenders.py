@@ -2,8 +2,9 @@
 
 import platform
 import subprocess
+import sys
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from . import BenchError
@@ -13,9 +14,15 @@ from . import BenchError
 class Contender:
     name: str
     environment: Mapping[str, str] = field(default_factory=dict)
+    flags: tuple[str, ...] = ()
+    """For the programs that are built. With any, those are not preloaded."""
+    needs_rebuild: bool = False
 
 
 BASELINE = Contender("glibc")
+ASAN = Contender(
+    "asan", {"ASAN_OPTIONS": "detect_leaks=0"}, ("-fsanitize=address",), needs_rebuild=True
+)
 
 
 def preloaded(name: str, library: Path, **environment: str) -> Contender:
@@ -26,7 +33,20 @@ def preloaded(name: str, library: Path, **environment: str) -> Contender:
 
 def secheap(build: Path, options: str) -> Contender:
     name = f"secheap[{options}]" if options else "secheap"
-    return preloaded(name, build / "lib/libsecheap.so", SECHEAP_OPTIONS=options)
+    runtime = preloaded(name, build / "lib/libsecheap.so", SECHEAP_OPTIONS=options)
+    return replace(runtime, flags=("-fsanitize=secheap",))
+
+
+def mimalloc() -> Contender:
+    return preloaded("mimalloc", Path(f"/usr/lib/{platform.machine()}-linux-gnu/libmimalloc.so.2"))
+
+
+def from_source(name: str, build: Path) -> Contender:
+    library = build / f"bench/peers/{name}.so"
+    if not library.is_file():
+        script = Path(__file__).resolve().parents[1] / "build-peer"
+        subprocess.run([str(script), name, str(library)], stdout=sys.stderr, check=False)
+    return preloaded(name, library)
 
 
 def scudo(clang: str) -> Contender:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from statistics import geometric_mean, median, quantiles
 
 from .contenders import BASELINE
+from .programs import SYNTHETIC
 from .runner import Sample, Samples
 
 MEAN = "geometric mean"
@@ -40,6 +41,7 @@ def ratios(samples: Samples, contender: str, metric: Metric) -> dict[str, Ratio]
         for program, runs in samples[contender].items()
     }
     result = {name: Ratio(median(rounds), spread(rounds)) for name, rounds in by_program.items()}
-    round_means = [geometric_mean(round_) for round_ in zip(*by_program.values(), strict=True)]
-    result[MEAN] = Ratio(geometric_mean(r.value for r in result.values()), spread(round_means))
+    if real := [name for name in by_program if name not in SYNTHETIC]:
+        means = [geometric_mean(r) for r in zip(*(by_program[n] for n in real), strict=True)]
+        result[MEAN] = Ratio(geometric_mean(result[name].value for name in real), spread(means))
     return result

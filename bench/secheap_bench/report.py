@@ -10,8 +10,10 @@ from pathlib import Path
 from statistics import median
 
 from .contenders import BASELINE
+from .parts import BARE
+from .programs import SYNTHETIC
 from .ratios import MEAN, Metric, Ratio, ratios
-from .runner import Samples
+from .runner import Sample, Samples
 
 METRICS: dict[str, tuple[str, Metric]] = {
     "time": ("s", lambda sample: sample.seconds),
@@ -37,11 +39,37 @@ def table(samples: Samples, title: str) -> str:
         program: f"{median(map(metric, runs)):.2f} {unit}"
         for program, runs in samples[BASELINE.name].items()
     }
-    rows = [
-        [name, absolute, *(f"{c[name].value:.2f} ±{c[name].spread:.2f}" for c in columns.values())]
-        for name, absolute in (baseline | {MEAN: ""}).items()
-    ]
-    return markdown([[title, BASELINE.name, *columns], *rows])
+    names = [n for n in baseline if n not in SYNTHETIC]
+    names += [MEAN, *(n for n in baseline if n in SYNTHETIC)]
+    rows = [[n, baseline.get(n, ""), *(cell(c.get(n)) for c in columns.values())] for n in names]
+    return markdown([[title, BASELINE.name, *(label(samples, name) for name in columns)], *rows])
+
+
+def cell(ratio: Ratio | None) -> str:
+    return f"{ratio.value:.2f} ±{ratio.spread:.2f}" if ratio else "not run"
+
+
+def label(samples: Samples, name: str) -> str:
+    partial = len(samples[name]) < len(samples[BASELINE.name])
+    short = name.replace(f"{BARE}:", "bare + ").replace(BARE, "bare")
+    return f"{short} (built programs only)" if partial else short
+
+
+def startup_table(samples: Samples) -> str:
+    rows = [["start-up over glibc", "ms", "KiB"]]
+    for name in (name for name in samples if name != BASELINE.name):
+        pairs = list(zip(samples[name]["trivial"], samples[BASELINE.name]["trivial"], strict=True))
+        seconds = median(run.seconds - base.seconds for run, base in pairs)
+        kib = median(run.peak_kib - base.peak_kib for run, base in pairs)
+        rows.append([name, f"{seconds * 1000:+.2f}", f"{kib:+.0f}"])
+    return markdown(rows)
+
+
+def load(path: Path) -> Samples:
+    return {
+        name: {program: [Sample(**run) for run in runs] for program, runs in programs.items()}
+        for name, programs in json.loads(path.read_text())["samples"].items()
+    }
 
 
 def as_text(samples: Samples) -> str:

@@ -1,10 +1,11 @@
 import json
 import os
 import sys
+import tempfile
 import unittest
 from pathlib import Path
 
-from secheap_bench import BenchError, report
+from secheap_bench import BenchError, builder, report
 from secheap_bench.contenders import BASELINE, Contender
 from secheap_bench.programs import Program
 from secheap_bench.ratios import MEAN, Ratio, ratios
@@ -34,10 +35,39 @@ class Ratios(unittest.TestCase):
     def test_mean_is_geometric(self):
         self.assertAlmostEqual(self.result[MEAN].value, 4)
 
+    def test_synthetic_programs_stay_out_of_the_mean(self):
+        self.samples["glibc"]["replace-own"] = runs(1, 1, 1)
+        self.samples["other"]["replace-own"] = runs(50, 50, 50)
+        self.assertAlmostEqual(ratios(self.samples, "other", lambda s: s.seconds)[MEAN].value, 4)
+
+    def test_skipped_programs_are_declared(self):
+        del self.samples["other"]["b"]
+        self.assertRegex(report.as_text(self.samples), r"(?s)built programs only.*not run")
+
+    def test_saved_results_load(self):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "results.json")
+            path.write_text(report.as_json(self.samples))
+            self.assertEqual(report.load(path), self.samples)
+
     def test_reports(self):
         self.assertRegex(report.as_text(self.samples), r"\| a +\| +2.00 s \| +2.00 ±0.00 \|")
         results = json.loads(report.as_json(self.samples))
         self.assertEqual(results["ratios"]["time"]["other"]["a"], {"value": 2, "spread": 0})
+
+
+class Builder(unittest.TestCase):
+    def test_rebuilds_only_when_an_input_changes(self):
+        with tempfile.TemporaryDirectory() as folder:
+            source = Path(folder, "source")
+
+            def build(text):
+                source.write_text(text)
+                return builder.cached(Path(folder), ["sort", str(source)], [source])
+
+            build("one\n").write_text("kept")
+            self.assertEqual(build("one\n").read_text(), "kept")
+            self.assertEqual(build("two\n").read_text(), "two\n")
 
 
 class Runner(unittest.TestCase):
