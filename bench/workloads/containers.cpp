@@ -9,7 +9,7 @@
 #include <vector>
 
 int main() {
-  constexpr int kDocuments = 20000;
+  constexpr int kDocuments = 12000;
   constexpr int kWindow = 4000;
   std::minstd_rand random(1); // NOLINT(bugprone-random-generator-seed): runs must be alike.
   std::unordered_map<std::string, std::set<int>> index;

@@ -9,7 +9,6 @@
 namespace {
 
 constexpr size_t kBlocks = 16384;
-constexpr size_t kTurns = 300;
 
 unsigned char *tables[2][kBlocks];
 size_t sums[2];
@@ -17,7 +16,8 @@ size_t sums[2];
 void work(size_t thread, bool cross, std::barrier<> &turnEnd) {
   std::minstd_rand random(thread + 1);
   size_t sum = 0;
-  for (size_t turn = 0; turn < kTurns; turn++) {
+  const size_t turns = cross ? 130 : 350; // Each takes about as long under glibc.
+  for (size_t turn = 0; turn < turns; turn++) {
     unsigned char **table = tables[cross ? (thread + turn) % 2 : thread];
     // An odd stride visits each block once, so after a swap every free is of the other's block.
     const size_t stride = random() | 1;
