@@ -18,14 +18,14 @@ using abi::VaList;
 inline constexpr size_t kMostAccesses = 4;
 inline constexpr size_t kMostArguments = 8;
 
+// Without a pointer, so that the loader has no row to relocate.
 struct Row {
-  const char *name;
   uint8_t accessCount;
   Access accesses[kMostAccesses];
 };
 
-template <class... Accesses> constexpr Row makeRow(const char *name, Accesses... accesses) {
-  return {name, sizeof...(accesses), {accesses...}};
+template <class... Accesses> constexpr Row makeRow(Accesses... accesses) {
+  return {sizeof...(accesses), {accesses...}};
 }
 
 // Negative counts of type int ask for nothing, and so stand here as 0.
@@ -89,8 +89,9 @@ namespace rows {
 using namespace abi;
 #define SECHEAP_CALL(family, name, result, parameters, rule, ...)                                  \
   struct name##Row {                                                                               \
-    static constexpr Row kRow = makeRow(#name, __VA_ARGS__);                                       \
+    static constexpr Row kRow = makeRow(__VA_ARGS__);                                              \
     static constexpr const char *kName = #name;                                                    \
+    static constexpr Family kFamily = Family::family;                                              \
     static constexpr auto kUnchecked = &os::LibcFunctions::name;                                   \
   };
 #define SECHEAP_VARIADIC(family, name, result, parameters, listForm)                               \

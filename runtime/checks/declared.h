@@ -1,6 +1,7 @@
 // The rule for functions whose row says all that they touch.
 #pragma once
 
+#include "checks/stack_room.h"
 #include "checks/verdict.h"
 
 namespace secheap::checks {
@@ -67,6 +68,14 @@ SECHEAP_INLINE bool allFit(const Call &call) {
   return fits(call, 0) && fits(call, 1) && fits(call, 2) && fits(call, 3);
 }
 
+// As allFit, for a call whose first access is an exact write that check_stack has a say in.
+SECHEAP_INLINE bool fitsInFrame(const Call &call, const report::unwind::Registers &caller) {
+  const uintptr_t address = call.addressOf(0);
+  return !options->heap_or_stack_only && !map::tableAt(address) &&
+         measure(call, 0, 0) <= min(roomInFrame(address, caller), call.facts.boundOf(0)) &&
+         fits(call, 1) && fits(call, 2) && fits(call, 3);
+}
+
 // Judges each access that the row describes fully.
 SECHEAP_COLD void judgeDeclared(const Call &call);
 
@@ -83,7 +92,13 @@ struct Declared {
   template <class Entry, class Function, class... Arguments>
   SECHEAP_COLD static auto runJudged(Facts facts, Function function, Arguments... arguments) {
     const uintptr_t words[] = {wordOf(arguments)...};
-    judgeDeclared({Entry::kRow, Entry::kName, facts, words});
+    const Call call = {Entry::kRow, Entry::kName, facts, words};
+    // Under check_stack every write to the stack comes here, and from here the walk is shortest.
+    if constexpr (Entry::kFamily == abi::Family::Memory && Entry::kRow.accesses[0].writes &&
+                  Entry::kRow.accesses[0].extent == Extent::Exact)
+      if (options->check_stack && fitsInFrame(call, report::unwind::Registers::ofCaller()))
+        return function(arguments...);
+    judgeDeclared(call);
     return function(arguments...);
   }
 };

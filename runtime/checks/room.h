@@ -7,22 +7,23 @@
 
 namespace secheap::checks {
 
+// Whether check_stack or heap_or_stack_only has a say in a write here.
+SECHEAP_INLINE bool mayRefuseOutsideHeap(uintptr_t address) {
+  return SECHEAP_UNLIKELY(options->check_stack | options->heap_or_stack_only) &&
+         (options->heap_or_stack_only || address - os::stackPointer() < os::kMostStackBytes);
+}
+
 // Errs only towards 0, and calls nothing.
 SECHEAP_INLINE size_t quickRoomAt(uintptr_t address, bool writes) {
-  const size_t room = map::roomAt(address);
-  if (writes && room == map::kUnbounded &&
-      SECHEAP_UNLIKELY(options->check_stack | options->heap_or_stack_only) &&
-      (options->heap_or_stack_only || address - os::stackPointer() < os::kMostStackBytes))
-    return 0;
-  return room;
+  map::SlotTable *table = map::tableAt(address);
+  if (table)
+    return map::roomIn(table, address);
+  return writes && mayRefuseOutsideHeap(address) ? 0 : map::kUnbounded;
 }
 
 size_t exactRoomAt(uintptr_t address, bool writes);
 
 // Exact. map::kUnbounded where nothing is known.
-SECHEAP_INLINE size_t roomAt(uintptr_t address, bool writes) {
-  const size_t room = quickRoomAt(address, writes);
-  return SECHEAP_LIKELY(room != 0) ? room : exactRoomAt(address, writes);
-}
+size_t roomAt(uintptr_t address, bool writes);
 
 } // namespace secheap::checks

@@ -18,11 +18,11 @@ constexpr size_t kMostSteps = 64;
 
 // No object spans a slot in which a register is saved. So the first such slot above the address is
 // a bound, whichever frame it belongs to: that covers arguments, alloca and AArch64's layout alike.
-size_t roomInFrame(uintptr_t address) {
+size_t roomInFrame(uintptr_t address, const Registers &start) {
   const os::Range stack = os::ownStackAbove(os::stackPointer());
   if (!stack.holds(address))
     return map::kUnbounded;
-  Walk walk(Registers::here(), stack);
+  Walk walk(start, stack);
   for (size_t steps = 0; steps < kMostSteps; steps++) {
     const uintptr_t pc = walk.now.pc;
     if (!walk.step() || !stack.holds(walk.now.sp))

@@ -11,7 +11,8 @@ bool isRefused(uintptr_t address) { return options->heap_or_stack_only && !isOnS
 size_t roomOutsideHeap(uintptr_t address) {
   if (isRefused(address))
     return 0;
-  return options->check_stack ? roomInFrame(address) : map::kUnbounded;
+  return options->check_stack ? roomInFrame(address, report::unwind::Registers::here())
+                              : map::kUnbounded;
 }
 
 void judgeWithin(const Call &call, uintptr_t address, size_t bytes, bool writes, size_t bound,
@@ -55,6 +56,11 @@ void judgeWithin(const Call &call, uintptr_t address, size_t bytes, bool writes,
 size_t exactRoomAt(uintptr_t address, bool writes) {
   const size_t room = map::tableAt(address) ? map::describe(address).room() : map::kUnbounded;
   return writes && room == map::kUnbounded ? roomOutsideHeap(address) : room;
+}
+
+size_t roomAt(uintptr_t address, bool writes) {
+  const size_t room = quickRoomAt(address, writes);
+  return SECHEAP_LIKELY(room != 0) ? room : exactRoomAt(address, writes);
 }
 
 void judge(const Call &call, size_t access, size_t bytes) {

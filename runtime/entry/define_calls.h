@@ -19,10 +19,24 @@ namespace {
 #include "secheap/calls.def"
 
 template <class Rule, class Entry, class Function, class... Arguments>
+SECHEAP_NOINLINE auto runShared(checks::Facts facts, Function function, Arguments... arguments) {
+  return Rule::template run<Entry>(facts, function, arguments...);
+}
+
+// A copy of the rule in each entry point pays only where the call itself takes nanoseconds.
+template <class Entry> constexpr bool isQuick() {
+  return (Entry::kFamily == abi::Family::Memory || Entry::kFamily == abi::Family::String) &&
+         Entry::kRow.accesses[0].elementSize == 1;
+}
+
+template <class Rule, class Entry, class Function, class... Arguments>
 SECHEAP_INLINE auto check(checks::Facts facts, Function function, Arguments... arguments) {
   if (SECHEAP_UNLIKELY(!options->check_calls))
     return function(arguments...);
-  return Rule::template run<Entry>(facts, function, arguments...);
+  if constexpr (isQuick<Entry>())
+    return Rule::template run<Entry>(facts, function, arguments...);
+  else
+    return runShared<Rule, Entry>(facts, function, arguments...);
 }
 
 // Where an instrumented call ends: past our own interposer, which would check it again.

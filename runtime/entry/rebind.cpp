@@ -12,31 +12,28 @@ namespace {
 
 using os::Protection;
 
+using Function = void (*)();
+
+constexpr uint16_t kNoNext = UINT16_MAX;
+
 struct Replacement {
-  os::SymbolName name;
-  void (*function)();
-  const void *next; // Where a checked function keeps the one that it ends in.
+  os::StoredName name;
+  uint16_t next;
 };
 
-#define SECHEAP_REPLACE(name, function, next)                                                      \
-  {#name, reinterpret_cast<void (*)()>(&(function)), next},
-#define SECHEAP_REPLACE_OWN(name, ...) SECHEAP_REPLACE(name, secheap_own_##name, nullptr)
-#define SECHEAP_REPLACE_ALIAS(name) SECHEAP_REPLACE(__libc_##name, secheap_own_##name, nullptr)
-
-// clang-format off
-// NOLINTNEXTLINE(*-throwing-static-initialization): the linker fills it, and no code runs.
-const Replacement kReplacements[] = {
-    SECHEAP_MALLOC_FAMILY(SECHEAP_REPLACE_OWN)
-    SECHEAP_REPLACE_ALIAS(malloc) SECHEAP_REPLACE_ALIAS(calloc) SECHEAP_REPLACE_ALIAS(realloc)
-    SECHEAP_REPLACE_ALIAS(free) SECHEAP_REPLACE_ALIAS(memalign) SECHEAP_REPLACE_ALIAS(valloc)
-    SECHEAP_REPLACE_ALIAS(pvalloc)
-#define SECHEAP_CALL(family, name, ...)                                                            \
-  SECHEAP_REPLACE(name, secheap_checked_##name, &os::libc.value.name)
-#define SECHEAP_VARIADIC(family, name, result, parameters, listForm)                               \
-  SECHEAP_REPLACE(name, secheap_checked_##name, &os::libc.value.listForm)
-#include "secheap/calls.def"
+constexpr Replacement kReplacements[] = {
+#define SECHEAP_REPLACE(name, function, next) {#name, next},
+#include "entry/replacements.def"
 };
-// clang-format on
+
+const Function kFunctions[] = {
+#define SECHEAP_REPLACE(name, function, next) reinterpret_cast<Function>(&(function)),
+#include "entry/replacements.def"
+};
+
+Function functionOf(const Replacement &replacement) {
+  return kFunctions[&replacement - kReplacements];
+}
 
 // Such an interposer asks for libc's function, and must not get ours back.
 bool endsInInterposer([[maybe_unused]] const Replacement &replacement,
@@ -44,7 +41,8 @@ bool endsInInterposer([[maybe_unused]] const Replacement &replacement,
 #ifdef SECHEAP_ARCHIVE
   return false;
 #else
-  return replacement.next && !libc.segmentAt(loadFrom<uintptr_t>(addressOf(replacement.next)));
+  return replacement.next != kNoNext &&
+         !libc.segmentAt(loadFrom<uintptr_t>(addressOf(&os::libc.value) + replacement.next));
 #endif
 }
 
@@ -85,10 +83,15 @@ void redefineSymbols(const os::Module &libc) {
                     segment->p_flags & PF_X ? Protection::ReadExecute : Protection::Read);
   if (!pages.open())
     return;
+  // Nearly every page of the table gets a change, and one call copies them sooner than a fault
+  // each.
+  const uintptr_t table = alignDown(addressOf(&libc.symbol(0)), os::pageSize());
+  if (const uintptr_t names = libc.tagAddress(DT_STRTAB); names > table && pages.holds(names))
+    os::populate(table, alignDown(names, os::pageSize()) - table);
   for (const Replacement &replacement : kReplacements) {
     auto *symbol = const_cast<Elf64_Sym *>(libc.find(replacement.name));
     if (symbol && !endsInInterposer(replacement, libc)) {
-      symbol->st_value = reinterpret_cast<uintptr_t>(replacement.function) - libc.bias();
+      symbol->st_value = reinterpret_cast<uintptr_t>(functionOf(replacement)) - libc.bias();
       symbol->st_info = ELF64_ST_INFO(ELF64_ST_BIND(symbol->st_info), STT_FUNC);
     }
   }
@@ -132,7 +135,7 @@ void correctBindings(const os::Module &module, const os::Module &libc) {
       const Replacement *replacement = replacementOf(module.nameOf(symbol));
       if (replacement && (module.segmentAt(place)->p_flags & PF_W) &&
           (!sealed.holds(place) || sealed.open()))
-        storeTo(place, replacement->function);
+        storeTo(place, functionOf(*replacement));
     }
   };
   correct(DT_RELA, DT_RELASZ, module.tag(DT_RELACOUNT));

@@ -26,16 +26,18 @@ SECHEAP_INLINE Slot slotAt(SlotTable *table, uintptr_t address) {
 
 inline constexpr size_t kUnbounded = SIZE_MAX;
 
-// The bytes that may be accessed from `address` on: kUnbounded outside the heap, and 0 in no live
-// block. It errs only towards 0, so a caller that is refused asks describe() before it reports.
-SECHEAP_INLINE size_t roomAt(uintptr_t address) {
-  SlotTable *table = tableAt(address);
-  if (!table)
-    return kUnbounded;
+SECHEAP_INLINE size_t roomIn(SlotTable *table, uintptr_t address) {
   const Slot slot = slotAt(table, address);
   if (SECHEAP_UNLIKELY(!slot.live() || slot.offset > slot.blockSize()))
     return 0;
   return slot.blockSize() - slot.offset;
+}
+
+// The bytes that may be accessed from `address` on: kUnbounded outside the heap, and 0 in no live
+// block. It errs only towards 0, so a caller that is refused asks describe() before it reports.
+SECHEAP_INLINE size_t roomAt(uintptr_t address) {
+  SlotTable *table = tableAt(address);
+  return table ? roomIn(table, address) : kUnbounded;
 }
 
 // All that is known of an address.

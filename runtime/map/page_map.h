@@ -19,9 +19,15 @@ using Entry = Atomic<SlotTable *>;
 extern SECHEAP_HIDDEN Atomic<Entry *> root[kRootEntries];
 
 // Ignores the bits above kAddressBits, so tagged and wild pointers are safe to look up.
+SECHEAP_INLINE const Entry *leafAt(uintptr_t address) {
+  return root[(address >> kLeafShift) % kRootEntries].acquire();
+}
+SECHEAP_INLINE SlotTable *tableIn(const Entry *leaf, uintptr_t address) {
+  return leaf[(address >> kChunkShift) % kLeafEntries].acquire();
+}
 SECHEAP_INLINE SlotTable *tableAt(uintptr_t address) {
-  const Entry *leaf = root[(address >> kLeafShift) % kRootEntries].acquire();
-  return leaf ? leaf[(address >> kChunkShift) % kLeafEntries].acquire() : nullptr;
+  const Entry *leaf = leafAt(address);
+  return leaf ? tableIn(leaf, address) : nullptr;
 }
 
 // Adds the leaves that a range needs. False if there is no memory for them.

@@ -12,6 +12,7 @@ namespace secheap::os {
 namespace {
 
 // Newer than the headers of most distributions.
+constexpr int kPopulateWrite = 23;
 constexpr int kGuardInstall = 102;
 constexpr int kGuardRemove = 103;
 
@@ -73,6 +74,8 @@ bool move(uintptr_t from, size_t oldBytes, uintptr_t to, size_t newBytes) {
 }
 
 bool discard(uintptr_t address, size_t bytes) { return advise(address, bytes, MADV_DONTNEED); }
+
+void populate(uintptr_t address, size_t bytes) { advise(address, bytes, kPopulateWrite); }
 
 bool installMarkers(uintptr_t address, size_t bytes) {
   return advise(address, bytes, kGuardInstall);

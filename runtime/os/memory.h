@@ -35,6 +35,9 @@ bool move(uintptr_t from, size_t oldBytes, uintptr_t to, size_t newBytes);
 // Gives pages back to the kernel. They read as zero afterwards only if this succeeds.
 bool discard(uintptr_t address, size_t bytes);
 
+// Faults pages in for writing, at once. Only a hint, which Linux takes from 5.14 on.
+void populate(uintptr_t address, size_t bytes);
+
 // Guard markers (Linux 6.13) make pages fault without a new mapping. Installing one discards the
 // page. They survive discard() and fork, and locked memory refuses them.
 bool installMarkers(uintptr_t address, size_t bytes);

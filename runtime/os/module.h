@@ -2,7 +2,7 @@
 // leaves dlerror alone, sees RTLD_LOCAL libraries, and is quick enough for hundreds at start-up.
 #pragma once
 
-#include "base/compiler.h"
+#include "base/text.h"
 
 #include <link.h>
 
@@ -19,6 +19,20 @@ struct SymbolName {
     for (; *name; name++)
       hash = hash * 33 + static_cast<unsigned char>(*name);
   }
+  constexpr SymbolName(const char *name, uint32_t knownHash) : text(name), hash(knownHash) {}
+};
+
+// For long tables of names. It holds no pointer, so start-up has no page of them to relocate.
+struct StoredName {
+  uint32_t hash;
+  char text[28] = {};
+
+  constexpr StoredName(const char *name) : hash(SymbolName(name).hash) {
+    const Text whole = name;
+    for (size_t index = 0; index <= whole.size; index++) // A longer name fails to compile.
+      text[index] = name[index];
+  }
+  constexpr operator SymbolName() const { return {text, hash}; }
 };
 
 class Module {

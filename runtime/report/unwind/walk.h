@@ -24,6 +24,16 @@ struct Registers {
     return {pc, sp, fp, 0};
   }
 
+  // The same for that function's caller, which saves a step.
+  static SECHEAP_INLINE Registers ofCaller() {
+#if defined(__x86_64__)
+    const uintptr_t frame = addressOf(__builtin_frame_address(0));
+    return {addressOf(__builtin_return_address(0)) - 1, frame + 16, loadFrom<uintptr_t>(frame), 0};
+#else
+    return here();
+#endif
+  }
+
   static Registers at(const void *signalContext);
 };
 
