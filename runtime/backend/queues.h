@@ -31,7 +31,10 @@ SECHEAP_INLINE bool pop(heap::SizeClass sizeClass, heap::Draw &slot) {
     return false;
   queue.next.store(next + 1);
   slot = *next;
-  __builtin_prefetch(pointerTo(next[kPrefetchDistance].address), 1);
+  // The program writes the start of a slot, and the canary lies at its end.
+  const uintptr_t coming = next[kPrefetchDistance].address;
+  __builtin_prefetch(pointerTo(coming), 1);
+  __builtin_prefetch(pointerTo(coming + heap::kSlotSizes[sizeClass] - 1), 1);
   return true;
 }
 

@@ -7,6 +7,8 @@
 
 namespace secheap::entry {
 
+inline constexpr size_t kFreePrefetchBytes = 128;
+
 // These set errno if they fail.
 void *allocateSlowly(const backend::Request &request);
 void *allocateSlowly(size_t size, size_t alignment = heap::kMinAlignment, bool zeroed = false,
@@ -30,18 +32,28 @@ SECHEAP_INLINE void *allocate(size_t size) {
   return SECHEAP_LIKELY(block) ? block : allocateSlowly(size);
 }
 
+// False unless the gate is open and `block` is a sound block.
+SECHEAP_INLINE bool findSound(const Gate &gate, void *block, map::Slot &slot) {
+  const map::Entry *leaf = map::leafAt(addressOf(block));
+  if (SECHEAP_UNLIKELY(!leaf))
+    return false;
+  map::SlotTable *table = map::tableIn(leaf, addressOf(block));
+  if (SECHEAP_UNLIKELY(!gate.release.admits(table)))
+    return false;
+  slot = map::slotAt(table, addressOf(block));
+  return heap::isSound(addressOf(block), slot);
+}
+
 template <class Otherwise>
 SECHEAP_INLINE void releaseOr(const Gate &gate, void *block, Otherwise otherwise) {
-  const uintptr_t address = addressOf(block);
-  if (map::SlotTable *table = map::tableAt(address); SECHEAP_LIKELY(gate.release.admits(table))) {
-    const map::Slot slot = map::slotAt(table, address);
-    if (SECHEAP_LIKELY(heap::isSound(address, slot) && heap::claim(slot, map::kFree))) {
-      if (SECHEAP_UNLIKELY(heap::countFree(table)))
-        heap::attend(table);
-      return;
-    }
-  }
-  otherwise();
+  map::Slot slot;
+  if (SECHEAP_UNLIKELY(!findSound(gate, block, slot) || !heap::claim(slot, map::kFree)))
+    return otherwise();
+  // Blocks that were made together lie in one stretch, and a collector frees them together.
+  __builtin_prefetch(pointerTo(addressOf(block) - kFreePrefetchBytes), 0, 2);
+  __builtin_prefetch(pointerTo(addressOf(block) + kFreePrefetchBytes), 0, 2);
+  if (SECHEAP_UNLIKELY(heap::countFree(slot.table)))
+    heap::attend(slot.table);
 }
 
 SECHEAP_INLINE void release(void *block, report::Caller caller, size_t size = backend::kAnySize) {

@@ -3,6 +3,7 @@
 
 #include "entry/allocate.h"
 #include "entry/hooks.h"
+#include "heap/slab.h"
 #include "os/libc.h"
 
 #include <errno.h>
@@ -11,10 +12,9 @@ using namespace secheap;
 using entry::process;
 
 namespace secheap::entry {
+namespace {
 
-void *reallocate(void *block, size_t size, report::Caller caller) {
-  if (!block)
-    return entry::allocate(size);
+SECHEAP_NOINLINE void *reallocateSlowly(void *block, size_t size, report::Caller caller) {
   if (size == 0) {
     entry::release(block, caller);
     return nullptr;
@@ -28,6 +28,33 @@ void *reallocate(void *block, size_t size, report::Caller caller) {
   if (SECHEAP_UNLIKELY(hooked))
     runMallocHooks(moved ? moved : block, moved ? size : process->backend.sizeOf(block));
   return moved;
+}
+
+SECHEAP_NOINLINE void *reallocateBlock(void *block, size_t size, report::Caller caller) {
+  map::Slot slot;
+  if (size == 0 || !findSound(process->mallocGate, block, slot) || !slot.table->isSlab())
+    return reallocateSlowly(block, size, caller);
+  if (heap::staysInSlot(slot.slotSize, size)) {
+    if (heap::resize(addressOf(block), slot, size) != 0)
+      return block;
+  } else if (!heap::Slab::of(slot.table)->isIsolated) {
+    if (void *moved = allocateQueued(process->mallocGate, size)) {
+      os::libc->memcpy(moved, block, min(size, slot.blockSize()));
+      if (SECHEAP_UNLIKELY(!heap::claim(slot, map::kFree)))
+        release(block, caller);
+      else if (SECHEAP_UNLIKELY(heap::countFree(slot.table)))
+        heap::attend(slot.table);
+      return moved;
+    }
+  }
+  return reallocateSlowly(block, size, caller);
+}
+
+} // namespace
+
+// Some programs allocate only through realloc, so that case saves no registers.
+void *reallocate(void *block, size_t size, report::Caller caller) {
+  return block ? reallocateBlock(block, size, caller) : allocate(size);
 }
 
 } // namespace secheap::entry

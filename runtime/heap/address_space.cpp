@@ -85,6 +85,10 @@ uintptr_t mapForLarge(size_t bytes, size_t alignment) {
 
 void unmapChunks(uintptr_t address, size_t bytes) {
   map::assign(address, bytes, nullptr);
+  unmapPages(address, bytes);
+}
+
+void unmapPages(uintptr_t address, size_t bytes) {
   if (os::unmap(address, bytes)) {
     noteUnmapped(bytes);
     return;

@@ -18,6 +18,9 @@ uintptr_t mapForLarge(size_t bytes, size_t alignment);
 // only its addresses are lost.
 void unmapChunks(uintptr_t address, size_t bytes);
 
+// For pages whose chunks have left the page map already.
+void unmapPages(uintptr_t address, size_t bytes);
+
 // For a range that the kernel has unmapped by moving it.
 void noteUnmapped(size_t bytes);
 

@@ -48,9 +48,11 @@ size_t Arena::draw(SizeClass sizeClass, Draw *out, size_t wanted) {
 Slab *Arena::addSlab(Pool &pool) {
   Slab *slab = Slab::create(pool.sizeClass, *runs, random());
   if (slab) {
+    slab->isIsolated = isolated;
     slab->pool.release(&pool);
     slabs.pushBack(slab);
     slabCount++;
+    pool.slabCount++;
   }
   return slab;
 }
@@ -58,6 +60,7 @@ Slab *Arena::addSlab(Pool &pool) {
 void Arena::releaseSlab(Slab *slab) {
   slabs.remove(slab);
   slabCount--;
+  slab->pool.load()->slabCount--;
   slab->destroy(*runs);
 }
 

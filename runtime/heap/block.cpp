@@ -19,9 +19,7 @@ void attend(map::SlotTable *table) {
 uintptr_t resize(uintptr_t address, const map::Slot &slot, size_t size) {
   if (!slot.table->isSlab())
     return size < kLargeSize ? 0 : resizeLarge(slot.table, size);
-  // A block that shrinks to less than half moves, or it would waste its slot.
-  if (!slotCanHold(slot.slotSize, size) ||
-      (size < slot.slotSize / 2 && kSlotSizes[classOf(size)] != slot.slotSize))
+  if (!staysInSlot(slot.slotSize, size))
     return 0;
   // Held meanwhile, or a neighbour's check would find no canary where the state says.
   if (!claim(slot, map::kHeld))

@@ -23,8 +23,10 @@ SECHEAP_INLINE void *activate(Draw slot, size_t size, size_t slotSize) {
 
 // Whether `address`, which was looked up as `slot`, is a live block that may be freed or resized.
 SECHEAP_INLINE bool isSound(uintptr_t address, const map::Slot &slot) {
-  return slot.offset == 0 && slot.live() &&
-         Canary(address, slot.blockSize(), slot.slotSize).intact();
+  if (SECHEAP_UNLIKELY(slot.offset != 0))
+    return false;
+  asm(""); // Two branches that are never taken beat computing both conditions.
+  return SECHEAP_LIKELY(slot.live()) && Canary(address, slot.blockSize(), slot.slotSize).intact();
 }
 
 // False if another thread changed the state first. Of two racing frees, one must lose.
@@ -51,6 +53,12 @@ SECHEAP_INLINE void makeFree(const map::Slot &slot) {
   slot.table->states()[slot.index].release(map::kFree);
   if (countFree(slot.table))
     attend(slot.table);
+}
+
+// A block that shrinks to less than half moves, or it would waste its slot.
+SECHEAP_INLINE bool staysInSlot(size_t slotSize, size_t size) {
+  return slotCanHold(slotSize, size) &&
+         (size >= slotSize / 2 || kSlotSizes[classOf(size)] == slotSize);
 }
 
 // Changes the size of a sound block. Returns its address, which only a large block's may be new,

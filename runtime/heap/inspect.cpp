@@ -7,9 +7,8 @@
 namespace secheap::heap {
 namespace {
 
-constexpr int kNeighbours = 2;
-// How many scans' worth of slots a neighbour may be away.
-constexpr size_t kMostGroups = 32;
+constexpr size_t kNeighbours = 2;
+constexpr size_t kMostDistance = 512; // In slots.
 
 SECHEAP_INLINE Canary canaryOf(map::SlotTable &table, size_t index, map::State state) {
   const size_t slotSize = table.slotSize.load();
@@ -50,31 +49,38 @@ SECHEAP_INLINE void check(map::SlotTable &table, size_t index, report::Caller ca
 
 void checkNeighbours(const map::Slot &slot, report::Caller caller) {
   map::SlotTable &table = *slot.table;
-  const size_t home = alignDown(slot.index, kScanWidth);
-  const unsigned homeLive = matchLive(table.states() + home);
-  const unsigned below = (1U << (slot.index - home)) - 1;
+  const size_t home = alignDown(slot.index, kWideScan);
+  const uint64_t homeLive = matchLive(table.states() + home);
+  const uint64_t below = (uint64_t{1} << (slot.index - home)) - 1;
+  // All are found first, so that their cache misses overlap. The slot itself stands for none.
+  size_t found[2 * kNeighbours] = {slot.index, slot.index, slot.index, slot.index};
 
-  const size_t end = min<size_t>(Slab::of(&table)->stateCount, home + kMostGroups * kScanWidth);
+  const size_t end = min<size_t>(Slab::of(&table)->stateCount, home + kWideScan + kMostDistance);
   size_t group = home;
-  unsigned live = homeLive & ~below;
-  for (int found = 0; found < kNeighbours; found++, live &= live - 1) {
-    while (live == 0 && (group += kScanWidth) < end)
+  uint64_t live = homeLive & ~below;
+  for (size_t count = 0; count < kNeighbours; count++, live &= live - 1) {
+    while (live == 0 && (group += kWideScan) < end)
       live = matchLive(table.states() + group);
     if (live == 0)
       break;
-    check(table, group + __builtin_ctz(live), caller);
+    found[count] = group + __builtin_ctzll(live);
   }
 
-  const size_t first = home - min(home, kMostGroups * kScanWidth);
+  const size_t first = home - min(home, kMostDistance);
   group = home;
   live = homeLive & below;
-  for (int found = 0; found < kNeighbours; found++, live ^= 1U << floorLog2(live)) {
+  for (size_t count = 0; count < kNeighbours; count++, live ^= uint64_t{1} << floorLog2(live)) {
     while (live == 0 && group > first)
-      live = matchLive(table.states() + (group -= kScanWidth));
+      live = matchLive(table.states() + (group -= kWideScan));
     if (live == 0)
       break;
-    check(table, group + floorLog2(live), caller);
+    found[kNeighbours + count] = group + floorLog2(live);
   }
+
+  for (const size_t index : found)
+    __builtin_prefetch(pointerTo(table.base.load() + (index + 1) * slot.slotSize - 1));
+  for (const size_t index : found)
+    check(table, index, caller);
 }
 
 size_t checkEveryBlock(report::Caller caller) {

@@ -75,8 +75,8 @@ bool takeCached(size_t open, Mapping &taken) {
   return best != nullptr;
 }
 
-// Moves as much of `from` as fits to a new address, where it fills `capacity`. The rest of `from`
-// stays. Returns 0 if it cannot.
+// Moves as much of `from` as fits to a new address, where it fills `capacity`. The rest stays in
+// `from` if it has pages for another block, and is unmapped otherwise. Returns 0 if it cannot.
 uintptr_t relocate(Mapping &from, size_t capacity, size_t alignment) {
   const uintptr_t base = mapForLarge(capacity, alignment);
   if (base == 0)
@@ -91,10 +91,14 @@ uintptr_t relocate(Mapping &from, size_t capacity, size_t alignment) {
     unmapChunks(base, capacity);
     return 0;
   }
-  if (chunks != moved)
-    os::unmap(from.base + moved, chunks - moved);
-  noteUnmapped(chunks);
-  from = {from.base + chunks, from.open - moved, from.capacity - chunks};
+  const Mapping rest = {from.base + chunks, from.open - moved, from.capacity - chunks};
+  const bool keepsRest = rest.open >= kLargeSize;
+  const size_t end = keepsRest ? chunks : from.capacity;
+  map::assign(rest.base, end - chunks, nullptr);
+  noteUnmapped(moved);
+  if (end != moved)
+    unmapPages(from.base + moved, end - moved);
+  from = keepsRest ? rest : Mapping{};
   return base;
 }
 
@@ -103,10 +107,10 @@ uintptr_t reuseCached(size_t open, size_t alignment) {
   if (!takeCached(open, cached))
     return 0;
   const uintptr_t base = relocate(cached, capacityFor(open), alignment);
-  if (base != 0 && cached.open >= kLargeSize)
-    insert(cached);
-  else if (cached.capacity != 0)
+  if (base == 0)
     unmapChunks(cached.base, cached.capacity);
+  else if (cached.capacity != 0)
+    insert(cached);
   return base;
 }
 
@@ -151,8 +155,6 @@ bool Mapping::resize(size_t openBytes, map::SlotTable *table) {
   if (newBase == 0 &&
       (newBase = relocate(rest, newCapacity = capacityFor(openBytes), map::kChunkSize)) == 0)
     return false;
-  if (rest.capacity != 0)
-    unmapChunks(rest.base, rest.capacity);
   *this = {newBase, openBytes, newCapacity};
   if (!os::protect(base + open, capacity - open, Protection::None))
     countMissingGuard();

@@ -8,8 +8,13 @@
 namespace secheap::heap {
 namespace {
 
+constexpr size_t kMostPrefaultedSlot = 528;
+constexpr size_t kSlabsBeforePrefault = 16;
+
 // How many free slots make a slab worth a scan. Fewer would cost time, and more would cost memory.
-int64_t scanThreshold(const Slab &slab) { return clamp<int64_t>(slab.usable / 8, 1, 64); }
+int64_t scanThreshold(const Slab &slab) {
+  return slab.isSpacious() ? 1 : clamp<int64_t>(slab.usable / 10, 2, 64);
+}
 
 } // namespace
 
@@ -51,6 +56,10 @@ size_t Pool::gather(Draw *out, size_t wanted) {
         fresh = nullptr;
     } else if ((fresh = arena->addSlab(*this))) {
       fresh->table.countdown.store(scanThreshold(*fresh));
+      // A class that has grown this far will go on, and canaries touch every page of small slots.
+      if (filled == capacity && slabCount > kSlabsBeforePrefault && fresh->run->zeroed &&
+          fresh->slotSize() <= kMostPrefaultedSlot)
+        fresh->prefault();
     } else {
       break;
     }
@@ -98,7 +107,11 @@ bool Pool::review(Slab *slab) {
     slab->stage = Slab::Stage::Queued;
     queued.pushFront(slab);
   }
-  const int64_t goal = slab->stage == Slab::Stage::Parked ? threshold : slab->usable;
+  int64_t goal = slab->stage == Slab::Stage::Parked ? threshold : slab->usable;
+  if (slab->isSpacious()) {
+    slab->emptyFreeSlots();
+    goal = free + 1;
+  }
   slab->table.countdown.subtract(slab->usable - (goal - free));
   return true;
 }

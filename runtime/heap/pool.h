@@ -16,6 +16,7 @@ struct Pool {
   uint32_t filled;
   uint32_t cursor; // Within `scanning`.
   uint32_t idlePeriods;
+  uint32_t slabCount;
   Slab *scanning;
   Slab *fresh; // The slab that still has slots which were never drawn.
   List<Slab, &Slab::inQueue> queued;

@@ -41,6 +41,7 @@ size_t Quarantine::takeOldest(size_t limit, uintptr_t *out, size_t most) {
     const uint64_t entry = pages.front()->entries[oldest++];
     bytes -= (entry >> map::kAddressBits) * kMinAlignment;
     out[count] = entry & ((uint64_t{1} << map::kAddressBits) - 1);
+    __builtin_prefetch(pointerTo(out[count] + (entry >> map::kAddressBits) * kMinAlignment - 1));
     __builtin_prefetch(pointerTo(out[count++]));
     if (oldest == kPageEntries) {
       sparePages.pushFront(pages.popFront());

@@ -12,12 +12,15 @@ namespace {
 constexpr uint64_t kPeriodNanoseconds = 250'000'000;
 constexpr uint32_t kIdlePeriods = 3;
 constexpr size_t kLeastIdleLimit = 64 * kMiB;
-constexpr size_t kPeakAllowance = kMiB;
+constexpr size_t kPeakAllowance = 256 * kKiB;
+constexpr uint64_t kNanosecondsPerDiscardedByte = 24;
+constexpr uint64_t kDiscardBurstNanoseconds = 200'000'000;
 
 // Hints: a lost update costs only some memory or some page faults.
 Atomic<size_t> inUse;
 Atomic<size_t> peak;
 Atomic<uint64_t> periodEnd;
+Atomic<uint64_t> discardsPaidUntil;
 
 void keepIdleWithin(size_t limit) {
   const size_t idle = idleBytes();
@@ -33,6 +36,16 @@ void keepIdleWithin(size_t limit) {
 } // namespace
 
 size_t idleBytes() { return idleRunBytes() + cachedLargeBytes(); }
+
+bool mayDiscard(size_t bytes) {
+  const uint64_t now = settings->clock.nanoseconds();
+  const uint64_t paid = max(discardsPaidUntil.load(), now - min(now, kDiscardBurstNanoseconds));
+  if (paid > now)
+    return false;
+  const uint64_t next = paid + bytes * kNanosecondsPerDiscardedByte;
+  discardsPaidUntil.store(next > now ? now + kDiscardBurstNanoseconds / 4 : next);
+  return true;
+}
 
 void noteInUse(size_t bytes) {
   const size_t now = inUse.add(bytes) + bytes;

@@ -13,6 +13,10 @@ void noteUnused(size_t bytes);
 
 size_t idleBytes();
 
+// Whether to give back pages that may be wanted again soon. It allows as many as can be faulted in
+// again in about 1% of the time, and none for a while if the program asks for more.
+bool mayDiscard(size_t bytes);
+
 // Reads the clock, and ends the decay period if it is over. The caller must hold no lock.
 void decayIfDue();
 

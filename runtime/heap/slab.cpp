@@ -20,7 +20,7 @@ Slab *takeRecord(SizeClass sizeClass) {
   }
   const size_t slotSize = kSlotSizes[sizeClass];
   const size_t bytes = slabBytesFor(slotSize);
-  const size_t stateCount = alignUp((bytes - 1) / slotSize + 1, kScanWidth);
+  const size_t stateCount = alignUp((bytes - 1) / slotSize + 1, kWideScan);
   const size_t marksAt = sizeof(map::SlotTable) + stateCount * sizeof(map::State);
   const size_t originsAt = marksAt + (settings->keepsMarks ? stateCount : 0);
   const size_t end = originsAt + (options->track_origins ? stateCount * sizeof(map::Origin) : 0);
@@ -40,6 +40,11 @@ Slab *takeRecord(SizeClass sizeClass) {
 void giveRecord(Slab *slab) {
   const os::Locked locked(spareLock);
   spareRecords[slab->sizeClass].pushFront(slab);
+}
+
+// Most of a spacious slab is in its pool, and untouched or emptied.
+size_t likelyResident(const Slab &slab) {
+  return (slab.table.mask + 1) / (slab.isSpacious() ? 4 : 1);
 }
 
 // Returns how many of the slots were usable until now.
@@ -88,8 +93,8 @@ void layOut(Slab &slab, Random &random) {
 size_t slabBytesFor(size_t slotSize) {
   // Enough of both that the last guard and the tail waste little.
   constexpr size_t kLeastPages = 16;
-  constexpr size_t kLeastSlots = 14;
-  return ceilPowerOfTwo(max(kLeastPages * os::pageSize(), kLeastSlots * slotSize));
+  const size_t leastSlots = slotSize < kLeastSpacious ? 28 : 14;
+  return ceilPowerOfTwo(max(kLeastPages * os::pageSize(), leastSlots * slotSize));
 }
 
 Slab *Slab::create(SizeClass sizeClass, RunStore &runs, Random &random) {
@@ -101,7 +106,7 @@ Slab *Slab::create(SizeClass sizeClass, RunStore &runs, Random &random) {
     giveRecord(slab);
     return nullptr;
   }
-  noteInUse(run->bytes);
+  noteInUse(likelyResident(*slab));
   if (!run->guarded)
     placeGuards(*run, slab->slotSize(), random);
   if (slab->run) // A new record is all zeroes, and its untouched pages cost nothing.
@@ -114,6 +119,7 @@ Slab *Slab::create(SizeClass sizeClass, RunStore &runs, Random &random) {
   slab->freeAtAudit = 0;
   slab->stage = Stage::Parked;
   slab->purged = false;
+  slab->emptied = 0;
   layOut(*slab, random);
   slab->table.base.store(run->base);
   map::assign(run->base, run->bytes, &slab->table);
@@ -121,9 +127,9 @@ Slab *Slab::create(SizeClass sizeClass, RunStore &runs, Random &random) {
 }
 
 void Slab::destroy(RunStore &runs) {
-  const size_t bytes = run->bytes;
+  const size_t bytes = likelyResident(*this);
   pool.store(nullptr);
-  run->zeroed = false;
+  run->zeroed = isSpacious() && mayDiscard(bytes) && os::discard(run->base, run->bytes);
   runs.give(run);
   giveRecord(this);
   noteUnused(bytes);
@@ -138,21 +144,25 @@ size_t Slab::takeFree(uint32_t &cursor, Draw *out, size_t wanted) {
   Atomic<map::State> *states = table.states();
   size_t taken = 0;
   size_t group = cursor;
-  for (; group < end; group += kScanWidth) {
-    for (unsigned found = matchStates(states + group, map::kFree); found != 0; found &= found - 1) {
-      const size_t index = group + __builtin_ctz(found);
+  uint64_t takenBits = 0;
+  for (; group < end; group += kWideScan) {
+    for (uint64_t found = matchStatesWide(states + group, map::kFree); found != 0;
+         found &= found - 1) {
+      const size_t index = group + __builtin_ctzll(found);
       // Acquires the last owner's use of the slot. Only this thread can change a free state.
       [[maybe_unused]] const map::State was = states[index].acquire();
       SECHEAP_ASSERT(was == map::kFree);
       states[index].store(map::kDrawn);
       out[taken++] = {base + index * size, states + index};
-      if (taken == wanted) {
-        cursor = group;
-        return taken;
-      }
+      takenBits |= found & -found;
+      if (taken == wanted)
+        break;
     }
+    if (taken == wanted)
+      break;
   }
   cursor = group;
+  emptied &= ~takenBits;
   return taken;
 }
 
@@ -172,6 +182,34 @@ size_t Slab::takeFresh(Draw *out, size_t wanted) {
   }
   freshFrom = index;
   return taken;
+}
+
+void Slab::emptyFreeSlots() {
+  const size_t page = os::pageSize();
+  if (slotSize() < kLeastSpacious || slotSize() < 4 * page)
+    return;
+  SECHEAP_ASSERT(stateCount == kWideScan);
+  uint64_t waiting = matchStatesWide(table.states(), map::kFree) & ~emptied;
+  for (; waiting != 0 && mayDiscard(slotSize()); waiting &= waiting - 1) {
+    const size_t index = __builtin_ctzll(waiting);
+    table.states()[index].acquire();
+    const size_t from = alignUp(index * slotSize(), page);
+    os::discard(run->base + from, alignDown((index + 1) * slotSize(), page) - from);
+    emptied |= uint64_t{1} << index;
+  }
+}
+
+void Slab::prefault() const {
+  const size_t page = os::pageSize();
+  const size_t pages = run->bytes / page;
+  for (size_t first = 0; first < pages; first++) {
+    size_t end = first;
+    while (end < pages && !run->isGuard(end))
+      end++;
+    if (end != first)
+      os::populate(run->base + first * page, (end - first) * page);
+    first = end;
+  }
 }
 
 bool Slab::purge() {

@@ -10,6 +10,9 @@ namespace secheap::heap {
 
 struct Pool;
 
+// A pool of slots this large would keep megabytes resident for a few blocks.
+inline constexpr size_t kLeastSpacious = 16 * kKiB;
+
 struct Slab {
   enum class Stage : uint8_t {
     Parked,   // Too few free slots to be worth a scan.
@@ -25,10 +28,12 @@ struct Slab {
   uint32_t usable;     // Slots that can be handed out.
   uint32_t freshFrom;  // No slot from here on has been drawn.
   uint32_t freeAtAudit;
+  uint64_t emptied; // In a spacious slab, the free slots whose pages have gone back to the kernel.
   SizeClass sizeClass;
   Stage stage;
   bool freedDuringScan;
   bool purged;
+  bool isIsolated;
   alignas(64) map::SlotTable table; // The states follow.
 
   // Null if there is no memory.
@@ -41,11 +46,18 @@ struct Slab {
   void destroy(RunStore &runs);
 
   size_t slotSize() const { return kSlotSizes[sizeClass]; }
+  bool isSpacious() const { return slotSize() >= kLeastSpacious; }
   size_t countFree();
 
   // Each marks up to `wanted` slots as drawn, and returns how many; fewer means that it is done.
   size_t takeFree(uint32_t &cursor, Draw *out, size_t wanted);
   size_t takeFresh(Draw *out, size_t wanted);
+
+  // Faults all its pages in at once, which costs less than a fault for each.
+  void prefault() const;
+
+  // Returns the pages of a spacious slab's free slots, as far as there is time for that.
+  void emptyFreeSlots();
 
   // Returns to the kernel the pages that hold only free slots. True if there were any.
   bool purge();

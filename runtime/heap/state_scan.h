@@ -1,4 +1,4 @@
-// Looks at sixteen slot states at once.
+// Looks at many slot states at once.
 #pragma once
 
 #include "map/slot_table.h"
@@ -12,6 +12,8 @@
 namespace secheap::heap {
 
 inline constexpr size_t kScanWidth = 16;
+// A loop over the matches ends by a branch that cannot be foreseen, so refills take more at once.
+inline constexpr size_t kWideScan = 64;
 
 // Frees race with these plain loads. Each state is read whole, and one that is missed is found by
 // a later scan; whoever takes a slot reads its state again, atomically.
@@ -36,10 +38,22 @@ SECHEAP_RACY_SCAN unsigned matchStates(const Atomic<map::State> *states, map::St
   return bitsOf(halves[0] == wanted, halves[1] == wanted);
 }
 
-// Bit i is set if states[i] is live.
-SECHEAP_RACY_SCAN unsigned matchLive(const Atomic<map::State> *states) {
+SECHEAP_RACY_SCAN uint64_t matchStatesWide(const Atomic<map::State> *states, map::State wanted) {
+  uint64_t bits = 0;
+#pragma GCC unroll 4
+  for (size_t part = 0; part < kWideScan; part += kScanWidth)
+    bits |= uint64_t{matchStates(states + part, wanted)} << part;
+  return bits;
+}
+
+// Bit i is set if states[i] is live, for a wide scan's worth.
+SECHEAP_RACY_SCAN uint64_t matchLive(const Atomic<map::State> *states) {
   const auto *halves = reinterpret_cast<const detail::States *>(states);
-  return bitsOf(halves[0] > 0, halves[1] > 0);
+  uint64_t bits = 0;
+#pragma GCC unroll 4
+  for (size_t part = 0; part < kWideScan; part += kScanWidth, halves += 2)
+    bits |= uint64_t{bitsOf(halves[0] > 0, halves[1] > 0)} << part;
+  return bits;
 }
 
 // After a scan: acquires what was released by the states that it saw.

@@ -3,6 +3,8 @@
 
 #include "base/atomic.h"
 
+#include <sys/single_threaded.h>
+
 namespace secheap::os {
 
 // True in the thread that holds every lock for a fork. Other fork handlers may allocate then.
@@ -11,14 +13,24 @@ extern SECHEAP_HIDDEN SECHEAP_THREAD_LOCAL bool holdsEveryLock;
 class Lock {
 public:
   SECHEAP_INLINE bool tryLock() {
-    return holdsEveryLock || state.compareAndSwap(kUnlocked, kLocked);
+    if (holdsEveryLock)
+      return true;
+    // No thread is ever started under a lock, so a lone one needs no atomic step.
+    if (!__libc_single_threaded || state.load() != kUnlocked)
+      return state.compareAndSwap(kUnlocked, kLocked);
+    state.store(kLocked);
+    return true;
   }
   SECHEAP_INLINE void lock() {
     if (SECHEAP_UNLIKELY(!tryLock()))
       wait();
   }
   SECHEAP_INLINE void unlock() {
-    if (!holdsEveryLock && SECHEAP_UNLIKELY(state.exchange(kUnlocked) == kContended))
+    if (holdsEveryLock)
+      return;
+    if (__libc_single_threaded)
+      state.release(kUnlocked);
+    else if (SECHEAP_UNLIKELY(state.exchange(kUnlocked) == kContended))
       wake();
   }
 

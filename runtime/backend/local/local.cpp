@@ -35,7 +35,8 @@ void *tryAllocate(const Request &request) {
     return nullptr;
   const size_t slotSize = heap::kSlotSizes[sizeClass];
   // Pages that were never touched stay so.
-  const bool fresh = slot.state->load() == map::kDrawnFresh;
+  const bool fresh =
+      (request.zeroed || options->zero_on_free) && slot.state->load() == map::kDrawnFresh;
   if (options->zero_on_free && !fresh)
     heap::checkWiped(slot.address, slotSize, {"malloc"});
   else if (request.zeroed && (request.size < os::pageSize() || !fresh))
@@ -54,7 +55,7 @@ void *allocate(const Request &request) {
 }
 
 // False after a report.
-bool findSound(uintptr_t address, report::Caller caller, map::Slot &slot) {
+SECHEAP_INLINE bool findSound(uintptr_t address, report::Caller caller, map::Slot &slot) {
   do {
     if (map::SlotTable *table = map::tableAt(address)) {
       slot = map::slotAt(table, address);

@@ -13,8 +13,8 @@ using heap::Draw;
 using heap::kClassCount;
 using heap::SizeClass;
 
-constexpr size_t kMostBatch = 32;
-constexpr size_t kMostBatchBytes = 64 * kKiB;
+constexpr size_t kMostBatch = 64;
+constexpr size_t kMostBatchBytes = 32 * kKiB;
 // A thread that allocates this little needs no queues, and this little more no arena of its own.
 constexpr uint32_t kDrawsWithoutCache = 16;
 constexpr uint32_t kRefillsInSharedArena = 256;
