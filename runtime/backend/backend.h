@@ -16,6 +16,7 @@ struct Request {
   size_t alignment = heap::kMinAlignment; // A power of two.
   bool zeroed = false;
   map::Family family = map::Family::Malloc;
+  bool grown = false;          // It replaces a smaller block.
   heap::Arena *home = nullptr; // An isolated heap.
 };
 

@@ -27,7 +27,7 @@ const entry::Copy *otherCopy() {
 
 void *allocateIn(secheap_heap *home, size_t size, size_t alignment, bool zeroed) {
   return entry::allocateSlowly({size, max(alignment, heap::kMinAlignment), zeroed,
-                                map::Family::Malloc, reinterpret_cast<heap::Arena *>(home)});
+                                map::Family::Malloc, false, reinterpret_cast<heap::Arena *>(home)});
 }
 
 // After the program's own destructors.

@@ -34,10 +34,10 @@ SECHEAP_NOINLINE void *reallocateBlock(void *block, size_t size, report::Caller 
   map::Slot slot;
   if (size == 0 || !findSound(process->mallocGate, block, slot) || !slot.table->isSlab())
     return reallocateSlowly(block, size, caller);
-  if (heap::staysInSlot(slot.slotSize, size)) {
+  if (heap::staysInSlot(slot, size)) {
     if (heap::resize(addressOf(block), slot, size) != 0)
       return block;
-  } else if (!heap::Slab::of(slot.table)->isIsolated) {
+  } else if (size < heap::detail::kFineLimit && !heap::Slab::of(slot.table)->isIsolated) {
     if (void *moved = allocateQueued(process->mallocGate, size)) {
       os::libc->memcpy(moved, block, min(size, slot.blockSize()));
       if (SECHEAP_UNLIKELY(!heap::claim(slot, map::kFree)))

@@ -19,7 +19,7 @@ void attend(map::SlotTable *table) {
 uintptr_t resize(uintptr_t address, const map::Slot &slot, size_t size) {
   if (!slot.table->isSlab())
     return size < kLargeSize ? 0 : resizeLarge(slot.table, size);
-  if (!staysInSlot(slot.slotSize, size))
+  if (!staysInSlot(slot, size))
     return 0;
   // Held meanwhile, or a neighbour's check would find no canary where the state says.
   if (!claim(slot, map::kHeld))

@@ -56,9 +56,9 @@ SECHEAP_INLINE void makeFree(const map::Slot &slot) {
 }
 
 // A block that shrinks to less than half moves, or it would waste its slot.
-SECHEAP_INLINE bool staysInSlot(size_t slotSize, size_t size) {
-  return slotCanHold(slotSize, size) &&
-         (size >= slotSize / 2 || kSlotSizes[classOf(size)] == slotSize);
+SECHEAP_INLINE bool staysInSlot(const map::Slot &slot, size_t size) {
+  return slotCanHold(slot.slotSize, size) && (size >= min(slot.slotSize / 2, slot.blockSize()) ||
+                                              kSlotSizes[classOf(size)] == slot.slotSize);
 }
 
 // Changes the size of a sound block. Returns its address, which only a large block's may be new,

@@ -60,6 +60,15 @@ constexpr bool slotCanHold(size_t slotSize, size_t size) {
   return size < slotSize && slotSize - size <= static_cast<size_t>(map::kMostSlack);
 }
 
+// For a block that realloc moves as it grows. One that grows by small steps would pass through
+// every class and leave each pool resident, so from a kilobyte on it takes only the powers of two.
+constexpr SizeClass grownClassOf(size_t size) {
+  if (size < detail::kFineLimit)
+    return classOf(size);
+  const SizeClass roomy = classOf(min(ceilPowerOfTwo(size - 63), kLargeSize - 1));
+  return slotCanHold(kSlotSizes[roomy], size) ? roomy : classOf(size);
+}
+
 // The smallest class whose every slot is aligned, or kNoClass. Slabs start on a chunk.
 constexpr SizeClass alignedClassOf(size_t size, size_t alignment) {
   if (size >= kLargeSize)

@@ -14,6 +14,14 @@ TEST(SizeClass, EverySizeGetsTheSmallestSlotWithRoomForACanary) {
   }
 }
 
+TEST(SizeClass, AGrownBlockFitsAndFillsNearlyHalfItsSlot) {
+  for (size_t size = 16; size < kLargeSize; size++) {
+    const size_t slotSize = kSlotSizes[grownClassOf(size)];
+    ASSERT_TRUE(slotCanHold(slotSize, size)) << size;
+    ASSERT_LE(slotSize, size * 9 / 4) << size;
+  }
+}
+
 TEST(SizeClass, PowersOfTwoWasteLittle) {
   for (size_t size = 256; size <= 128 * kKiB; size *= 2)
     EXPECT_LE(kSlotSizes[classOf(size)], size + size / 8) << size;

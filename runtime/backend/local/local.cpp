@@ -21,7 +21,9 @@ bool draw(const Request &request, heap::SizeClass sizeClass, heap::Draw &slot) {
 }
 
 void *tryAllocate(const Request &request) {
-  const heap::SizeClass sizeClass = heap::alignedClassOf(request.size, request.alignment);
+  const heap::SizeClass sizeClass = request.grown && request.size < heap::kLargeSize
+                                        ? heap::grownClassOf(request.size)
+                                        : heap::alignedClassOf(request.size, request.alignment);
   if (sizeClass == heap::kNoClass) {
     heap::decayIfDue();
     const uintptr_t block =
@@ -93,6 +95,7 @@ void *reallocate(void *block, size_t size, report::Caller caller) {
     return pointerTo(resized);
   }
   Request request = {size};
+  request.grown = size > slot.blockSize();
   request.home = homeOf(slot.table);
   void *moved = allocate(request);
   if (moved) {
