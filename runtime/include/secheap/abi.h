@@ -47,5 +47,8 @@ inline constexpr uint64_t kNoBounds = packBounds(kNoBound, kNoBound);
 
 // The token of an allocation whose type is not known.
 inline constexpr uint64_t kUntyped = 0;
+// Any other token is a hash of the type's name, with this bit set if the type holds a pointer.
+// clang's -fsanitize=alloc-token makes them the same way.
+inline constexpr uint64_t kHoldsPointers = uint64_t{1} << 63;
 
 } // namespace secheap::abi
