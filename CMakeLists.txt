@@ -34,6 +34,7 @@ add_subdirectory(runtime)
 if(SECHEAP_BUILD_COMPILER)
   include(SecHeapLLVM)
   add_subdirectory(llvm-pass)
+  add_subdirectory(clang-plugin)
   add_subdirectory(tools/wrapper)
 endif()
 

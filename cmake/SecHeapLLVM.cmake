@@ -28,7 +28,7 @@ if(NOT LLVM_FOUND OR NOT LLVM_VERSION_MAJOR IN_LIST SECHEAP_SUPPORTED_LLVM)
   endif()
   message(FATAL_ERROR
     "SecHeap's compiler needs clang and LLVM ${supported} with development files${found}. "
-    "Install them (on Debian: clang-22 llvm-22-dev), point -DLLVM_DIR at them, or build the "
+    "Install them (on Debian: clang-22 llvm-22-dev libclang-22-dev), point -DLLVM_DIR at them, or build the "
     "runtime alone with -DSECHEAP_BUILD_COMPILER=OFF.")
 endif()
 

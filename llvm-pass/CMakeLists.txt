@@ -1,6 +1,6 @@
 # The plugin links to no LLVM library: it uses the one in the process that loads it, and a second
 # copy would register every command-line option twice.
-add_library(SecHeapPass MODULE
+add_library(SecHeapPass SHARED
   CallTable.cpp
   Classify.cpp
   Fortify.cpp
@@ -14,13 +14,13 @@ add_library(SecHeapPass MODULE
   VersionCheck.cpp)
 
 separate_arguments(llvm_definitions NATIVE_COMMAND "${LLVM_DEFINITIONS}")
-target_compile_options(SecHeapPass PRIVATE ${llvm_definitions} -fno-exceptions
+target_compile_options(SecHeapPass PUBLIC ${llvm_definitions} -fno-exceptions
                        $<$<NOT:$<BOOL:${LLVM_ENABLE_RTTI}>>:-fno-rtti>)
 target_compile_definitions(SecHeapPass PRIVATE SECHEAP_VERSION="${PROJECT_VERSION}")
-target_include_directories(SecHeapPass PRIVATE ${PROJECT_SOURCE_DIR}/runtime/include)
-target_include_directories(SecHeapPass SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_include_directories(SecHeapPass PUBLIC . ${PROJECT_SOURCE_DIR}/runtime/include)
+target_include_directories(SecHeapPass SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 # Under another LLVM, eager binding would fail on a missing symbol before VersionCheck.cpp can run.
-target_link_options(SecHeapPass PRIVATE LINKER:-z,lazy)
+target_link_options(SecHeapPass PUBLIC LINKER:-z,lazy)
 set_target_properties(SecHeapPass PROPERTIES
   PREFIX ""
   VISIBILITY_INLINES_HIDDEN ON

@@ -1,5 +1,6 @@
 // Places the passes in clang's pipelines, and names them for `opt -passes=`.
 #include "OptOut.h"
+#include "Pipeline.h"
 #include "SecHeapPass.h"
 
 #include "llvm/Passes/PassBuilder.h"
@@ -24,7 +25,7 @@ static bool parsePassName(StringRef Name, ModulePassManager &Passes,
   return Early || Late;
 }
 
-static void registerPasses(PassBuilder &Builder) {
+void secheap::registerPasses(PassBuilder &Builder) {
   // The callbacks' other parameters differ between LLVM's versions.
   Builder.registerPipelineStartEPCallback(
       [](ModulePassManager &Passes, auto...) { Passes.addPass(SecHeapPass(Stage::Early)); });

@@ -9,7 +9,7 @@ import sys
 import lit.formats
 
 SECONDS_PER_TEST = 120
-COMPILER_SUITES = ["pass", "wrapper", "instrumented"]
+COMPILER_SUITES = ["pass", "plugin", "wrapper", "instrumented"]
 
 
 def configure():
@@ -89,6 +89,7 @@ def compiler_substitutions():
         "opt": tool("opt"),
         "llvm_major": config.llvm_major,
         "pass": in_prefix("lib/secheap/SecHeapPass.so"),
+        "plugin": in_prefix("lib/secheap/SecHeapPlugin.so"),
         "secheap_cc": in_prefix("bin/secheap-cc"),
         "secheap_cxx": in_prefix("bin/secheap-c++"),
     }

@@ -27,7 +27,7 @@ configure_with_clang() {
 # install_toolchain [PACKAGE...]: what configure_with_clang needs, and these. @ is LLVM's version.
 install_toolchain() {
   choose_llvm
-  local packages=("${BUILD_PACKAGES[@]}" clang-@ llvm-@-dev "$@")
+  local packages=("${BUILD_PACKAGES[@]}" clang-@ llvm-@-dev libclang-@-dev "$@")
   install_packages "${packages[@]//@/$llvm}"
 }
 
