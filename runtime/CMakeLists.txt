@@ -30,7 +30,7 @@ set(core_sources
     checks/stack_room.cpp checks/verdict.cpp)
 set(entry_sources
     os/syscall.cpp
-    entry/allocate.cpp entry/allocators.cpp entry/api.cpp entry/api_heaps.cpp
+    entry/alloc_token.cpp entry/allocate.cpp entry/allocators.cpp entry/api.cpp entry/api_heaps.cpp
     entry/hooks.cpp entry/sanitizer_interface.cpp entry/fork.cpp entry/malloc.cpp
     entry/malloc_derived.cpp entry/malloc_info.cpp entry/new.cpp entry/new_catch.cpp
     entry/new_standard.cpp entry/standing.cpp entry/start.cpp entry/stats.cpp)

@@ -2,7 +2,7 @@
 // paths leave to it. No function changes errno.
 #pragma once
 
-#include "heap/size_class.h"
+#include "heap/bucket.h"
 #include "report/error.h"
 
 namespace secheap::heap {
@@ -18,6 +18,7 @@ struct Request {
   map::Family family = map::Family::Malloc;
   bool grown = false;          // It replaces a smaller block.
   heap::Arena *home = nullptr; // An isolated heap.
+  heap::Bucket bucket = heap::kUntypedBucket;
 };
 
 inline constexpr size_t kAnySize = SIZE_MAX;

@@ -2,7 +2,7 @@
 
 namespace secheap::backend {
 
-Queues noQueues;
-SECHEAP_THREAD_LOCAL Queues *threadQueues = &noQueues;
+Queue noQueues[heap::kMostLanes];
+SECHEAP_THREAD_LOCAL Queue *threadQueues = noQueues;
 
 } // namespace secheap::backend

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "heap/block.h"
+#include "heap/bucket.h"
 
 namespace secheap::backend {
 
@@ -16,16 +17,12 @@ struct Queue {
   Atomic<heap::Draw *> end;
 };
 
-struct Queues {
-  Queue byClass[heap::kClassCount];
-};
+// By lane, and never null: a thread without queues of its own has noQueues, which stay empty.
+extern SECHEAP_HIDDEN SECHEAP_THREAD_LOCAL Queue *threadQueues;
+extern SECHEAP_HIDDEN Queue noQueues[heap::kMostLanes];
 
-// Never null: a thread without queues of its own has noQueues, which stay empty.
-extern SECHEAP_HIDDEN SECHEAP_THREAD_LOCAL Queues *threadQueues;
-extern SECHEAP_HIDDEN Queues noQueues;
-
-SECHEAP_INLINE bool pop(heap::SizeClass sizeClass, heap::Draw &slot) {
-  Queue &queue = threadQueues->byClass[sizeClass];
+SECHEAP_INLINE bool pop(heap::Bucket bucket, heap::SizeClass sizeClass, heap::Draw &slot) {
+  Queue &queue = threadQueues[heap::laneOf(bucket, sizeClass)];
   heap::Draw *next = queue.next.load();
   if (SECHEAP_UNLIKELY(next == queue.end.load()))
     return false;

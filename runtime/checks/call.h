@@ -47,6 +47,14 @@ struct Facts {
         access < 2 ? static_cast<uint32_t>(bounds >> 32 * access) : abi::kNoBound;
     return bound == abi::kNoBound ? map::kUnbounded : bound;
   }
+
+  // Without an array member's bound, if the options turn those off.
+  SECHEAP_INLINE size_t exactBoundOf(size_t access) const {
+    const size_t bound = boundOf(access);
+    const bool ignored = bound != map::kUnbounded && !options->check_fields &&
+                         site->bounds[access] == abi::BoundKind::Field;
+    return ignored ? map::kUnbounded : bound;
+  }
 };
 
 struct Call {
@@ -80,7 +88,7 @@ struct Call {
 
   // In bytes. kUnbounded where nothing is known.
   SECHEAP_INLINE size_t roomOf(size_t access) const {
-    return min(roomAt(addressOf(access), row.accesses[access].writes), facts.boundOf(access));
+    return min(roomAt(addressOf(access), row.accesses[access].writes), facts.exactBoundOf(access));
   }
 };
 

@@ -32,7 +32,9 @@ void judgeWithin(const Call &call, uintptr_t address, size_t bytes, bool writes,
                          map::describe(address),
                          bound};
   FixedText<96> detail;
-  if (bytes > bound) {
+  if (boundKind == abi::BoundKind::Field && bound < room) {
+    error.kind = Kind::FieldOverflow;
+  } else if (bytes > bound && boundKind != abi::BoundKind::Field) {
     error.kind =
         boundKind == abi::BoundKind::Stack ? Kind::StackBufferOverflow : Kind::GlobalBufferOverflow;
   } else if (error.place.kind == map::Place::Freed) {
@@ -64,7 +66,7 @@ size_t roomAt(uintptr_t address, bool writes) {
 }
 
 void judge(const Call &call, size_t access, size_t bytes) {
-  const size_t bound = call.facts.boundOf(access);
+  const size_t bound = call.facts.exactBoundOf(access);
   judgeWithin(call, call.addressOf(access), bytes, call.row.accesses[access].writes, bound,
               bound == map::kUnbounded ? abi::BoundKind::None : call.facts.site->bounds[access]);
 }

@@ -16,8 +16,8 @@ void *allocateSlowly(const backend::Request &request) {
 }
 
 SECHEAP_NOINLINE void *allocateSlowly(size_t size, size_t alignment, bool zeroed,
-                                      map::Family family) {
-  return allocateSlowly({size, alignment, zeroed, family});
+                                      map::Family family, heap::Bucket bucket) {
+  return allocateSlowly({size, alignment, zeroed, family, false, nullptr, bucket});
 }
 
 SECHEAP_NOINLINE void releaseSlowly(void *block, report::Caller caller, map::Family family,

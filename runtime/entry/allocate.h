@@ -12,24 +12,29 @@ inline constexpr size_t kFreePrefetchBytes = 128;
 // These set errno if they fail.
 void *allocateSlowly(const backend::Request &request);
 void *allocateSlowly(size_t size, size_t alignment = heap::kMinAlignment, bool zeroed = false,
-                     map::Family family = map::Family::Malloc);
+                     map::Family family = map::Family::Malloc,
+                     heap::Bucket bucket = heap::kUntypedBucket);
 
 void releaseSlowly(void *block, report::Caller caller, map::Family family, size_t size);
 
 // Null if the thread's queue cannot serve the request.
-SECHEAP_INLINE void *allocateQueued(const Gate &gate, size_t size) {
+SECHEAP_INLINE void *allocateQueued(const Gate &gate, size_t size,
+                                    heap::Bucket bucket = heap::kUntypedBucket) {
   heap::SizeClass sizeClass = 0;
   heap::Draw slot;
-  if (SECHEAP_UNLIKELY(!gate.allocation.admits(size, sizeClass) || !backend::pop(sizeClass, slot)))
+  if (SECHEAP_UNLIKELY(!gate.allocation.admits(size, sizeClass) ||
+                       !backend::pop(bucket, sizeClass, slot)))
     return nullptr;
   if (slot.address == 0)
     __builtin_unreachable();
   return heap::activate(slot, size, heap::kSlotSizes[sizeClass]);
 }
 
-SECHEAP_INLINE void *allocate(size_t size) {
-  void *block = allocateQueued(process->mallocGate, size);
-  return SECHEAP_LIKELY(block) ? block : allocateSlowly(size);
+SECHEAP_INLINE void *allocate(size_t size, heap::Bucket bucket = heap::kUntypedBucket) {
+  void *block = allocateQueued(process->mallocGate, size, bucket);
+  return SECHEAP_LIKELY(block)
+             ? block
+             : allocateSlowly(size, heap::kMinAlignment, false, map::Family::Malloc, bucket);
 }
 
 // False unless the gate is open and `block` is a sound block.

@@ -1,7 +1,5 @@
 // The compiler's entry point for each function in allocators.def.
-#include "entry/allocate.h"
-#include "entry/malloc.h"
-#include "entry/new.h"
+#include "entry/typed.h"
 
 using namespace secheap;
 
@@ -18,24 +16,13 @@ SECHEAP_INLINE size_t sizeOf(const char *symbol, void *, size_t second = 0, size
   return symbol[0] == '_' && symbol[6] == 'm' ? second : backend::kAnySize;
 }
 
-// A realloc can fail a check, and then its report should name the site.
-template <auto kOwn, class... Arguments>
-SECHEAP_INLINE auto allocateAt(const abi::Site *, Arguments... arguments) {
-  return kOwn(arguments...);
-}
-template <>
-SECHEAP_INLINE auto allocateAt<secheap_own_realloc>(const abi::Site *site, void *block,
-                                                    size_t size) {
-  return entry::reallocate(block, size, {"realloc", site});
-}
-
 } // namespace
 
 #define SECHEAP_ALLOCATOR(name, result, parameters)                                                \
-  extern "C" SECHEAP_EXPORT result __secheap_##name(const abi::Site *site, void *callee, uint64_t, \
-                                                    SECHEAP_PARAMETERS parameters) {               \
+  extern "C" SECHEAP_EXPORT result __secheap_##name(                                               \
+      const abi::Site *site, void *callee, uint64_t token, SECHEAP_PARAMETERS parameters) {        \
     if (isOwn(callee, secheap_own_##name))                                                         \
-      return allocateAt<secheap_own_##name>(site, SECHEAP_ARGUMENTS parameters);                   \
+      return entry::typed::as_##name({site, token}, SECHEAP_ARGUMENTS parameters);                 \
     return reinterpret_cast<result(*) parameters>(callee)(SECHEAP_ARGUMENTS parameters);           \
   }
 

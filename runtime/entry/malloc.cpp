@@ -38,7 +38,8 @@ SECHEAP_NOINLINE void *reallocateBlock(void *block, size_t size, report::Caller 
     if (heap::resize(addressOf(block), slot, size) != 0)
       return block;
   } else if (size < heap::detail::kFineLimit && !heap::Slab::of(slot.table)->isIsolated) {
-    if (void *moved = allocateQueued(process->mallocGate, size)) {
+    if (void *moved =
+            allocateQueued(process->mallocGate, size, heap::Slab::of(slot.table)->bucket)) {
       os::libc->memcpy(moved, block, min(size, slot.blockSize()));
       if (SECHEAP_UNLIKELY(!heap::claim(slot, map::kFree)))
         release(block, caller);
@@ -57,6 +58,34 @@ void *reallocate(void *block, size_t size, report::Caller caller) {
   return block ? reallocateBlock(block, size, caller) : allocate(size);
 }
 
+void *allocateZeroed(size_t size, heap::Bucket bucket) {
+  // From a page on, it pays to know whether the slot is still zero.
+  if (void *block =
+          size < os::pageSize() ? allocateQueued(process->mallocGate, size, bucket) : nullptr)
+    return os::libc->memset(block, 0, size);
+  return allocateSlowly(size, heap::kMinAlignment, true, map::Family::Malloc, bucket);
+}
+
+void *allocateAligned(size_t alignment, size_t size, heap::Bucket bucket) {
+  if (alignment <= heap::kMinAlignment)
+    return allocate(size, bucket);
+  if (alignment > SIZE_MAX / 2 + 1) {
+    errno = EINVAL;
+    return nullptr;
+  }
+  return allocateSlowly(size, ceilPowerOfTwo(alignment), false, map::Family::Malloc, bucket);
+}
+
+int allocateInto(void **result, size_t alignment, size_t size, heap::Bucket bucket) {
+  if (!isPowerOfTwo(alignment) || alignment < sizeof(void *))
+    return EINVAL;
+  void *block = allocateAligned(alignment, size, bucket);
+  if (!block)
+    return ENOMEM;
+  *result = block;
+  return 0;
+}
+
 } // namespace secheap::entry
 
 extern "C" {
@@ -66,12 +95,7 @@ void *secheap_own_malloc(size_t size) { return entry::allocate(size); }
 void secheap_own_free(void *block) { entry::release(block, {"free"}); }
 
 void *secheap_own_calloc(size_t count, size_t size) {
-  const size_t total = saturatingMultiply(count, size);
-  // From a page on, it pays to know whether the slot is still zero.
-  if (void *block =
-          total < os::pageSize() ? entry::allocateQueued(process->mallocGate, total) : nullptr)
-    return os::libc->memset(block, 0, total);
-  return entry::allocateSlowly(total, heap::kMinAlignment, true);
+  return entry::allocateZeroed(saturatingMultiply(count, size), heap::kUntypedBucket);
 }
 
 void *secheap_own_realloc(void *block, size_t size) {
@@ -79,13 +103,7 @@ void *secheap_own_realloc(void *block, size_t size) {
 }
 
 void *secheap_own_memalign(size_t alignment, size_t size) {
-  if (alignment <= heap::kMinAlignment)
-    return entry::allocate(size);
-  if (alignment > SIZE_MAX / 2 + 1) {
-    errno = EINVAL;
-    return nullptr;
-  }
-  return entry::allocateSlowly(size, ceilPowerOfTwo(alignment));
+  return entry::allocateAligned(alignment, size, heap::kUntypedBucket);
 }
 
 // Before glibc 2.38 this is memalign, and programs pass it alignments that C does not allow.
@@ -94,20 +112,12 @@ void *secheap_own_aligned_alloc(size_t alignment, size_t size) {
 }
 
 int secheap_own_posix_memalign(void **result, size_t alignment, size_t size) {
-  if (!isPowerOfTwo(alignment) || alignment < sizeof(void *))
-    return EINVAL;
-  void *block = secheap_own_memalign(alignment, size);
-  if (!block)
-    return ENOMEM;
-  *result = block;
-  return 0;
+  return entry::allocateInto(result, alignment, size, heap::kUntypedBucket);
 }
 
 void *secheap_own_valloc(size_t size) { return secheap_own_memalign(os::pageSize(), size); }
 
-void *secheap_own_pvalloc(size_t size) {
-  return secheap_own_valloc(alignDown(saturatingAdd(size, os::pageSize() - 1), os::pageSize()));
-}
+void *secheap_own_pvalloc(size_t size) { return secheap_own_valloc(entry::wholePages(size)); }
 
 // The size that was asked for, so that it never disagrees with the checks.
 size_t secheap_own_malloc_usable_size(void *block) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "entry/parameters.h"
+#include "heap/bucket.h"
 #include "report/error.h"
 
 // X(name, result, (parameters))
@@ -25,6 +26,15 @@ SECHEAP_DECLARE_OWN(reallocarray, void *, (void *, size_t, size_t))
 namespace secheap::entry {
 
 void *reallocate(void *block, size_t size, report::Caller caller);
+
+// As calloc, memalign and posix_memalign.
+void *allocateZeroed(size_t size, heap::Bucket bucket);
+void *allocateAligned(size_t alignment, size_t size, heap::Bucket bucket);
+int allocateInto(void **result, size_t alignment, size_t size, heap::Bucket bucket);
+
+inline size_t wholePages(size_t size) {
+  return alignDown(saturatingAdd(size, os::pageSize() - 1), os::pageSize());
+}
 
 inline bool isOwnMalloc(void *function) {
   return function == reinterpret_cast<void *>(&secheap_own_malloc);

@@ -56,3 +56,11 @@ SECHEAP_INTERFACE int __sanitizer_install_malloc_and_free_hooks(secheap::entry::
                                                                 secheap::entry::FreeHook onFree) {
   return secheap_own_install_hooks(onMalloc, onFree);
 }
+
+// libFuzzer brings a definition of the function above that knows nothing of this heap. With --wrap,
+// its call comes here instead.
+SECHEAP_INTERFACE int
+__wrap___sanitizer_install_malloc_and_free_hooks(secheap::entry::MallocHook onMalloc,
+                                                 secheap::entry::FreeHook onFree) {
+  return secheap_own_install_hooks(onMalloc, onFree);
+}

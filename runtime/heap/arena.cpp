@@ -14,7 +14,7 @@ constexpr uint32_t kPeriodsBeforeDrain = 4;
 
 os::Lock listLock;
 Atomic<Arena *> newest; // Storing it releases the arena's link.
-RunStore sharedRuns;
+RunStore sharedRuns[kMostBuckets];
 
 } // namespace
 
@@ -28,7 +28,7 @@ Arena *Arena::create(bool isolated) {
     return nullptr;
   Arena *arena = &made->arena;
   arena->isolated = isolated;
-  arena->runs = isolated ? &made->runs : &sharedRuns;
+  arena->runs = isolated ? &made->runs : sharedRuns;
   const os::Locked locked(listLock);
   arena->older = newest.load();
   newest.release(arena);
@@ -37,17 +37,18 @@ Arena *Arena::create(bool isolated) {
 
 Arena *Arena::first() { return newest.acquire(); }
 
-size_t Arena::draw(SizeClass sizeClass, Draw *out, size_t wanted) {
+size_t Arena::draw(Lane lane, Draw *out, size_t wanted) {
   const os::Locked locked(lock);
-  Pool *&pool = pools[sizeClass];
-  if (!pool && !(pool = Pool::create(*this, sizeClass)))
+  Pool *&pool = pools[lane];
+  if (!pool && !(pool = Pool::create(*this, lane)))
     return 0;
   return pool->draw(out, wanted);
 }
 
 Slab *Arena::addSlab(Pool &pool) {
-  Slab *slab = Slab::create(pool.sizeClass, *runs, random());
+  Slab *slab = Slab::create(pool.sizeClass, runs[pool.bucket], random());
   if (slab) {
+    slab->bucket = pool.bucket;
     slab->isIsolated = isolated;
     slab->pool.release(&pool);
     slabs.pushBack(slab);
@@ -61,7 +62,7 @@ void Arena::releaseSlab(Slab *slab) {
   slabs.remove(slab);
   slabCount--;
   slab->pool.load()->slabCount--;
-  slab->destroy(*runs);
+  slab->destroy(runs[slab->bucket]);
 }
 
 void Arena::attend(Slab *slab) {
@@ -76,13 +77,12 @@ void Arena::attend(Slab *slab) {
 void Arena::audit() {
   if (!lock.tryLock())
     return;
-  for (Pool *pool : pools)
-    if (pool && kSlotSizes[pool->sizeClass] >= kLeastDrainedSlot &&
-        ++pool->idlePeriods == kPeriodsBeforeDrain)
-      pool->drain();
-  for (Pool *pool : pools)
-    if (pool)
-      assertInvariants(*pool);
+  forEachPool([](Pool &pool) {
+    if (kSlotSizes[pool.sizeClass] >= kLeastDrainedSlot &&
+        ++pool.idlePeriods == kPeriodsBeforeDrain)
+      pool.drain();
+    assertInvariants(pool);
+  });
   for (size_t left = min(slabCount, kMostAudited); left != 0; left--) {
     Slab *slab = slabs.popFront();
     slabs.pushBack(slab);
@@ -102,9 +102,7 @@ void Arena::audit() {
 bool Arena::trim() {
   bool any = false;
   const os::Locked locked(lock);
-  for (Pool *pool : pools)
-    if (pool)
-      pool->drain();
+  forEachPool([](Pool &pool) { pool.drain(); });
   for (Slab *slab = slabs.front(), *following = nullptr; slab; slab = following) {
     following = SlabList::after(slab);
     any |= !slab->pool.load()->review(slab) || slab->purge();
@@ -114,9 +112,7 @@ bool Arena::trim() {
 
 void Arena::clear() {
   const os::Locked locked(lock);
-  for (Pool *pool : pools)
-    if (pool)
-      pool->drain();
+  forEachPool([](Pool &pool) { pool.drain(); });
   while (Slab *slab = slabs.front()) {
     for (size_t index = 0; index < slab->stateCount; index++) {
       Atomic<map::State> &state = slab->table.states()[index];

@@ -1,4 +1,4 @@
-// An arena is a pool for each size class, with their slabs, behind one lock. Threads take that lock
+// An arena is a pool for each lane, with their slabs, behind one lock. Threads take that lock
 // once for a queue of draws, and busy threads spread over several arenas.
 #pragma once
 
@@ -23,7 +23,7 @@ public:
   Arena *next() const { return older; }
 
   // Makes up to `wanted` draws, at most Random::kPieces, and returns how many.
-  size_t draw(SizeClass sizeClass, Draw *out, size_t wanted);
+  size_t draw(Lane lane, Draw *out, size_t wanted);
 
   // For a slab whose countdown has run out. It may have been released since.
   static void attend(Slab *slab);
@@ -54,17 +54,22 @@ private:
   using SlabList = List<Slab, &Slab::inArena>;
 
   Random &random() { return stream.get(); }
+  template <class Visit> void forEachPool(Visit visit) {
+    for (Lane lane = 0; lane < laneCount(); lane++)
+      if (pools[lane])
+        visit(*pools[lane]);
+  }
   Slab *addSlab(Pool &pool);
   void releaseSlab(Slab *slab);
 
   os::Lock lock;
   bool isolated;
-  RunStore *runs;
+  RunStore *runs; // One for each bucket. An isolated arena uses only the untyped one.
   Arena *older;
   SlabList slabs; // The next to be audited first.
   size_t slabCount;
-  Pool *pools[kClassCount];
   Stream stream;
+  Pool *pools[kMostLanes];
 };
 
 } // namespace secheap::heap

@@ -18,12 +18,14 @@ int64_t scanThreshold(const Slab &slab) {
 
 } // namespace
 
-Pool *Pool::create(Arena &arena, SizeClass sizeClass) {
+Pool *Pool::create(Arena &arena, Lane lane) {
+  const SizeClass sizeClass = classOfLane(lane);
   const uint32_t capacity = uint32_t{1} << settings->entropyBits[sizeClass];
   auto *pool =
       static_cast<Pool *>(map::allocateMetadataBytes(sizeof(Pool) + capacity * sizeof(Draw)));
   if (pool) {
     pool->arena = &arena;
+    pool->bucket = lane / kClassCount;
     pool->sizeClass = sizeClass;
     pool->capacity = capacity;
   }

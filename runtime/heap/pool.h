@@ -11,7 +11,8 @@ class Arena;
 
 struct Pool {
   Arena *arena;
-  SizeClass sizeClass;
+  uint16_t bucket;
+  uint16_t sizeClass;
   uint32_t capacity;
   uint32_t filled;
   uint32_t cursor; // Within `scanning`.
@@ -22,7 +23,7 @@ struct Pool {
   List<Slab, &Slab::inQueue> queued;
 
   // Null if there is no memory.
-  static Pool *create(Arena &arena, SizeClass sizeClass);
+  static Pool *create(Arena &arena, Lane lane);
 
   // Makes up to `wanted` draws, and returns how many. Only lack of memory makes it fewer.
   size_t draw(Draw *out, size_t wanted);

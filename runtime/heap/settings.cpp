@@ -56,6 +56,9 @@ void start() {
   Random &random = startSeeds();
   made.canaryKeys[0] = random.next<uint64_t>();
   made.canaryKeys[1] = random.next<uint64_t>() | 1;
+  made.bucketKeys[0] = random.next<uint64_t>();
+  made.bucketKeys[1] = random.next<uint64_t>() | 1;
+  made.pointerBuckets = options->type_buckets;
   const uintptr_t kernelChoice = pages != 0 ? pages : addressOf(&settings);
   made.anchor = randomAddressBelow(kernelChoice, random);
   map::placeMetadataAt(randomAddressBelow(kernelChoice, random));

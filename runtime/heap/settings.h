@@ -9,6 +9,8 @@ namespace secheap::heap {
 
 struct Settings {
   uint64_t canaryKeys[2];
+  uint64_t bucketKeys[2];
+  uint32_t pointerBuckets;
   Atomic<uint32_t> *generation; // Reads as 0 in a new child; see seed.h.
   os::Clock clock;
   uintptr_t anchor; // A random address. Regions go below it, and large blocks above.

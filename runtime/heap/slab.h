@@ -4,6 +4,7 @@
 #pragma once
 
 #include "heap/block.h"
+#include "heap/bucket.h"
 #include "heap/run.h"
 
 namespace secheap::heap {
@@ -34,6 +35,7 @@ struct Slab {
   bool freedDuringScan;
   bool purged;
   bool isIsolated;
+  uint8_t bucket;
   alignas(64) map::SlotTable table; // The states follow.
 
   // Null if there is no memory.

@@ -127,6 +127,8 @@ void describeAccess(TextBuffer &out, const Error &error, const Subject &block) {
     bytes(out, error.size - error.bound).add(" past the end of a stack object");
   else if (error.kind == Kind::GlobalBufferOverflow)
     bytes(out, error.size - error.bound).add(" past the end of a global object");
+  else if (error.kind == Kind::FieldOverflow)
+    bytes(out, error.size - error.bound).add(" past the end of an array member");
   else if (error.kind == Kind::ForeignWrite)
     out.add("neither in the heap nor on the stack, as heap_or_stack_only demands");
   else if (error.kind == Kind::DoubleFree)

@@ -14,13 +14,14 @@ enum class Kind : uint8_t {
   StackBufferOverflow,
   GlobalBufferOverflow,
   ForeignWrite,
+  FieldOverflow,
 };
 
 // In the order of Kind.
 inline constexpr const char *kKindNames[] = {
     "heap-buffer-overflow",   "heap-use-after-free",    "double-free",
     "invalid-free",           "alloc-dealloc-mismatch", "stack-buffer-overflow",
-    "global-buffer-overflow", "foreign-write"};
+    "global-buffer-overflow", "foreign-write",          "field-overflow"};
 
 constexpr Text nameOf(Kind kind) { return kKindNames[static_cast<size_t>(kind)]; }
 

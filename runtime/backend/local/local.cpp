@@ -17,7 +17,7 @@ namespace {
 bool draw(const Request &request, heap::SizeClass sizeClass, heap::Draw &slot) {
   if (request.home)
     return request.home->draw(sizeClass, &slot, 1) != 0;
-  return pop(sizeClass, slot) || drawAndRefill(sizeClass, slot);
+  return pop(request.bucket, sizeClass, slot) || drawAndRefill(request.bucket, sizeClass, slot);
 }
 
 void *tryAllocate(const Request &request) {
@@ -96,6 +96,8 @@ void *reallocate(void *block, size_t size, report::Caller caller) {
   }
   Request request = {size};
   request.grown = size > slot.blockSize();
+  if (slot.table->isSlab())
+    request.bucket = heap::Slab::of(slot.table)->bucket;
   request.home = homeOf(slot.table);
   void *moved = allocate(request);
   if (moved) {

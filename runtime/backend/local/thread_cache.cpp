@@ -10,7 +10,7 @@ namespace secheap::backend::local {
 namespace {
 
 using heap::Draw;
-using heap::kClassCount;
+using heap::Lane;
 using heap::SizeClass;
 
 constexpr size_t kMostBatch = 64;
@@ -19,21 +19,28 @@ constexpr size_t kMostBatchBytes = 32 * kKiB;
 constexpr uint32_t kDrawsWithoutCache = 16;
 constexpr uint32_t kRefillsInSharedArena = 256;
 constexpr uint32_t kRefillsPerDecayCheck = 16;
-constexpr size_t kOwnerBuckets = 256;
+constexpr size_t kOwnerLists = 256;
 
+// Three arrays follow, each with an entry for every lane in use.
 struct ThreadCache {
-  Queues queues; // First, so that threadQueues leads here.
   Link<ThreadCache> link;
   const void *owner; // The address of its thread's threadQueues.
   uint32_t forkCount;
   ArenaSeat *seat;
-  Draw *storage[kClassCount];
-  uint8_t batch[kClassCount];
+
+  Queue *queues() { return reinterpret_cast<Queue *>(this + 1); }
+  Draw **storage() { return reinterpret_cast<Draw **>(queues() + heap::laneCount()); }
+  uint8_t *batches() { return reinterpret_cast<uint8_t *>(storage() + heap::laneCount()); }
+
+  static ThreadCache *create() {
+    return static_cast<ThreadCache *>(map::allocateMetadataBytes(
+        sizeof(ThreadCache) + heap::laneCount() * (sizeof(Queue) + sizeof(Draw *) + 1)));
+  }
 };
 using CacheList = List<ThreadCache, &ThreadCache::link>;
 
 os::Lock lock;
-CacheList owned[kOwnerBuckets];
+CacheList owned[kOwnerLists];
 CacheList spare;
 uint32_t forkCount;
 Atomic<bool> hasAbandoned;
@@ -44,15 +51,18 @@ SECHEAP_THREAD_LOCAL uint32_t refills;
 SECHEAP_THREAD_LOCAL bool exiting;
 
 ThreadCache *ownCache() {
-  return threadQueues == &noQueues ? nullptr : reinterpret_cast<ThreadCache *>(threadQueues);
+  return threadQueues == noQueues ? nullptr : reinterpret_cast<ThreadCache *>(threadQueues) - 1;
 }
 
-CacheList &bucketOf(const void *owner) {
-  return owned[(addressOf(owner) * 0x9e3779b97f4a7c15 >> 32) % kOwnerBuckets];
+CacheList &listOf(const void *owner) {
+  return owned[(addressOf(owner) * 0x9e3779b97f4a7c15 >> 32) % kOwnerLists];
 }
 
 void flush(ThreadCache &cache) {
-  for (Queue &queue : cache.queues.byClass) {
+  for (Lane lane = 0; lane < heap::laneCount(); lane++) {
+    Queue &queue = cache.queues()[lane];
+    if (queue.next.load() == queue.end.load())
+      continue;
     for (Draw *slot = queue.next.load(); slot < queue.end.load(); slot++) {
       // At a fork, a thread may have been halted while it made the first of them live.
       if (map::isLive(slot->state->load()))
@@ -71,7 +81,7 @@ void retire(ThreadCache *cache) {
   flush(*cache);
   leaveSeat(cache->seat);
   cache->seat = nullptr;
-  bucketOf(cache->owner).remove(cache);
+  listOf(cache->owner).remove(cache);
   spare.pushFront(cache);
 }
 
@@ -86,7 +96,7 @@ template <class IsDead> void retireFrom(CacheList &list, IsDead isDead) {
 // Later destructors may still allocate; they then draw one slot at a time.
 void onThreadExit(void *) {
   ThreadCache *cache = ownCache();
-  threadQueues = &noQueues;
+  threadQueues = noQueues;
   exiting = true;
   const os::Locked locked(lock);
   if (cache)
@@ -103,27 +113,28 @@ SECHEAP_COLD ThreadCache *attachCache() {
     // A thread that first allocates in the last round of its destructors never says that it ends.
     // It has, though, if we now live at its address.
     const void *self = static_cast<const void *>(&threadQueues);
-    retireFrom(bucketOf(self), [&](const ThreadCache &each) { return each.owner == self; });
+    retireFrom(listOf(self), [&](const ThreadCache &each) { return each.owner == self; });
 
-    if (!(cache = spare.popFront()) && !(cache = map::allocateMetadata<ThreadCache>()))
+    if (!(cache = spare.popFront()) && !(cache = ThreadCache::create()))
       return nullptr;
-    for (uint8_t &batch : cache->batch)
-      batch = 1;
+    for (Lane lane = 0; lane < heap::laneCount(); lane++)
+      cache->batches()[lane] = 1;
     cache->owner = self;
     cache->forkCount = forkCount;
-    bucketOf(self).pushFront(cache);
+    listOf(self).pushFront(cache);
   }
-  threadQueues = &cache->queues; // First, since pthread_setspecific may allocate.
+  threadQueues = cache->queues(); // First, since pthread_setspecific may allocate.
   if (hasExitKey)
     pthread_setspecific(exitKey, cache);
   return cache;
 }
 
 // Batches start small and double, so that a class that is hardly used holds hardly anything.
-size_t nextBatch(ThreadCache &cache, SizeClass sizeClass) {
-  uint8_t &batch = cache.batch[sizeClass];
+size_t nextBatch(ThreadCache &cache, Lane lane) {
+  uint8_t &batch = cache.batches()[lane];
   const size_t doubled = size_t{2} * batch;
-  if (doubled <= kMostBatch && doubled * heap::kSlotSizes[sizeClass] <= kMostBatchBytes)
+  if (doubled <= kMostBatch &&
+      doubled * heap::kSlotSizes[heap::classOfLane(lane)] <= kMostBatchBytes)
     batch = doubled;
   return batch;
 }
@@ -132,13 +143,14 @@ size_t nextBatch(ThreadCache &cache, SizeClass sizeClass) {
 
 void startThreadCaches() { hasExitKey = pthread_key_create(&exitKey, onThreadExit) == 0; }
 
-bool drawAndRefill(SizeClass sizeClass, Draw &slot) {
+bool drawAndRefill(heap::Bucket bucket, SizeClass sizeClass, Draw &slot) {
+  const Lane lane = heap::laneOf(bucket, sizeClass);
   if (++refills % kRefillsPerDecayCheck == 0)
     heap::decayIfDue();
   ThreadCache *cache = ownCache();
   if (SECHEAP_UNLIKELY(!cache) && !exiting && refills > kDrawsWithoutCache) {
     cache = attachCache();
-    if (pop(sizeClass, slot))
+    if (pop(bucket, sizeClass, slot))
       return true;
   }
   if (SECHEAP_UNLIKELY(cache && !cache->seat && refills > kRefillsInSharedArena))
@@ -146,20 +158,20 @@ bool drawAndRefill(SizeClass sizeClass, Draw &slot) {
   heap::Arena *arena = cache && cache->seat ? cache->seat->arena : sharedArena();
   if (!arena)
     return false;
-  if (cache && !cache->storage[sizeClass])
-    cache->storage[sizeClass] = map::allocateMetadata<Draw>(kMostBatch + kPrefetchDistance);
-  Draw *storage = cache ? cache->storage[sizeClass] : nullptr;
+  if (cache && !cache->storage()[lane])
+    cache->storage()[lane] = map::allocateMetadata<Draw>(kMostBatch + kPrefetchDistance);
+  Draw *storage = cache ? cache->storage()[lane] : nullptr;
   if (!storage)
-    return arena->draw(sizeClass, &slot, 1) != 0;
+    return arena->draw(lane, &slot, 1) != 0;
 
-  const size_t count = arena->draw(sizeClass, storage, nextBatch(*cache, sizeClass));
+  const size_t count = arena->draw(lane, storage, nextBatch(*cache, lane));
   if (count == 0)
     return false;
   for (size_t i = 1; i <= kPrefetchDistance; i++)
     __builtin_prefetch(pointerTo(storage[i].address), 1);
   slot = storage[0];
   // In this order the queue never shows a used slot, wherever a fork halts the thread.
-  Queue &queue = cache->queues.byClass[sizeClass];
+  Queue &queue = cache->queues()[lane];
   queue.next.store(storage + kMostBatch);
   queue.end.release(storage + count);
   queue.next.release(storage + 1);
@@ -169,7 +181,7 @@ bool drawAndRefill(SizeClass sizeClass, Draw &slot) {
 void abandonThreadCaches() {
   forkCount++;
   hasAbandoned.store(true);
-  threadQueues = &noQueues;
+  threadQueues = noQueues;
 }
 
 void flushThreadCache() {

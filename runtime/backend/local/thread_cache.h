@@ -9,7 +9,7 @@ namespace secheap::backend::local {
 void startThreadCaches();
 
 // For an empty queue: draws one slot, and refills the queue. False if there is no memory.
-bool drawAndRefill(heap::SizeClass sizeClass, heap::Draw &slot);
+bool drawAndRefill(heap::Bucket bucket, heap::SizeClass sizeClass, heap::Draw &slot);
 
 // In a forked child, whose other threads are gone and whose own queues its parent knows. Their
 // slots come back at the next refill, so a child that only calls exec pays nothing.
