@@ -38,6 +38,8 @@ if(SECHEAP_BUILD_COMPILER)
   add_subdirectory(tools/wrapper)
 endif()
 
+include(SecHeapPackage)
+
 # What follows is never installed, so it stays out of the mirrored prefix.
 unset(CMAKE_RUNTIME_OUTPUT_DIRECTORY)
 unset(CMAKE_LIBRARY_OUTPUT_DIRECTORY)

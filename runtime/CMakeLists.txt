@@ -91,7 +91,6 @@ set_target_properties(secheap_static PROPERTIES OUTPUT_NAME secheap LINKER_LANGU
 foreach(target secheap_shared secheap_static)
   target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 endforeach()
-install(TARGETS secheap_shared secheap_static DESTINATION lib)
 install(FILES include/secheap.h DESTINATION include)
 
 list(TRANSFORM core_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)

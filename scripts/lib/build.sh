@@ -11,6 +11,8 @@ BUILD_PACKAGES=(cmake ninja-build g++)
 TEST_PACKAGES=(make libgtest-dev libbenchmark-dev python3 python3-psutil git jq lua5.4 perl sqlite3)
 # redis-tools holds the server too. The package redis-server would only add a service.
 TEST_PACKAGES+=(redis-tools spin)
+# The build systems of the samples.
+TEST_PACKAGES+=(pkg-config autoconf automake meson ccache)
 
 # configure [CMAKE_ARGUMENT...]: a folder that is already configured keeps its compiler.
 configure() {
@@ -33,7 +35,7 @@ install_toolchain() {
 
 # Everything, with the tests and benchmarks.
 configure_for_development() {
-  install_toolchain "${TEST_PACKAGES[@]}" llvm-@-tools lld-@ libclang-rt-@-dev
+  install_toolchain "${TEST_PACKAGES[@]}" llvm-@-tools lld-@ clang-tools-@ libclang-rt-@-dev
   configure_with_clang -DBUILD_TESTING=ON -DSECHEAP_BUILD_BENCH=ON
 }
 

@@ -12,9 +12,6 @@ set_target_properties(secheap_recover PROPERTIES
 add_dependencies(secheap_wrapper secheap_recover)
 install(TARGETS secheap_recover DESTINATION lib/secheap)
 
-configure_file(exports.list ${PROJECT_BINARY_DIR}/lib/secheap/exports.list COPYONLY)
-install(FILES exports.list DESTINATION lib/secheap)
-
 # Makes the symbolic link `path` under the build tree, and under the prefix when installing.
 function(secheap_add_link path target)
   get_filename_component(folder ${path} DIRECTORY)
