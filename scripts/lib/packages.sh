@@ -56,6 +56,24 @@ unpack_package() {
     echo "Going on without $1: its tests will be skipped."
 }
 
+# prepare_source_apt FOLDER: lets source_apt fetch source packages, with lists of its own in FOLDER.
+prepare_source_apt() {
+  source_apt_dir=$1
+  mkdir -p "$1/lists/partial" "$1/sources"
+  local list
+  for list in /etc/apt/sources.list /etc/apt/sources.list.d/*.{list,sources}; do
+    [[ -f $list ]] || continue
+    sed 's/^Types:.*/Types: deb-src/; s/^deb /deb-src /' "$list" >"$1/sources/${list##*/}"
+  done
+  # Other vendors' repositories often have no sources.
+  source_apt update || echo "Going on with the lists that could be fetched."
+}
+
+source_apt() {
+  apt-get -qq -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$source_apt_dir/sources" \
+    -o "Dir::State::Lists=$source_apt_dir/lists" -o "Dir::Cache=$source_apt_dir" "$@"
+}
+
 # Sets `llvm`, unless it is set, to the newest supported version that is installed or else can be.
 choose_llvm() {
   [[ -n ${llvm:-} ]] && return
