@@ -81,19 +81,20 @@ struct ListOwner {
   return check<listForm##Rule, checks::rows::name##Row>({__VA_ARGS__}, os::libc->listForm,         \
                                                         SECHEAP_ARGUMENTS parameters, rest.get());
 
-#define SECHEAP_VARIADIC(family, name, result, parameters, listForm)                               \
-  extern "C" result secheap_checked_##name(SECHEAP_PARAMETERS parameters, ...){                    \
-      SECHEAP_VARIADIC_BODY(name, parameters,                                                      \
-                            listForm, )} SECHEAP_INTERPOSE(name) extern "C" SECHEAP_EXPORT result  \
-      __secheap_##name(const abi::Site *site, void *, uint64_t bounds,                             \
-                       SECHEAP_PARAMETERS parameters, ...) {                                       \
-    SECHEAP_VARIADIC_BODY(name, parameters, listForm, site, bounds)                                \
-  }
-
+// clang-format off
 #define SECHEAP_YIELDING(family, name, result, parameters, listForm)                               \
   extern "C" result secheap_checked_##name(SECHEAP_PARAMETERS parameters, ...) {                   \
     SECHEAP_VARIADIC_BODY(name, parameters, listForm, )                                            \
   }
+
+#define SECHEAP_VARIADIC(family, name, result, parameters, listForm)                               \
+  SECHEAP_YIELDING(family, name, result, parameters, listForm)                                     \
+  SECHEAP_INTERPOSE(name)                                                                          \
+  extern "C" SECHEAP_EXPORT result __secheap_##name(const abi::Site *site, void *, uint64_t bounds, \
+                                                    SECHEAP_PARAMETERS parameters, ...) {          \
+    SECHEAP_VARIADIC_BODY(name, parameters, listForm, site, bounds)                                \
+  }
+// clang-format on
 
 #include "secheap/calls.def"
 // NOLINTEND(misc-anonymous-namespace-in-header, misc-definitions-in-headers)

@@ -5,36 +5,31 @@
 
 #include <unistd.h>
 
+// clang-format off
 #if __GLIBC_PREREQ(2, 38)
-#define SECHEAP_C23_LIST_FORMS(X)                                                                  \
-  X(__isoc23_vscanf)                                                                               \
-  X(__isoc23_vfscanf)                                                                              \
-  X(__isoc23_vsscanf) X(__isoc23_vwscanf) X(__isoc23_vfwscanf) X(__isoc23_vswscanf)
+#define SECHEAP_C23_LIST_FORMS(X) \
+  X(__isoc23_vscanf) X(__isoc23_vfscanf) X(__isoc23_vsscanf) X(__isoc23_vwscanf) \
+  X(__isoc23_vfwscanf) X(__isoc23_vswscanf)
 #else
 #define SECHEAP_C23_LIST_FORMS(X)
 #endif
 // The variadic functions end in these.
-#define SECHEAP_LIST_FORMS(X)                                                                      \
-  X(vswprintf)                                                                                     \
-  X(__vswprintf_chk)                                                                               \
-  X(vprintf)                                                                                       \
-  X(__vprintf_chk) X(vfprintf) X(__vfprintf_chk) X(vdprintf) X(__vdprintf_chk) X(vasprintf)        \
-      X(__vasprintf_chk) X(obstack_vprintf) X(__obstack_vprintf_chk) X(vwprintf) X(__vwprintf_chk) \
-          X(vfwprintf) X(__vfwprintf_chk) X(vsyslog) X(__vsyslog_chk) X(vscanf) X(vfscanf)         \
-              X(vsscanf) X(vwscanf) X(vfwscanf) X(vswscanf) X(__isoc99_vscanf) X(__isoc99_vfscanf) \
-                  X(__isoc99_vsscanf) X(__isoc99_vwscanf) X(__isoc99_vfwscanf)                     \
-                      X(__isoc99_vswscanf) SECHEAP_C23_LIST_FORMS(X)
+#define SECHEAP_LIST_FORMS(X) \
+  X(vswprintf) X(__vswprintf_chk) X(vprintf) X(__vprintf_chk) X(vfprintf) X(__vfprintf_chk) \
+  X(vdprintf) X(__vdprintf_chk) X(vasprintf) X(__vasprintf_chk) X(obstack_vprintf) \
+  X(__obstack_vprintf_chk) X(vwprintf) X(__vwprintf_chk) X(vfwprintf) X(__vfwprintf_chk) \
+  X(vsyslog) X(__vsyslog_chk) X(vscanf) X(vfscanf) X(vsscanf) X(vwscanf) X(vfwscanf) X(vswscanf) \
+  X(__isoc99_vscanf) X(__isoc99_vfscanf) X(__isoc99_vsscanf) X(__isoc99_vwscanf) \
+  X(__isoc99_vfwscanf) X(__isoc99_vswscanf) SECHEAP_C23_LIST_FORMS(X)
 
 // A static program has no dynamic symbols, so there the linker finds these few, which the runtime
 // calls for itself. Any other function reaches an entry point as its `callee`.
-#define SECHEAP_LINKED_FUNCTIONS(X)                                                                \
-  X(memcpy)                                                                                        \
-  X(fgets)                                                                                         \
-  X(memmove)                                                                                       \
-  X(wcsnlen) X(memchr) X(wmemchr) X(memmem) X(strncmp) X(strncasecmp) X(strncasecmp_l) X(wcsncmp)  \
-      X(wcsncasecmp) X(wcsncasecmp_l) X(mbrtowc) X(wcrtomb) X(strlen) X(strcmp) X(strcpy)          \
-          X(memset) X(strnlen) X(vsprintf) X(__vsprintf_chk) X(vsnprintf) X(__vsnprintf_chk)       \
-              SECHEAP_LIST_FORMS(X)
+#define SECHEAP_LINKED_FUNCTIONS(X) \
+  X(memcpy) X(fgets) X(memmove) X(wcsnlen) X(memchr) X(wmemchr) X(memmem) X(strncmp) \
+  X(strncasecmp) X(strncasecmp_l) X(wcsncmp) X(wcsncasecmp) X(wcsncasecmp_l) X(mbrtowc) \
+  X(wcrtomb) X(strlen) X(strcmp) X(strcpy) X(memset) X(strnlen) X(vsprintf) X(__vsprintf_chk) \
+  X(vsnprintf) X(__vsnprintf_chk) SECHEAP_LIST_FORMS(X)
+// clang-format on
 
 #ifdef SECHEAP_ARCHIVE
 #define SECHEAP_DECLARE(name) extern "C" void secheap_linked_##name() asm(#name);
