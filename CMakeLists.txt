@@ -40,6 +40,15 @@ endif()
 
 include(SecHeapPackage)
 
+# All that is installed.
+add_custom_target(secheap_product)
+foreach(folder runtime llvm-pass clang-plugin tools/wrapper)
+  if(folder STREQUAL "runtime" OR SECHEAP_BUILD_COMPILER)
+    get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+    add_dependencies(secheap_product ${targets})
+  endif()
+endforeach()
+
 # What follows is never installed, so it stays out of the mirrored prefix.
 unset(CMAKE_RUNTIME_OUTPUT_DIRECTORY)
 unset(CMAKE_LIBRARY_OUTPUT_DIRECTORY)

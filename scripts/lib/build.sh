@@ -39,9 +39,11 @@ configure_for_development() {
   configure_with_clang -DBUILD_TESTING=ON -DSECHEAP_BUILD_BENCH=ON
 }
 
+# compile [CMAKE_ARGUMENT...]
+# shellcheck disable=SC2120 # Most callers give none.
 compile() {
   say "Building"
-  cmake --build "$build"
+  cmake --build "$build" "$@"
 }
 
 # Prints the comment at the top of the running script.
