@@ -28,7 +28,10 @@ public:
     return reinterpret_cast<const Piece *>(&output) + left;
   }
 
-  template <class T> T next() { return loadFrom<T>(addressOf(take(sizeof(T) / sizeof(Piece)))); }
+  template <class T> T next() {
+    constexpr size_t kBytes = sizeof(T);
+    return loadFrom<T>(addressOf(take(kBytes / sizeof(Piece))));
+  }
 
   // Uniform in [0, limit), with a bias of at most limit / 2^64.
   size_t below(size_t limit) {

@@ -13,6 +13,7 @@ enum class Binary : uint8_t { No, Yes };
 template <class Char> bool integerEnds(const Char *text, size_t fitting, int base, Binary binary);
 template <class Char> bool floatEnds(const Char *text, size_t fitting, void *locale);
 
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): no rule is ever an object.
 template <class Rule> struct ParseNumber : Examined<Rule> {
   template <class Char, class... Rest>
   SECHEAP_INLINE static bool passes(const Call &call, const Char *text, Rest...) {

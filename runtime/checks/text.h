@@ -56,6 +56,7 @@ SECHEAP_INLINE void judgeDescribed(const Call &call, size_t access) {
 // Makes a rule of two functions. `Rule::passes(call, arguments...)` is inline and may err towards
 // false. `Rule::examine(call, arguments...)` then judges the call, out of line, so that the usual
 // path builds no Call in memory.
+// NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): no rule is ever an object.
 template <class Rule> struct Examined {
   template <class Entry, class Function, class... Arguments>
   SECHEAP_INLINE static auto run(Facts facts, Function function, Arguments... arguments) {

@@ -4,6 +4,17 @@
 #include "map/freed_large.h"
 
 namespace secheap::heap {
+namespace {
+
+// Whether a freed block started here, as far as that is still known.
+bool wasBlock(uintptr_t address, const map::Place &place) {
+  if (place.kind != map::Place::Foreign)
+    return place.kind == map::Place::Freed && place.offset == 0 && address % kMinAlignment == 0;
+  map::FreedLarge freed;
+  return map::findFreedLarge(address, freed) && freed.start == address;
+}
+
+} // namespace
 
 bool reconsiderFree(uintptr_t address, report::Caller caller) {
   using report::Kind;
@@ -18,10 +29,7 @@ bool reconsiderFree(uintptr_t address, report::Caller caller) {
     const bool damaged = slot.live() && table->states()[slot.index].acquire() == slot.state;
     error.kind = damaged ? Kind::HeapBufferOverflow : Kind::DoubleFree;
     error.access = damaged ? report::Access::PastWrite : report::Access::Free;
-  } else if (map::FreedLarge freed; place.kind == map::Place::Foreign &&
-                                    map::findFreedLarge(address, freed) && freed.start == address) {
-    error.kind = Kind::DoubleFree;
-  } else if (place.kind == map::Place::Freed && place.offset == 0 && address % kMinAlignment == 0) {
+  } else if (wasBlock(address, place)) {
     error.kind = Kind::DoubleFree;
   }
   report::raise(error);

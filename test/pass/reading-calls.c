@@ -9,6 +9,7 @@
 // CHECK: ret i64 15
 long folded(void) {
   const char *text = "12a";
+  // NOLINTNEXTLINE(bugprone-suspicious-string-compare): only the folding matters.
   return (long)strlen(text) + strcmp(text, "12a") + (strchr(text, '1') - text) + 12;
 }
 

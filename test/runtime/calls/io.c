@@ -33,6 +33,7 @@ static FILE *stream(void) { return fdopen(file(), "r+"); }
 
 static void *as_stdin(void *p) {
   dup2(file(), STDIN_FILENO);
+  // NOLINTNEXTLINE(bugprone-unsafe-functions): a failure shows in the next read.
   rewind(stdin);
   return p;
 }
@@ -57,6 +58,7 @@ CASE(WRITES, fgets_unlocked, 14, p, INT32_MAX, stream())
 CASE(WRITES, __fgets_chk, 14, p, UNKNOWN, GENEROUS, stream())
 CASE(WRITES, fgetws, 14 * sizeof(wchar_t), p, GENEROUS, stream())
 CASE(WRITES, __fgetws_chk, 14 * sizeof(wchar_t), p, UNKNOWN, GENEROUS, stream())
+// NOLINTNEXTLINE(bugprone-unsafe-functions): it is under test.
 CASE(WRITES, gets, 13, as_stdin(p))
 CASE(WRITES, __gets_chk, 13, as_stdin(p), UNKNOWN)
 CASE(WRITES, getdelim, 14, (char **)&p, &(size_t){GENEROUS}, '\n', stream())

@@ -43,6 +43,7 @@ CASE(WRITES, stat, sizeof(struct stat), "/", p)
 CASE(WRITES, fstat, sizeof(struct stat), 0, p)
 CASE(WRITES, strftime, sizeof "year 2000", p, GENEROUS, "year %Y", &date)
 CASE(WRITES, wcsftime, sizeof L"year 2000", p, GENEROUS, L"year %Y", &date)
+// NOLINTNEXTLINE(bugprone-unsafe-functions): it is under test.
 CASE(WRITES, asctime_r, 26, &date, p)
 CASE(WRITES, ctime_r, 26, &moment, p)
 CASE(WRITES, localtime_r, sizeof(struct tm), &moment, p)

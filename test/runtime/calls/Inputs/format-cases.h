@@ -1,6 +1,8 @@
 // Runs each case in a child, and looks for the words of its report.
 #pragma once
 
+// NOLINTBEGIN(bugprone-unchecked-string-to-number-conversion): sscanf is under test.
+
 #include "testing.h"
 
 #include <locale.h>
@@ -146,3 +148,5 @@ int main(void) {
   syslog(LOG_DEBUG, "<%s>", freed);
   return 0;
 }
+
+// NOLINTEND(bugprone-unchecked-string-to-number-conversion)
