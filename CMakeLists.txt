@@ -48,6 +48,9 @@ foreach(folder runtime llvm-pass clang-plugin tools/wrapper)
     add_dependencies(secheap_product ${targets})
   endif()
 endforeach()
+if(SECHEAP_BUILD_COMPILER)
+  add_dependencies(secheap_product secheap_plugins)
+endif()
 
 # What follows is never installed, so it stays out of the mirrored prefix.
 unset(CMAKE_RUNTIME_OUTPUT_DIRECTORY)
