@@ -1,0 +1,132 @@
+#include "FieldMarkers.h"
+
+#include "CallTable.h"
+#include "Markers.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace secheap {
+
+/// Programs allocate room beyond a structure's last array, whatever size it is declared with.
+static bool isTrailing(const FieldDecl &Field) {
+  const FieldDecl *Last = nullptr;
+  for (const FieldDecl *Each : Field.getParent()->fields())
+    if (!Each->isUnnamedBitField())
+      Last = Each;
+  return Last == &Field;
+}
+
+/// Whether the object lies in a union, where a write may be meant for a larger alternative.
+static bool liesInUnion(const Expr *Object) {
+  Object = Object->IgnoreParenImpCasts();
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Object))
+    return Element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType() &&
+           liesInUnion(Element->getBase());
+  const auto *Member = dyn_cast<MemberExpr>(Object);
+  const auto *Field = Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+  if (!Field || Field->getType()->isPointerType())
+    return false;
+  return Field->getParent()->isUnion() || liesInUnion(Member->getBase());
+}
+
+/// The size of the array member that \p Array names, or 0 if it sets no bound. An array of no
+/// elements is a label for the members after it.
+static uint64_t boundOf(const Expr &Array, const ASTContext &Context) {
+  const auto *Member = dyn_cast<MemberExpr>(Array.IgnoreParens());
+  const auto *Field = Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+  if (!Field || !Field->getType()->isConstantArrayType() || Field->getType().hasAddressSpace() ||
+      Member->getType().hasAddressSpace() || isTrailing(*Field) || liesInUnion(Member))
+    return 0;
+  return Context.getTypeSizeInChars(Field->getType()).getQuantity();
+}
+
+static Stmt *&child(Stmt &Parent, bool Second = false) {
+  return *std::next(Parent.child_begin(), Second ? 1 : 0);
+}
+
+void FieldMarkers::mark(CallExpr &Call, const Row &Info) {
+  if (!Strict && Info.Family != abi::Family::String && Info.Family != abi::Family::Format)
+    return;
+  // A call has room for two bounds.
+  for (const abi::Access &Access : ArrayRef(Info.Accesses).take_front(2)) {
+    auto Index = static_cast<uint8_t>(Access.pointer);
+    if (!Access.writes || Index >= Call.getNumArgs())
+      continue;
+    // Only the outermost casts are passed: arithmetic on a cast pointer means to leave the type.
+    Stmt *Argument = Call.getArg(Index);
+    Stmt **Pointer = &Argument;
+    for (;; Pointer = &child(**Pointer)) {
+      const auto *Cast = dyn_cast<CastExpr>(*Pointer);
+      if (!isa<ParenExpr>(*Pointer) &&
+          !(Cast && (Cast->getCastKind() == CK_BitCast || Cast->getCastKind() == CK_NoOp)))
+        break;
+    }
+    markPointer(*Pointer);
+    Call.setArg(Index, cast<Expr>(Argument));
+  }
+}
+
+/// Descends through `p + i`, `p - i`, `&p[i]` and the rows of an array, to a member's decay.
+void FieldMarkers::markPointer(Stmt *&Pointer) {
+  auto MarkElement = [&](Expr *Object) {
+    if (auto *Element = dyn_cast<ArraySubscriptExpr>(Object->IgnoreParens()))
+      markPointer(child(*Element, Element->getBase() == Element->getRHS()));
+  };
+  if (isa<ParenExpr>(Pointer)) {
+    markPointer(child(*Pointer));
+  } else if (auto *Sum = dyn_cast<BinaryOperator>(Pointer); Sum && Sum->isAdditiveOp()) {
+    if (Sum->getType()->isPointerType())
+      markPointer(child(*Sum, Sum->getRHS()->getType()->isPointerType()));
+  } else if (auto *Address = dyn_cast<UnaryOperator>(Pointer)) {
+    if (Address->getOpcode() == UO_AddrOf)
+      MarkElement(Address->getSubExpr());
+  } else if (auto *Decay = dyn_cast<ImplicitCastExpr>(Pointer);
+             Decay && Decay->getCastKind() == CK_ArrayToPointerDecay) {
+    if (uint64_t Bytes = boundOf(*Decay->getSubExpr(), Context))
+      Pointer = wrap(Decay, Bytes);
+    else
+      MarkElement(Decay->getSubExpr());
+  }
+}
+
+Expr *FieldMarkers::wrap(Expr *Pointer, uint64_t Bytes) {
+  SourceLocation Place = Pointer->getBeginLoc();
+  FunctionDecl *Marker = markerFor(Pointer->getType());
+  Expr *Callee = DeclRefExpr::Create(Context, {}, {}, Marker, false, Place, Marker->getType(),
+                                     Context.getLangOpts().CPlusPlus ? VK_LValue : VK_PRValue);
+  Callee = ImplicitCastExpr::Create(Context, Context.getPointerType(Marker->getType()),
+                                    CK_FunctionToPointerDecay, Callee, nullptr, VK_PRValue, {});
+  QualType SizeType = Context.getSizeType();
+  Expr *Size = IntegerLiteral::Create(Context, Context.MakeIntValue(Bytes, SizeType),
+                                      SizeType.getCanonicalType(), Place);
+  return CallExpr::Create(Context, Callee, {Pointer, Size}, Pointer->getType(), VK_PRValue,
+                          Pointer->getEndLoc(), {});
+}
+
+/// One declaration for each type of pointer keeps the AST well typed. They share their symbol.
+FunctionDecl *FieldMarkers::markerFor(QualType Pointer) {
+  FunctionDecl *&Marker = Markers[Pointer.getCanonicalType()];
+  if (Marker)
+    return Marker;
+  const std::array<QualType, 2> Types{Pointer, Context.getSizeType()};
+  // A linkage specification keeps C++ from mangling the name.
+  DeclContext *Scope = Context.getTranslationUnitDecl();
+  if (Context.getLangOpts().CPlusPlus)
+    Scope = LinkageSpecDecl::Create(Context, Scope, {}, {}, LinkageSpecLanguageIDs::C, false);
+  Marker = FunctionDecl::Create(Context, Scope, {}, {}, &Context.Idents.get(FieldMarker),
+                                Context.getFunctionType(Pointer, Types, {}), nullptr, SC_Extern);
+  SmallVector<ParmVarDecl *, 2> Parameters;
+  for (QualType Type : Types)
+    Parameters.push_back(
+        ParmVarDecl::Create(Context, Marker, {}, {}, nullptr, Type, nullptr, SC_None, nullptr));
+  Marker->setParams(Parameters);
+  Marker->setImplicit();
+  Marker->addAttr(NoThrowAttr::CreateImplicit(Context));
+  Marker->addAttr(NoDebugAttr::CreateImplicit(Context));
+  return Marker;
+}
+
+} // namespace secheap

@@ -1,0 +1,27 @@
+// Marks the array members that libc calls write, so that the pass can hold the calls to them.
+#pragma once
+
+#include "clang/AST/Expr.h"
+
+namespace secheap {
+
+struct Row;
+
+class FieldMarkers {
+public:
+  FieldMarkers(clang::ASTContext &Context, bool Strict) : Context(Context), Strict(Strict) {}
+
+  /// \p Info is the row of the function that \p Call calls.
+  void mark(clang::CallExpr &Call, const Row &Info);
+
+private:
+  void markPointer(clang::Stmt *&Pointer);
+  clang::Expr *wrap(clang::Expr *Pointer, uint64_t Bytes);
+  clang::FunctionDecl *markerFor(clang::QualType Pointer);
+
+  clang::ASTContext &Context;
+  bool Strict;
+  llvm::DenseMap<clang::QualType, clang::FunctionDecl *> Markers;
+};
+
+} // namespace secheap
