@@ -1,14 +1,89 @@
 #include "OptOut.h"
 
+#include "Handover.h"
+#include "IgnoreList.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/IR/Constants.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 
 namespace secheap {
 
+constexpr StringLiteral OptOutAttribute = "secheap-opt-out";
+
 static bool optsOut(const Function &F) {
-  return F.hasFnAttribute(Attribute::DisableSanitizerInstrumentation);
+  return F.hasFnAttribute(Attribute::DisableSanitizerInstrumentation) ||
+         F.hasFnAttribute(OptOutAttribute);
+}
+
+/// The function that an entry of llvm.global.annotations opts out, if it does.
+static Function *optedOutBy(Constant *Entry) {
+  StringRef Text;
+  if (Entry->getNumOperands() < 2 || !getConstantStringInfo(Entry->getOperand(1), Text) ||
+      Text != handover::OptOutAnnotation)
+    return nullptr;
+  return dyn_cast<Function>(Entry->getOperand(0)->stripPointerCastsAndAliases());
+}
+
+/// An annotation would keep its function from being dropped, so ours are taken out.
+static bool adoptAnnotations(Module &M) {
+  GlobalVariable *Old = M.getNamedGlobal("llvm.global.annotations");
+  auto *Entries =
+      Old && Old->hasInitializer() ? dyn_cast<ConstantArray>(Old->getInitializer()) : nullptr;
+  if (!Entries)
+    return false;
+
+  SmallVector<Constant *, 8> Others;
+  SmallVector<Function *, 8> Ours;
+  for (Value *Entry : Entries->operand_values()) {
+    if (Function *F = optedOutBy(cast<Constant>(Entry)))
+      Ours.push_back(F);
+    else
+      Others.push_back(cast<Constant>(Entry));
+  }
+  if (Ours.empty())
+    return false;
+
+  if (!Others.empty()) {
+    auto *Type = ArrayType::get(Others.front()->getType(), Others.size());
+    auto *New = new GlobalVariable(M, Type, Old->isConstant(), Old->getLinkage(),
+                                   ConstantArray::get(Type, Others));
+    New->setSection(Old->getSection());
+    New->takeName(Old);
+  }
+  Old->eraseFromParent();
+  for (Function *F : Ours) {
+    F->addFnAttr(OptOutAttribute);
+    F->removeDeadConstantUsers();
+  }
+  return true;
+}
+
+static bool adoptIgnoreLists(Module &M) {
+  StringRef Paths = handover::valueOf(M, handover::IgnoreLists);
+  if (Paths.empty())
+    return false;
+  for (StringRef Path : split(Paths, handover::PathSeparator)) {
+    Expected<IgnoreList> List = IgnoreList::read(Path);
+    if (!List) {
+      M.getContext().emitError(toString(List.takeError()));
+      continue;
+    }
+    for (Function &F : M)
+      if (!F.isDeclaration() && List->names(F))
+        F.addFnAttr(OptOutAttribute);
+  }
+  return true;
+}
+
+bool adoptOptOuts(Module &M) {
+  bool Changed = adoptAnnotations(M);
+  return adoptIgnoreLists(M) || Changed;
 }
 
 bool isOptedOut(const Instruction &I) {

@@ -7,6 +7,10 @@
 
 namespace secheap {
 
+/// Marks the functions that the frontend annotated or an ignore list names. Returns whether the
+/// module changed.
+bool adoptOptOuts(llvm::Module &M);
+
 bool isOptedOut(const llvm::Instruction &I);
 
 /// Marks the calls of a function that opted out. Returns whether it did.

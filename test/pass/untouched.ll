@@ -1,5 +1,5 @@
 ; Calls that only look like libc's, and code that the runtime may depend on.
-; RUN: %opt -load-pass-plugin=%pass -passes=secheap -S %s | FileCheck %s --implicit-check-not=secheap
+; RUN: %opt -load-pass-plugin=%pass -passes=secheap -S %s | FileCheck %s --implicit-check-not=__secheap
 
 declare i32 @strcpy(i32)
 declare ptr @malloc(i64)
