@@ -5,10 +5,19 @@
 namespace secheap::wrapper {
 namespace {
 
-Arguments compilerFlags(const std::string &Prefix) {
+Arguments compilerFlags(const Request &Asked, const std::string &Prefix) {
+  // The pass is named too, as no frontend plugin runs on IR, which -save-temps also compiles.
   // -idirafter, because a prefix such as /usr must not change the order of the system's headers.
-  return {"-fpass-plugin=" + Prefix + "/lib/secheap/SecHeapPass.so", "-D__SANITIZE_SECHEAP__",
-          "-idirafter", Prefix + "/include"};
+  Arguments Flags = {"-fplugin=" + Prefix + "/lib/secheap/SecHeapPlugin.so",
+                     "-fpass-plugin=" + Prefix + "/lib/secheap/SecHeapPass.so",
+                     "-D__SANITIZE_SECHEAP__", "-idirafter", Prefix + "/include"};
+  if (Asked.StrictFields)
+    Flags.emplace_back("-fplugin-arg-secheap-strict-fields");
+  // The plugin adds its lists to a depfile by itself, but does not run under -M or -E.
+  for (const std::string &Path : Asked.IgnoreLists)
+    Flags.insert(Flags.end(),
+                 {"-fplugin-arg-secheap-ignorelist=" + Path, "-Xclang", "-fdepfile-entry=" + Path});
+  return Flags;
 }
 
 // Both runtimes are forced in: a program that allocates only through libc names no symbol of ours.
@@ -48,8 +57,12 @@ Arguments linkerFlags(const Request &Asked, const std::string &Prefix) {
     }
     break;
   }
+  const bool IsProgram = Produced == Output::Program || Produced == Output::StaticProgram;
+  // libFuzzer brings a definition of its own, whose hooks no allocator would call.
+  if (Asked.LinksFuzzer && IsProgram)
+    Flags.emplace_back("--wrap=__sanitizer_install_malloc_and_free_hooks");
   // Whether a process goes on after an error is not for one of its libraries to say.
-  if (Asked.Recovers && (Produced == Output::Program || Produced == Output::StaticProgram))
+  if (Asked.Recovers && IsProgram)
     Flags.insert(Flags.end(),
                  {"--push-state", "--whole-archive", Prefix + "/lib/secheap/libsecheap_recover.a",
                   "--pop-state", "--export-dynamic-symbol=__secheap_recover"});
@@ -60,7 +73,7 @@ Arguments linkerFlags(const Request &Asked, const std::string &Prefix) {
 
 Arguments buildCommand(const Request &Asked, const std::string &Prefix) {
   // Ours go first, where neither `-x` nor `--` applies to them and the user's flags override them.
-  Arguments Command = compilerFlags(Prefix);
+  Arguments Command = compilerFlags(Asked, Prefix);
   Command.insert(Command.begin(), "--start-no-unused-arguments");
   // -Wl, would split a path at its commas.
   for (const std::string &Flag : linkerFlags(Asked, Prefix))

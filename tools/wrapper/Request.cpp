@@ -2,7 +2,11 @@
 
 #include "ClangOptions.h"
 
+#include <cerrno>
+#include <cstring>
 #include <set>
+
+#include <unistd.h>
 
 namespace secheap::wrapper {
 namespace {
@@ -32,10 +36,13 @@ public:
       applyList(Recovering, Name, Value);
     } else if (Name == "-fsanitize-secheap-level=") {
       Level = Value;
+    } else if (isOneOf(Name, {"-fsanitize-secheap-strict-fields",
+                              "-fno-sanitize-secheap-strict-fields"})) {
+      Result.StrictFields = !startsWith(Name, "-fno-");
     } else if (startsWith(Name, "-fsanitize-secheap-")) {
       Unsupported = Word;
     } else {
-      noteClangOption(Name, Word);
+      noteClangOption(Name, Value);
       addVerbatim(Word);
     }
   }
@@ -44,8 +51,11 @@ public:
     Result.Enabled = Sanitizers.erase(OurName) != 0;
     // Not `all`: a flag that was meant for UBSan must not stop SecHeap from stopping attacks.
     Result.Recovers = Recovering.count(OurName) != 0;
-    if (Result.Enabled)
+    Result.LinksFuzzer = Sanitizers.count("fuzzer") != 0;
+    if (Result.Enabled) {
       refuseWhatCannotBeHonoured();
+      takeIgnoreLists();
+    }
     return Result;
   }
 
@@ -75,7 +85,7 @@ private:
     addVerbatim(Word);
   }
 
-  void noteClangOption(std::string_view Name, const std::string &Word) {
+  void noteClangOption(std::string_view Name, std::string_view Value) {
     if (isOneOf(Name, {"-shared-libsan", "-shared-libasan"}))
       Result.SharedRuntime = true;
     else if (isOneOf(Name, {"-static-libsan", "-static-libasan"}))
@@ -83,9 +93,14 @@ private:
     else if (Name == "-fno-sanitize-recover")
       Recovering.clear();
     else if (isOneOf(Name, {"-fsanitize-ignorelist=", "-fsanitize-blacklist="}))
-      IgnoreList = Word;
+      addIgnoreList(Value);
     else if (isOneOf(Name, {"-fno-sanitize-ignorelist", "-fno-sanitize-blacklist"}))
-      IgnoreList.clear();
+      Result.IgnoreLists.clear();
+  }
+
+  void addIgnoreList(std::string_view Path) {
+    Result.IgnoreLists.emplace_back(Path);
+    ListPositions.push_back(Result.ForClang.size());
   }
 
   void refuseWhatCannotBeHonoured() const {
@@ -98,11 +113,16 @@ private:
                   "' to option '-fsanitize-secheap-level='; the only level is 'calls'");
     if (!Unsupported.empty())
       throw Error("unsupported option '" + Unsupported + "'");
-    // Beside another sanitizer, the list has a reader.
-    if (!IgnoreList.empty() && Sanitizers.empty())
-      throw Error("unsupported option '" + IgnoreList +
-                  "' for '-fsanitize=secheap'; mark functions with "
-                  "__attribute__((disable_sanitizer_instrumentation))");
+  }
+
+  void takeIgnoreLists() {
+    for (const std::string &Path : Result.IgnoreLists)
+      if (access(Path.c_str(), R_OK) != 0)
+        throw Error("cannot read the ignore list '" + Path + "': " + std::strerror(errno));
+    // clang parses the lists even if it has no use for them, and stumbles over a byte order mark.
+    if (Sanitizers.empty())
+      for (auto At = ListPositions.rbegin(); At != ListPositions.rend(); ++At)
+        Result.ForClang.erase(Result.ForClang.begin() + static_cast<ptrdiff_t>(*At));
   }
 
   Request Result;
@@ -110,7 +130,7 @@ private:
   Names Recovering;
   std::string_view Level = "calls";
   std::string Unsupported;
-  std::string IgnoreList;
+  std::vector<size_t> ListPositions; ///< In Result.ForClang.
 };
 
 } // namespace

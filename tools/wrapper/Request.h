@@ -9,6 +9,9 @@ struct Request {
   bool Enabled = false;
   bool SharedRuntime = false;
   bool Recovers = false;
+  bool StrictFields = false;
+  bool LinksFuzzer = false;
+  Arguments IgnoreLists;
   Arguments ForClang;
 };
 
