@@ -8,8 +8,13 @@ endif()
 # A library of its own, because opt and lld cannot load one that refers to clang. The loader starts
 # the pass's library first, so its version check guards this one too.
 add_library(SecHeapPlugin MODULE
+  FieldMarkers.cpp
+  MarkingConsumer.cpp
+  NoSanitize.cpp
   Options.cpp
-  Plugin.cpp)
+  Plugin.cpp
+  TypeMarkers.cpp
+  Warnings.cpp)
 
 target_link_libraries(SecHeapPlugin PRIVATE SecHeapPass)
 set_target_properties(SecHeapPlugin PROPERTIES

@@ -5,6 +5,7 @@
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/DeclCXX.h"
 
 using namespace clang;
 
@@ -47,6 +48,11 @@ static Stmt *&child(Stmt &Parent, bool Second = false) {
   return *std::next(Parent.child_begin(), Second ? 1 : 0);
 }
 
+static bool isPointerCast(const Stmt &S) {
+  const auto *Cast = dyn_cast<CastExpr>(&S);
+  return Cast && (Cast->getCastKind() == CK_BitCast || Cast->getCastKind() == CK_NoOp);
+}
+
 void FieldMarkers::mark(CallExpr &Call, const Row &Info) {
   if (!Strict && Info.Family != abi::Family::String && Info.Family != abi::Family::Format)
     return;
@@ -58,12 +64,8 @@ void FieldMarkers::mark(CallExpr &Call, const Row &Info) {
     // Only the outermost casts are passed: arithmetic on a cast pointer means to leave the type.
     Stmt *Argument = Call.getArg(Index);
     Stmt **Pointer = &Argument;
-    for (;; Pointer = &child(**Pointer)) {
-      const auto *Cast = dyn_cast<CastExpr>(*Pointer);
-      if (!isa<ParenExpr>(*Pointer) &&
-          !(Cast && (Cast->getCastKind() == CK_BitCast || Cast->getCastKind() == CK_NoOp)))
-        break;
-    }
+    while (isa<ParenExpr>(*Pointer) || isPointerCast(**Pointer))
+      Pointer = &child(**Pointer);
     markPointer(*Pointer);
     Call.setArg(Index, cast<Expr>(Argument));
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clang/AST/Expr.h"
+#include "clang/AST/TypeOrdering.h"
 
 namespace secheap {
 

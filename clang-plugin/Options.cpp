@@ -1,5 +1,7 @@
 #include "Options.h"
 
+#include "IgnoreList.h"
+
 using namespace llvm;
 
 namespace secheap {
@@ -16,11 +18,18 @@ Expected<PluginOptions> parsePluginOptions(ArrayRef<std::string> Arguments) {
       if (Name != Argument)
         return reject(Argument, "it takes no value");
       Options.StrictFields = true;
+    } else if (Argument == "no-warnings") {
+      Options.Warns = false;
+    } else if (Name == "ignorelist") {
+      if (Expected<IgnoreList> List = IgnoreList::read(Value); !List)
+        return List.takeError();
+      Options.IgnoreLists.push_back(Value.str());
     } else if (Name == "level") {
       if (Value != "calls")
         return reject(Argument, "the only level is 'calls'");
     } else {
-      return reject(Argument, "the options are 'level=' and 'strict-fields'");
+      return reject(Argument,
+                    "the options are 'ignorelist=', 'level=', 'no-warnings' and 'strict-fields'");
     }
   }
   return Options;

@@ -5,12 +5,15 @@
 #include "llvm/Support/Error.h"
 
 #include <string>
+#include <vector>
 
 namespace secheap {
 
 struct PluginOptions {
   /// Holds memory, I/O and system calls to the array member that they write, like string calls.
   bool StrictFields = false;
+  bool Warns = true;
+  std::vector<std::string> IgnoreLists;
 };
 
 llvm::Expected<PluginOptions> parsePluginOptions(llvm::ArrayRef<std::string> Arguments);

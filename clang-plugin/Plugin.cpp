@@ -1,11 +1,16 @@
 // What -fplugin= loads: runs the AST consumers ahead of code generation, and the pass after it.
+#include "Handover.h"
+#include "NoSanitize.h"
+#include "MarkingConsumer.h"
 #include "Options.h"
 #include "Pipeline.h"
+#include "Warnings.h"
 
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
 using namespace clang;
@@ -15,11 +20,23 @@ namespace {
 
 using Consumers = std::vector<std::unique_ptr<ASTConsumer>>;
 
+/// Marks must stay out of precompiled headers and modules, which may be used without the plugin.
+bool generatesCode(const CompilerInstance &Compiler) {
+  using namespace frontend;
+  return llvm::is_contained({EmitAssembly, EmitBC, EmitLLVM, EmitLLVMOnly, EmitObj},
+                            Compiler.getFrontendOpts().ProgramAction) &&
+         Compiler.getFrontendOpts().ModuleOutputPath.empty();
+}
+
 /// Each consumer sees a declaration in this order, and code generation sees it last. Those that
 /// only read the AST stand before those that change it.
-Consumers makeConsumers([[maybe_unused]] CompilerInstance &Compiler,
-                        [[maybe_unused]] const PluginOptions &Options) {
+Consumers makeConsumers(CompilerInstance &Compiler, const PluginOptions &Options) {
   Consumers All;
+  if (Options.Warns)
+    All.push_back(makeWarningsConsumer());
+  All.push_back(makeNoSanitizeConsumer(Compiler.getPreprocessor()));
+  if (generatesCode(Compiler))
+    All.push_back(makeMarkingConsumer(Compiler.getASTContext(), Options.StrictFields));
   return All;
 }
 
@@ -38,6 +55,27 @@ void schedulePass(CodeGenOptions &CodeGen) {
   // -save-temps leaves the optimizer to a later process, which never calls a frontend plugin.
   if (!CodeGen.SaveTempsFilePrefix.empty())
     CodeGen.DisableLLVMPasses = false;
+}
+
+void informPass(CodeGenOptions &CodeGen, const PluginOptions &Options) {
+  auto Send = [&](StringRef Setting, StringRef Value) {
+    CodeGen.DefaultFunctionAttrs.push_back((Setting + "=" + Value).str());
+  };
+  if (Options.StrictFields)
+    Send(handover::StrictFields, "1");
+  if (!Options.IgnoreLists.empty())
+    Send(handover::IgnoreLists, llvm::join(Options.IgnoreLists, {&handover::PathSeparator, 1}));
+  // Gives sites their file and line, and the object no debug sections.
+  if (CodeGen.getDebugInfo() == llvm::codegenoptions::NoDebugInfo)
+    CodeGen.setDebugInfo(llvm::codegenoptions::LocTrackingOnly);
+}
+
+/// A depfile lists what __has_include found, which is the one way in that is still open.
+void addDependencies(CompilerInstance &Compiler, ArrayRef<std::string> Paths) {
+  if (PPCallbacks *Listeners = Compiler.getPreprocessor().getPPCallbacks())
+    for (const std::string &Path : Paths)
+      Listeners->HasInclude({}, Path, /*IsAngled=*/false,
+                            Compiler.getFileManager().getOptionalFileRef(Path), SrcMgr::C_User);
 }
 
 class SecHeapAction : public PluginASTAction {
@@ -60,6 +98,8 @@ class SecHeapAction : public PluginASTAction {
                                                  StringRef /*File*/) override {
     defineMacro(Compiler.getPreprocessor());
     schedulePass(Compiler.getCodeGenOpts());
+    informPass(Compiler.getCodeGenOpts(), Options);
+    addDependencies(Compiler, Options.IgnoreLists);
     return std::make_unique<MultiplexConsumer>(makeConsumers(Compiler, Options));
   }
 
@@ -67,7 +107,6 @@ class SecHeapAction : public PluginASTAction {
   PluginOptions Options;
 };
 
-// NOLINTNEXTLINE(cert-err58-cpp, bugprone-throwing-static-initialization): clang's way to register.
 const FrontendPluginRegistry::Add<SecHeapAction> Registration("secheap", "Heap hardening");
 
 } // namespace

@@ -1,9 +1,13 @@
 # The plugin links to no LLVM library: it uses the one in the process that loads it, and a second
 # copy would register every command-line option twice.
 add_library(SecHeapPass SHARED
+  BuildNote.cpp
   CallTable.cpp
   Classify.cpp
+  Fields.cpp
   Fortify.cpp
+  Handover.cpp
+  IgnoreList.cpp
   Objects.cpp
   OptOut.cpp
   Plugin.cpp
@@ -11,6 +15,7 @@ add_library(SecHeapPass SHARED
   Rewrite.cpp
   SecHeapPass.cpp
   Sites.cpp
+  Tokens.cpp
   VersionCheck.cpp)
 
 separate_arguments(llvm_definitions NATIVE_COMMAND "${LLVM_DEFINITIONS}")

@@ -1,5 +1,7 @@
 #include "Objects.h"
 
+#include "Fields.h"
+
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
@@ -63,7 +65,7 @@ Value *ObjectFinder::resolve(Value *V) const {
   return V;
 }
 
-ObjectFinder::Origin ObjectFinder::trace(Value *Pointer) const {
+ObjectFinder::Origin ObjectFinder::trace(Value *Pointer, bool StopAtField) const {
   Value *Base = nullptr;
   APInt Offset(64, 0);
   bool IsConstant = true;
@@ -84,6 +86,8 @@ ObjectFinder::Origin ObjectFinder::trace(Value *Pointer) const {
     } else if (auto *Select = dyn_cast<SelectInst>(V)) {
       IsConstant = false;
       Work.append({Select->getTrueValue(), Select->getFalseValue()});
+    } else if (CallBase *Marker = asFieldMarker(V); Marker && !StopAtField) {
+      Work.push_back(Marker->getArgOperand(0));
     } else if (Base) {
       return {};
     } else {
@@ -132,6 +136,14 @@ std::optional<StaticObject> ObjectFinder::findStatic(Value *Pointer) const {
   if (Size.isScalable() || Size.isZero())
     return std::nullopt;
   return StaticObject{Kind, Base, Size.getFixedValue(), Count, Pointer, Offset};
+}
+
+std::optional<StaticObject> ObjectFinder::findField(Value *Pointer) const {
+  auto [Base, Offset] = trace(Pointer, /*StopAtField=*/true);
+  const CallBase *Marker = Base ? asFieldMarker(Base) : nullptr;
+  if (!Marker)
+    return std::nullopt;
+  return StaticObject{abi::BoundKind::Field, Base, 1, Marker->getArgOperand(1), Pointer, Offset};
 }
 
 std::optional<uint64_t> ObjectFinder::apparentHeapRoom(Value *Pointer) const {

@@ -10,7 +10,7 @@
 
 namespace secheap {
 
-/// A stack or global object whose size is certain, and a pointer into it.
+/// A stack or global object whose size is certain, or an array member, and a pointer into it.
 struct StaticObject {
   abi::BoundKind Kind;
   llvm::Value *Base;
@@ -35,6 +35,9 @@ public:
 
   std::optional<StaticObject> findStatic(llvm::Value *Pointer) const;
 
+  /// The array member that the frontend marked. Only the early stage finds any.
+  std::optional<StaticObject> findField(llvm::Value *Pointer) const;
+
   /// The bytes after \p Pointer in a block whose allocation is in sight. This is grounds for
   /// suspicion only, never for a proof: the block may have been freed.
   std::optional<uint64_t> apparentHeapRoom(llvm::Value *Pointer) const;
@@ -47,7 +50,7 @@ private:
     llvm::Value *Base; ///< Null if there may be several.
     std::optional<int64_t> Offset;
   };
-  Origin trace(llvm::Value *Pointer) const;
+  Origin trace(llvm::Value *Pointer, bool StopAtField = false) const;
 
   const llvm::DataLayout &Layout;
   llvm::DominatorTree Dominators;

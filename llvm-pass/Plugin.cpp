@@ -2,6 +2,7 @@
 #include "OptOut.h"
 #include "Pipeline.h"
 #include "SecHeapPass.h"
+#include "Tokens.h"
 
 #include "llvm/Passes/PassBuilder.h"
 
@@ -32,6 +33,11 @@ void secheap::registerPasses(PassBuilder &Builder) {
   // The last point at which a function is simplified before it is inlined into its callers.
   Builder.registerScalarOptimizerLateEPCallback(
       [](FunctionPassManager &Passes, auto...) { Passes.addPass(MarkOptOutsPass()); });
+  auto KeepTokens = [Pass = KeepTokensPass()](FunctionPassManager &Passes, auto...) {
+    Passes.addPass(KeepTokensPass(Pass));
+  };
+  Builder.registerPeepholeEPCallback(KeepTokens);
+  Builder.registerScalarOptimizerLateEPCallback(KeepTokens);
   Builder.registerOptimizerLastEPCallback(
       [](ModulePassManager &Passes, auto...) { Passes.addPass(SecHeapPass(Stage::Late)); });
   Builder.registerPipelineParsingCallback(parsePassName);

@@ -87,6 +87,20 @@ static std::optional<uint64_t> staticRoom(Value *Pointer, const ObjectFinder &Ob
   return Object ? Object->constantRoom() : std::nullopt;
 }
 
+std::optional<StaticObject> fieldAtRisk(const KnownCall &Known, const abi::Access &Access,
+                                        const ObjectFinder &Objects) {
+  if (!Access.writes)
+    return std::nullopt;
+  Value *Pointer = Known.argument(Access.pointer);
+  std::optional<StaticObject> Field = Objects.findField(Pointer);
+  std::optional<uint64_t> Room = Field ? Field->constantRoom() : std::nullopt;
+  // A structure may be laid over a smaller object, whose end then comes first.
+  if (Room && (mostBytes(Known, Access, Objects) <= *Room ||
+               staticRoom(Pointer, Objects).value_or(Unlimited) < *Room))
+    return std::nullopt;
+  return Field;
+}
+
 bool isProvenSafe(const KnownCall &Known, const ObjectFinder &Objects) {
   const std::vector<abi::Access> &Accesses = Known.Info->Accesses;
   // A row without accesses leaves everything to its rule.

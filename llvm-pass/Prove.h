@@ -13,4 +13,8 @@ bool isProvenSafe(const KnownCall &Known, const ObjectFinder &Objects);
 /// the runtime's: this only keeps the optimizer from dissolving the evidence.
 bool isEvidentOverflow(const KnownCall &Known, const ObjectFinder &Objects);
 
+/// The array member that an access must be held to: it writes there, and is not sure to fit.
+std::optional<StaticObject> fieldAtRisk(const KnownCall &Known, const abi::Access &Access,
+                                        const ObjectFinder &Objects);
+
 } // namespace secheap

@@ -1,6 +1,8 @@
 #include "Rewrite.h"
 
 #include "OptOut.h"
+#include "Prove.h"
+#include "Tokens.h"
 
 #include "llvm/IR/AttributeMask.h"
 #include "llvm/Support/ModRef.h"
@@ -9,26 +11,34 @@ using namespace llvm;
 
 namespace secheap {
 
-using Bounds = std::array<std::optional<StaticObject>, 2>;
+/// For each of two accesses, what it must stay inside, the innermost first.
+using Bounds = std::array<SmallVector<StaticObject, 2>, 2>;
 
 static Bounds findBounds(const KnownCall &Known, const ObjectFinder &Objects) {
   Bounds Found;
-  for (auto [Object, Access] : zip(Found, Known.Info->Accesses))
-    Object = Objects.findStatic(Known.argument(Access.pointer));
+  for (auto [Around, Access] : zip(Found, Known.Info->Accesses)) {
+    // The member of `array[i]` may itself lie outside the array.
+    for (const std::optional<StaticObject> &Object :
+         {fieldAtRisk(Known, Access, Objects), Objects.findStatic(Known.argument(Access.pointer))})
+      if (Object)
+        Around.push_back(*Object);
+  }
   return Found;
 }
 
 /// Emits abi::packBounds, and notes in \p Site what the bounds are the ends of.
 static Value *emitBounds(const Bounds &Found, SiteInfo &Site, IRBuilderBase &Builder) {
   auto Emit = [&](unsigned Index) -> Value * {
-    Value *None = Builder.getInt64(abi::kNoBound);
-    const std::optional<StaticObject> &Object = Found[Index];
-    if (!Object)
-      return None;
-    Site.Bounds[Index] = Object->Kind;
-    if (std::optional<uint64_t> Room = Object->constantRoom())
-      return Builder.getInt64(std::min<uint64_t>(*Room, abi::kNoBound));
-    return Builder.CreateBinaryIntrinsic(Intrinsic::umin, Object->emitRoom(Builder), None);
+    if (!Found[Index].empty())
+      Site.Bounds[Index] = Found[Index].front().Kind;
+    uint64_t Least = abi::kNoBound;
+    for (const StaticObject &Object : Found[Index])
+      Least = std::min(Least, Object.constantRoom().value_or(Least));
+    Value *Room = Builder.getInt64(Least);
+    for (const StaticObject &Object : Found[Index])
+      if (!Object.constantRoom())
+        Room = Builder.CreateBinaryIntrinsic(Intrinsic::umin, Object.emitRoom(Builder), Room);
+    return Room;
   };
   Value *First = Emit(0);
   return Builder.CreateOr(First, Builder.CreateShl(Emit(1), 32));
@@ -124,7 +134,7 @@ void rewriteCall(const KnownCall &Known, const ObjectFinder &Objects, SiteTable 
   bool Unchecked = isOptedOut(Old);
   if (Unchecked)
     Site.Flags |= abi::kSiteUnchecked;
-  Value *Facts = Builder.getInt64(Info.Kind == Role::Allocator ? abi::kUntyped : 0);
+  Value *Facts = Builder.getInt64(Info.Kind == Role::Allocator ? tokenOf(Old) : 0);
   if (Info.Kind == Role::Libc)
     Facts = emitBounds(Unchecked ? Bounds() : findBounds(Known, Objects), Site, Builder);
 
@@ -151,10 +161,10 @@ bool refineBounds(const KnownCall &Known, const ObjectFinder &Objects, SiteTable
 
   // A bound that the call already has stays: it was taken closer to the source.
   Bounds Found = findBounds(Known, Objects);
-  for (auto [Object, Kind] : zip(Found, Site->Bounds))
+  for (auto [Around, Kind] : zip(Found, Site->Bounds))
     if (Kind != abi::BoundKind::None)
-      Object.reset();
-  if (!Found[0] && !Found[1])
+      Around.clear();
+  if (Found[0].empty() && Found[1].empty())
     return false;
 
   // An absent bound is all ones, so `and` merges the old with the new.

@@ -1,10 +1,14 @@
 #include "SecHeapPass.h"
 
+#include "BuildNote.h"
 #include "Classify.h"
+#include "Fields.h"
 #include "Fortify.h"
+#include "Handover.h"
 #include "OptOut.h"
 #include "Prove.h"
 #include "Rewrite.h"
+#include "Tokens.h"
 
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -56,6 +60,12 @@ bool writesText(const Row &Info) {
          Info.Accesses.front().writes;
 }
 
+bool mayLeaveField(const KnownCall &Known, const ObjectFinder &Objects) {
+  return any_of(Known.Info->Accesses, [&](const abi::Access &Access) {
+    return fieldAtRisk(Known, Access, Objects).has_value();
+  });
+}
+
 Decision decide(const KnownCall &Known, Stage When, const ObjectFinder &Objects) {
   if (Known.Shape == KnownCall::Form::EntryPoint)
     return {Action::RefineBounds};
@@ -63,6 +73,9 @@ Decision decide(const KnownCall &Known, Stage When, const ObjectFinder &Objects)
     return {Action::LeaveUnchecked, Reason};
 
   if (Known.Info->Kind == Role::Libc) {
+    // The member's marker does not outlive this stage.
+    if (When == Stage::Early && mayLeaveField(Known, Objects))
+      return {Action::Rewrite};
     if (isProvenSafe(Known, Objects))
       return {Action::ProvenSafe};
     bool OptedOut = isOptedOut(*Known.Call);
@@ -94,13 +107,13 @@ void account(const KnownCall &Known, Decision Made, OptimizationRemarkEmitter &R
     });
   } else if (Made.What == Action::ProvenSafe) {
     ++NumProvenSafe;
-    Done("ProvenSafe", " proven safe");
+    Done("ProvenSafe", " proven safe: it stays inside stack and global objects");
   } else if (Known.Info->Kind == Role::Libc) {
     ++NumChecked;
-    Done("Checked", " checked");
+    Done("Checked", " checked: it is not provably inside a stack or global object");
   } else {
     ++NumAllocationCalls;
-    Done("Allocation", " sent to the runtime");
+    Done("Allocation", " sent to the runtime: it allocates or frees a block");
   }
 }
 
@@ -174,8 +187,15 @@ PreservedAnalyses SecHeapPass::run(Module &M, ModuleAnalysisManager &Analyses) c
   FunctionAnalysisManager &FunctionAnalyses =
       Analyses.getResult<FunctionAnalysisManagerModuleProxy>(M).getManager();
   bool Changed = When == Stage::Early && inlineFortifyWrappers(M);
+  Changed |= When == Stage::Early && attachTokens(M);
   if (Changed)
     FunctionAnalyses.clear(); // Some are of functions that are gone.
+
+  if (When == Stage::Early) {
+    Changed |= adoptOptOuts(M);
+    Changed |= addBuildNote(M);
+    Changed |= handover::erase(M);
+  }
 
   SiteTable Sites(M);
   for (Function &F : M) {
@@ -184,6 +204,7 @@ PreservedAnalyses SecHeapPass::run(Module &M, ModuleAnalysisManager &Analyses) c
     Changed |= instrument(F, When, Sites, FunctionAnalyses);
     Changed |= markOptedOutCalls(F);
   }
+  Changed |= removeFieldMarkers(M);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 
