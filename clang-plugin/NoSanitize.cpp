@@ -80,6 +80,7 @@ void annotateAllIn(Decl *Declaration) {
 
 // NOLINTNEXTLINE(misc-multiple-inheritance): both are clang's interfaces.
 class NoSanitizeConsumer : public ASTConsumer, public ASTMutationListener {
+public:
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     for (Decl *Declaration : Group)
       annotateAllIn(Declaration);

@@ -370,6 +370,7 @@ void checkAllIn(const Decl *Declaration) {
 }
 
 class WarningsConsumer : public ASTConsumer {
+public:
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     for (const Decl *Declaration : Group)
       checkAllIn(Declaration);
