@@ -1,7 +1,7 @@
 // What -fplugin= loads: runs the AST consumers ahead of code generation, and the pass after it.
 #include "Handover.h"
-#include "NoSanitize.h"
 #include "MarkingConsumer.h"
+#include "NoSanitize.h"
 #include "Options.h"
 #include "Pipeline.h"
 #include "Warnings.h"

@@ -1,6 +1,6 @@
 // A write that leaves its member is stopped wherever it stands in the source, and however the
 // program is built. Its twin, one byte shorter, runs.
-// DEFINE: %{flags} = -std=c++20 -w -I%S/Inputs -fplugin=%plugin
+// DEFINE: %{flags} = -std=c++20 -w -fplugin=%plugin
 // DEFINE: %{build} = %clangxx %{flags} %s %runtime_a -o app
 // DEFINE: %{check} = ./app right && env SECHEAP_OPTIONS=on_error=log PATH=/nonexistent \
 // DEFINE:   %t/app wrong 2>&1 | FileCheck %s
@@ -14,12 +14,12 @@
 // CHECK: ERROR: SecHeap: heap-use-after-free
 
 // A header that was precompiled with the plugin holds nothing that needs it.
-// RUN: %clangxx -std=c++20 -w -I%S/Inputs -include-pch record.pch -S -emit-llvm %s -o - | \
+// RUN: %clangxx -std=c++20 -w -include-pch record.pch -S -emit-llvm %s -o - | \
 // RUN:   not grep secheap_field
 
 // Constant evaluation is as it was.
 // RUN: %clangxx %{flags} -fplugin-arg-secheap-strict-fields -c %s -o strict.o
-#include "record.h"
+#include "Inputs/record.h"
 #include "testing.h"
 
 #define SET(record, text) strcpy((record)->name, text)
@@ -52,7 +52,8 @@ int main(int /*argc*/, char **argv) {
   setInTemplate(record, text);
   setInHeader(record, text);
   Setter setter;
-  OPAQUE(&setter)->set(record, text);
+  Setter *volatile unknown = &setter;
+  unknown->set(record, text);
   [=] { sprintf(record->name, "%s", text); }();
   [=](auto *any) { strcpy(any->name, text); }(record);
   strcpy(&record->name[OPAQUE(3)], text + 3);

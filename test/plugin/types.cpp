@@ -31,12 +31,10 @@ constexpr int sumAtCompileTime() {
 static_assert(sumAtCompileTime() == 3);
 
 // The shape of libc++'s allocator.
-namespace std {
 inline void *__libcpp_operator_new(size_t bytes) { return __builtin_operator_new(bytes); }
 inline void *__libcpp_allocate(size_t bytes) { return __libcpp_operator_new(bytes); }
-} // namespace std
 template <typename T> struct new_allocator {
-  T *allocate(size_t count) { return static_cast<T *>(std::__libcpp_allocate(count * sizeof(T))); }
+  T *allocate(size_t count) { return static_cast<T *>(__libcpp_allocate(count * sizeof(T))); }
 };
 
 extern "C" {
