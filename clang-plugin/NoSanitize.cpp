@@ -31,7 +31,8 @@ namespace {
 /// Acts as a pragma around each "secheap" would, so that other names still get their warning.
 class WarningMuffler {
 public:
-  explicit WarningMuffler(DiagnosticsEngine &Diagnostics) : Diagnostics(&Diagnostics) {}
+  explicit WarningMuffler(Preprocessor &Tokens)
+      : Tokens(&Tokens), Diagnostics(&Tokens.getDiagnostics()) {}
 
   void operator()(const Token &Next) {
     if (IsMuffling && Next.getLocation().isValid()) {
@@ -43,8 +44,8 @@ public:
                       Next.getIdentifierInfo()->isStr("__no_sanitize__");
     } else if (Next.is(tok::r_paren)) {
       IsInAttribute = false;
-    } else if (IsInAttribute && Next.is(tok::string_literal) && Next.getLiteralData() &&
-               StringRef(Next.getLiteralData(), Next.getLength()) == "\"secheap\"") {
+    } else if (IsInAttribute && Next.is(tok::string_literal) &&
+               Tokens->getSpelling(Next) == "\"secheap\"") {
       Diagnostics->pushMappings(Next.getLocation());
       Diagnostics->setSeverity(diag::warn_unknown_sanitizer_ignored, diag::Severity::Ignored,
                                Next.getLocation());
@@ -53,6 +54,7 @@ public:
   }
 
 private:
+  Preprocessor *Tokens;
   DiagnosticsEngine *Diagnostics;
   bool IsInAttribute = false;
   bool IsMuffling = false;
@@ -101,7 +103,7 @@ public:
 } // namespace
 
 std::unique_ptr<ASTConsumer> makeNoSanitizeConsumer(Preprocessor &Tokens) {
-  Tokens.setTokenWatcher(WarningMuffler(Tokens.getDiagnostics()));
+  Tokens.setTokenWatcher(WarningMuffler(Tokens));
   return std::make_unique<NoSanitizeConsumer>();
 }
 
