@@ -13,6 +13,7 @@ using heap::Draw;
 using heap::Lane;
 using heap::SizeClass;
 
+constexpr size_t kFirstCapacity = 8;
 constexpr size_t kMostBatch = 64;
 constexpr size_t kMostBatchBytes = 32 * kKiB;
 // A thread that allocates this little needs no queues, and this little more no arena of its own.
@@ -21,7 +22,7 @@ constexpr uint32_t kRefillsInSharedArena = 256;
 constexpr uint32_t kRefillsPerDecayCheck = 16;
 constexpr size_t kOwnerLists = 256;
 
-// Three arrays follow, each with an entry for every lane in use.
+// Four arrays follow, each with an entry for every lane in use.
 struct ThreadCache {
   Link<ThreadCache> link;
   const void *owner; // The address of its thread's threadQueues.
@@ -31,10 +32,11 @@ struct ThreadCache {
   Queue *queues() { return reinterpret_cast<Queue *>(this + 1); }
   Draw **storage() { return reinterpret_cast<Draw **>(queues() + heap::laneCount()); }
   uint8_t *batches() { return reinterpret_cast<uint8_t *>(storage() + heap::laneCount()); }
+  uint8_t *capacities() { return batches() + heap::laneCount(); }
 
   static ThreadCache *create() {
     return static_cast<ThreadCache *>(map::allocateMetadataBytes(
-        sizeof(ThreadCache) + heap::laneCount() * (sizeof(Queue) + sizeof(Draw *) + 1)));
+        sizeof(ThreadCache) + heap::laneCount() * (sizeof(Queue) + sizeof(Draw *) + 2)));
   }
 };
 using CacheList = List<ThreadCache, &ThreadCache::link>;
@@ -139,6 +141,19 @@ size_t nextBatch(ThreadCache &cache, Lane lane) {
   return batch;
 }
 
+// Room for `batch` draws, or null. Most lanes of most threads never need more than the first size.
+Draw *storageFor(ThreadCache &cache, Lane lane, size_t batch) {
+  if (cache.capacities()[lane] < batch) {
+    const size_t capacity = batch <= kFirstCapacity ? kFirstCapacity : kMostBatch;
+    Draw *made = map::allocateMetadata<Draw>(capacity + kPrefetchDistance);
+    if (!made)
+      return nullptr;
+    cache.storage()[lane] = made;
+    cache.capacities()[lane] = capacity;
+  }
+  return cache.storage()[lane];
+}
+
 } // namespace
 
 void startThreadCaches() { hasExitKey = pthread_key_create(&exitKey, onThreadExit) == 0; }
@@ -158,13 +173,12 @@ bool drawAndRefill(heap::Bucket bucket, SizeClass sizeClass, Draw &slot) {
   heap::Arena *arena = cache && cache->seat ? cache->seat->arena : sharedArena();
   if (!arena)
     return false;
-  if (cache && !cache->storage()[lane])
-    cache->storage()[lane] = map::allocateMetadata<Draw>(kMostBatch + kPrefetchDistance);
-  Draw *storage = cache ? cache->storage()[lane] : nullptr;
+  const size_t batch = cache ? nextBatch(*cache, lane) : 1;
+  Draw *storage = cache ? storageFor(*cache, lane, batch) : nullptr;
   if (!storage)
     return arena->draw(lane, &slot, 1) != 0;
 
-  const size_t count = arena->draw(lane, storage, nextBatch(*cache, lane));
+  const size_t count = arena->draw(lane, storage, batch);
   if (count == 0)
     return false;
   for (size_t i = 1; i <= kPrefetchDistance; i++)
@@ -172,9 +186,9 @@ bool drawAndRefill(heap::Bucket bucket, SizeClass sizeClass, Draw &slot) {
   slot = storage[0];
   // In this order the queue never shows a used slot, wherever a fork halts the thread.
   Queue &queue = cache->queues()[lane];
-  queue.next.store(storage + kMostBatch);
-  queue.end.release(storage + count);
+  queue.end.store(nullptr);
   queue.next.release(storage + 1);
+  queue.end.release(storage + count);
   return true;
 }
 
