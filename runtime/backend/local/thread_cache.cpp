@@ -13,6 +13,7 @@ using heap::Draw;
 using heap::Lane;
 using heap::SizeClass;
 
+constexpr size_t kRefillsPerDoubling = 4;
 constexpr size_t kFirstCapacity = 8;
 constexpr size_t kMostBatch = 64;
 constexpr size_t kMostBatchBytes = 32 * kKiB;
@@ -31,8 +32,8 @@ struct ThreadCache {
 
   Queue *queues() { return reinterpret_cast<Queue *>(this + 1); }
   Draw **storage() { return reinterpret_cast<Draw **>(queues() + heap::laneCount()); }
-  uint8_t *batches() { return reinterpret_cast<uint8_t *>(storage() + heap::laneCount()); }
-  uint8_t *capacities() { return batches() + heap::laneCount(); }
+  uint8_t *ramps() { return reinterpret_cast<uint8_t *>(storage() + heap::laneCount()); }
+  uint8_t *capacities() { return ramps() + heap::laneCount(); }
 
   static ThreadCache *create() {
     return static_cast<ThreadCache *>(map::allocateMetadataBytes(
@@ -120,7 +121,7 @@ SECHEAP_COLD ThreadCache *attachCache() {
     if (!(cache = spare.popFront()) && !(cache = ThreadCache::create()))
       return nullptr;
     for (Lane lane = 0; lane < heap::laneCount(); lane++)
-      cache->batches()[lane] = 1;
+      cache->ramps()[lane] = 0;
     cache->owner = self;
     cache->forkCount = forkCount;
     listOf(self).pushFront(cache);
@@ -131,13 +132,14 @@ SECHEAP_COLD ThreadCache *attachCache() {
   return cache;
 }
 
-// Batches start small and double, so that a class that is hardly used holds hardly anything.
+// Batches start at one and double after every few refills, so that a lane that is hardly used holds
+// hardly anything.
 size_t nextBatch(ThreadCache &cache, Lane lane) {
-  uint8_t &batch = cache.batches()[lane];
-  const size_t doubled = size_t{2} * batch;
-  if (doubled <= kMostBatch &&
-      doubled * heap::kSlotSizes[heap::classOfLane(lane)] <= kMostBatchBytes)
-    batch = doubled;
+  uint8_t &ramp = cache.ramps()[lane];
+  const size_t batch = size_t{1} << ramp / kRefillsPerDoubling;
+  if (2 * batch <= kMostBatch &&
+      2 * batch * heap::kSlotSizes[heap::classOfLane(lane)] <= kMostBatchBytes)
+    ramp++;
   return batch;
 }
 
