@@ -79,6 +79,7 @@ void addDependencies(CompilerInstance &Compiler, ArrayRef<std::string> Paths) {
 }
 
 class SecHeapAction : public PluginASTAction {
+public:
   ActionType getActionType() override { return AddBeforeMainAction; }
 
   bool ParseArgs(const CompilerInstance &Compiler,
@@ -103,6 +104,7 @@ class SecHeapAction : public PluginASTAction {
     return std::make_unique<MultiplexConsumer>(makeConsumers(Compiler, Options));
   }
 
+private:
   /// Dies with the action, before any consumer runs: a consumer must copy what it needs.
   PluginOptions Options;
 };
