@@ -25,8 +25,9 @@ Expected<PluginOptions> parsePluginOptions(ArrayRef<std::string> Arguments) {
         return List.takeError();
       Options.IgnoreLists.push_back(Value.str());
     } else if (Name == "level") {
-      if (Value != "calls")
-        return reject(Argument, "the only level is 'calls'");
+      if (Value != "calls" && Value != "writes" && Value != "all")
+        return reject(Argument, "the levels are 'calls', 'writes' and 'all'");
+      Options.Level = Value.str();
     } else {
       return reject(Argument,
                     "the options are 'ignorelist=', 'level=', 'no-warnings' and 'strict-fields'");

@@ -13,6 +13,7 @@ struct PluginOptions {
   /// Holds memory, I/O and system calls to the array member that they write, like string calls.
   bool StrictFields = false;
   bool Warns = true;
+  std::string Level = "calls";
   std::vector<std::string> IgnoreLists;
 };
 

@@ -1,6 +1,7 @@
 #include "BuildNote.h"
 
 #include "Handover.h"
+#include "Level.h"
 
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/DebugInfoMetadata.h"
@@ -28,7 +29,7 @@ static std::string describe(const Module &M) {
   std::string Text;
   auto Add = [&](StringRef Key, StringRef Value) { Text += (Key + "=" + Value).str() + '\0'; };
   Add("version", SECHEAP_VERSION);
-  Add("level", "calls");
+  Add("level", nameOf(levelOf(M)));
   Add("strict-fields", handover::valueOf(M, handover::StrictFields).empty() ? "0" : "1");
   Add("source", sourceName(M));
   return Text;

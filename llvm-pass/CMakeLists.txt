@@ -1,13 +1,18 @@
 # The plugin links to no LLVM library: it uses the one in the process that loads it, and a second
 # copy would register every command-line option twice.
 add_library(SecHeapPass SHARED
+  Accesses.cpp
   BuildNote.cpp
   CallTable.cpp
+  CheckAccesses.cpp
   Classify.cpp
   Fields.cpp
   Fortify.cpp
   Handover.cpp
   IgnoreList.cpp
+  InlineLookup.cpp
+  Level.cpp
+  LoopRanges.cpp
   Objects.cpp
   OptOut.cpp
   Plugin.cpp

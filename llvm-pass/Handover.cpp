@@ -17,7 +17,7 @@ StringRef valueOf(const Module &M, StringRef Setting) {
 
 bool erase(Module &M) {
   bool Changed = false;
-  for (StringRef Setting : {StrictFields, IgnoreLists}) {
+  for (StringRef Setting : {StrictFields, Level, IgnoreLists}) {
     if (valueOf(M, Setting).empty())
       continue;
     Changed = true;

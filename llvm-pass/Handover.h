@@ -15,6 +15,7 @@ constexpr llvm::StringLiteral OptOutAnnotation = "secheap.opt-out";
 
 // Settings, as attributes that clang gives to every function. Defaults are not sent.
 constexpr llvm::StringLiteral StrictFields = "secheap-strict-fields";
+constexpr llvm::StringLiteral Level = "secheap-level";
 constexpr llvm::StringLiteral IgnoreLists = "secheap-ignorelists";
 constexpr char PathSeparator = '\n';
 

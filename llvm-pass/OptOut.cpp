@@ -16,7 +16,7 @@ namespace secheap {
 
 constexpr StringLiteral OptOutAttribute = "secheap-opt-out";
 
-static bool optsOut(const Function &F) {
+bool optsOut(const Function &F) {
   return F.hasFnAttribute(Attribute::DisableSanitizerInstrumentation) ||
          F.hasFnAttribute(OptOutAttribute);
 }

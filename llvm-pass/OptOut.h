@@ -11,6 +11,7 @@ namespace secheap {
 /// module changed.
 bool adoptOptOuts(llvm::Module &M);
 
+bool optsOut(const llvm::Function &F);
 bool isOptedOut(const llvm::Instruction &I);
 
 /// Marks the calls of a function that opted out. Returns whether it did.

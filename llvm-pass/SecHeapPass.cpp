@@ -1,6 +1,7 @@
 #include "SecHeapPass.h"
 
 #include "BuildNote.h"
+#include "CheckAccesses.h"
 #include "Classify.h"
 #include "Fields.h"
 #include "Fortify.h"
@@ -169,7 +170,7 @@ std::string findObstacle(const Module &M) {
   for (const Function &F : M)
     for (Attribute::AttrKind Kind : {Attribute::SanitizeAddress, Attribute::SanitizeHWAddress,
                                      Attribute::SanitizeMemory, Attribute::SanitizeThread})
-      if (F.hasFnAttribute(Kind))
+      if (F.hasFnAttribute(Kind) && !borrowsSanitizerAttribute(F))
         return "SecHeap cannot be combined with a sanitizer that has its own allocator (" +
                Attribute::getNameFromAttrKind(Kind).str() + ")";
   return {};
@@ -193,6 +194,7 @@ PreservedAnalyses SecHeapPass::run(Module &M, ModuleAnalysisManager &Analyses) c
 
   if (When == Stage::Early) {
     Changed |= adoptOptOuts(M);
+    Changed |= adoptLevel(M);
     Changed |= addBuildNote(M);
     Changed |= handover::erase(M);
   }
@@ -205,6 +207,14 @@ PreservedAnalyses SecHeapPass::run(Module &M, ModuleAnalysisManager &Analyses) c
     Changed |= markOptedOutCalls(F);
   }
   Changed |= removeFieldMarkers(M);
+  if (Level Chosen = levelOf(M); When == Stage::Late && Chosen != Level::Calls) {
+    Changed = true;
+    for (Function &F : M) {
+      returnSanitizerAttribute(F);
+      if (!F.isDeclaration() && mayCallRuntime(F))
+        checkAccesses(F, Chosen, Sites, FunctionAnalyses);
+    }
+  }
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 

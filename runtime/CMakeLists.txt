@@ -24,13 +24,13 @@ set(core_sources
     backend/local/local.cpp backend/local/thread_cache.cpp
     checks/indirect.cpp checks/stand_in.cpp
     checks/convert.cpp checks/iconv.cpp checks/number.cpp checks/string_search.cpp
-    checks/declared.cpp checks/print_into.cpp
+    checks/access.cpp checks/declared.cpp checks/print_into.cpp
     checks/print.cpp checks/print_format.cpp checks/print_wide.cpp
     checks/scan.cpp checks/scan_format.cpp checks/scan_staging.cpp
     checks/stack_room.cpp checks/verdict.cpp)
 set(entry_sources
     os/syscall.cpp
-    entry/alloc_token.cpp entry/allocate.cpp entry/allocators.cpp entry/api.cpp entry/api_heaps.cpp
+    entry/accesses.cpp entry/alloc_token.cpp entry/allocate.cpp entry/allocators.cpp entry/api.cpp entry/api_heaps.cpp
     entry/hooks.cpp entry/sanitizer_interface.cpp entry/fork.cpp entry/malloc.cpp
     entry/malloc_derived.cpp entry/malloc_info.cpp entry/new.cpp entry/new_catch.cpp
     entry/new_standard.cpp entry/standing.cpp entry/start.cpp entry/stats.cpp)

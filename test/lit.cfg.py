@@ -9,7 +9,7 @@ import sys
 import lit.formats
 
 SECONDS_PER_TEST = 120
-COMPILER_SUITES = ["pass", "plugin", "wrapper", "instrumented", "build-systems"]
+COMPILER_SUITES = ["accesses", "pass", "plugin", "wrapper", "instrumented", "build-systems"]
 
 
 def configure():

@@ -43,3 +43,7 @@ SlotTable *unusedChunks() { return &unused.header; }
 SlotTable *freedChunks() { return &freed.header; }
 
 } // namespace secheap::map
+
+// For the inline checks: see secheap/inline_abi.h. An alias must stand beside what it names.
+extern "C" SECHEAP_EXPORT decltype(secheap::map::root) __secheap_root_v1
+    __attribute__((weak, alias("_ZN7secheap3map4rootE")));

@@ -11,6 +11,8 @@ Arguments compilerFlags(const Request &Asked, const std::string &Prefix) {
   Arguments Flags = {"-fplugin=" + Prefix + "/lib/secheap/SecHeapPlugin.so",
                      "-fpass-plugin=" + Prefix + "/lib/secheap/SecHeapPass.so",
                      "-D__SANITIZE_SECHEAP__", "-idirafter", Prefix + "/include"};
+  if (Asked.Level != "calls")
+    Flags.push_back("-fplugin-arg-secheap-level=" + Asked.Level);
   if (Asked.StrictFields)
     Flags.emplace_back("-fplugin-arg-secheap-strict-fields");
   // The plugin adds its lists to a depfile by itself, but does not run under -M or -E.

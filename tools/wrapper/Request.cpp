@@ -35,7 +35,7 @@ public:
     } else if (isOneOf(Name, {"-fsanitize-recover=", "-fno-sanitize-recover="})) {
       applyList(Recovering, Name, Value);
     } else if (Name == "-fsanitize-secheap-level=") {
-      Level = Value;
+      Result.Level = Value;
     } else if (isOneOf(Name, {"-fsanitize-secheap-strict-fields",
                               "-fno-sanitize-secheap-strict-fields"})) {
       Result.StrictFields = !startsWith(Name, "-fno-");
@@ -108,9 +108,10 @@ private:
       if (hasOwnAllocator(Other))
         throw Error("invalid argument '-fsanitize=secheap' not allowed with '-fsanitize=" +
                     std::string(Other) + "': both replace the allocator");
-    if (Level != "calls")
-      throw Error("unsupported argument '" + std::string(Level) +
-                  "' to option '-fsanitize-secheap-level='; the only level is 'calls'");
+    if (!isOneOf(Result.Level, {"calls", "writes", "all"}))
+      throw Error(
+          "unsupported argument '" + Result.Level +
+          "' to option '-fsanitize-secheap-level='; the levels are 'calls', 'writes' and 'all'");
     if (!Unsupported.empty())
       throw Error("unsupported option '" + Unsupported + "'");
   }
@@ -128,7 +129,6 @@ private:
   Request Result;
   Names Sanitizers;
   Names Recovering;
-  std::string_view Level = "calls";
   std::string Unsupported;
   std::vector<size_t> ListPositions; ///< In Result.ForClang.
 };

@@ -11,6 +11,7 @@ struct Request {
   bool Recovers = false;
   bool StrictFields = false;
   bool LinksFuzzer = false;
+  std::string Level = "calls";
   Arguments IgnoreLists;
   Arguments ForClang;
 };

@@ -1,0 +1,74 @@
+#include "checks/access.h"
+
+#include "options/options.h"
+#include "report/error.h"
+#include "report/stack.h"
+#include "secheap/inline_abi.h"
+
+#include <errno.h>
+
+namespace secheap::checks {
+namespace {
+
+namespace v1 = abi::v1;
+static_assert(map::kLeafShift == v1::kRootShift && map::kChunkShift == v1::kLeafShift &&
+                  map::kRootEntries == v1::kIndexMask + 1 &&
+                  map::kReciprocalShift == v1::kReciprocalShift &&
+                  offsetof(map::SlotTable, base) == 8 * v1::kBase &&
+                  offsetof(map::SlotTable, mask) == 8 * v1::kMask &&
+                  offsetof(map::SlotTable, reciprocal) == 8 * v1::kReciprocal &&
+                  offsetof(map::SlotTable, slotSize) == 8 * v1::kSlotSize &&
+                  sizeof(map::SlotTable) == 8 * v1::kStates && sizeof(map::State) == 2,
+              "released objects read this layout: see secheap/inline_abi.h");
+
+void describeJump(TextBuffer &out, const map::Place &home, uintptr_t address, size_t bytes) {
+  if (address < home.start)
+    out.decimal(home.start - address).add(" bytes before the start");
+  else
+    out.decimal(address + bytes - home.start - home.size).add(" bytes past the end");
+  out.add(" of a ").decimal(home.size).add("-byte block, from which its pointer derives; ");
+  out.add("check_origin=0 allows this, for code that keeps pointers outside their blocks");
+}
+
+SECHEAP_COLD void raiseWithoutThunk(const report::Error &error) {
+  const int savedErrno = errno;
+  report::Stack stack;
+  report::captureStack(stack);
+  if (stack.count > 1) {
+    stack.count--;
+    for (size_t index = 0; index < stack.count; index++)
+      stack.pcs[index] = stack.pcs[index + 1];
+  }
+  report::raiseAt(error, stack);
+  errno = savedErrno;
+}
+
+} // namespace
+
+void judgeAccess(const abi::Site *site, uintptr_t origin, uintptr_t address, size_t bytes,
+                 bool writes) {
+  const map::Place place = map::describe(address);
+  const bool fits = bytes <= place.room();
+  // An origin in no live block says nothing: it may be tagged, or left behind by realloc.
+  const map::Place home = map::describe(origin);
+  const bool jumps = home.inBlock() && home.start != place.start;
+  if (fits && !(jumps && options->check_origin))
+    return;
+
+  const bool isFreed = place.kind == map::Place::Freed && !jumps;
+  report::Error error = {isFreed ? report::Kind::HeapUseAfterFree
+                                 : report::Kind::HeapBufferOverflow,
+                         {writes ? "a store" : "a load", site},
+                         writes ? report::Access::Write : report::Access::Read,
+                         address,
+                         bytes,
+                         jumps ? home : place};
+  FixedText<256> detail;
+  if (fits) {
+    describeJump(detail, home, address, bytes);
+    error.detail = detail.text();
+  }
+  raiseWithoutThunk(error);
+}
+
+} // namespace secheap::checks

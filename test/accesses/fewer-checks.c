@@ -1,0 +1,37 @@
+// RUN: %secheap_cc -fsanitize=secheap -fsanitize-secheap-level=all -O2 -S -emit-llvm \
+// RUN:   -fno-discard-value-names %s -o - | FileCheck %s --implicit-check-not=hwaddress
+
+#include <stdlib.h>
+
+int table[100];
+
+// CHECK-LABEL: @not_on_the_heap(
+// CHECK-NOT: __secheap_root_v1
+// CHECK: ret
+void not_on_the_heap(int i) { table[i] = 1; }
+
+// CHECK-LABEL: @visible_allocation(
+// CHECK-NOT: {{__secheap_root_v1|@secheap.check}}
+// CHECK: ret
+int *visible_allocation(void) {
+  int *p = malloc(12);
+  p[2] = 1;
+  return p;
+}
+
+// CHECK-LABEL: @one_check(
+// CHECK: __secheap_root_v1
+// CHECK: br i1
+// CHECK-NOT: {{__secheap_root_v1|br i1}}
+// CHECK: ret
+void one_check(long *p) { p[7] = p[0] + p[3]; }
+
+// CHECK-LABEL: @still_vectorized(
+// CHECK: vector.body.unchecked:
+// CHECK-NOT: @secheap.check
+// CHECK: store <4 x i32>
+// CHECK: br i1 {{.*}}label %vector.body.unchecked
+void still_vectorized(int *p, long count) {
+  for (long i = 0; i < count; i++)
+    p[i] += 3;
+}
