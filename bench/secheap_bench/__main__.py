@@ -11,6 +11,9 @@ from .parts import PARTS, PROFILES, SPAWNS, SWEEPS
 from .programs import WORKLOADS, Program, all_programs
 from .runner import Samples, run_all
 
+# These hardly allocate, so they say something only of the levels.
+CODECS = ["png", "jpeg"]
+LEVELS = ["level-writes", "level-all"]
 BUILT_IN = ["secheap", "scudo", "mimalloc", "mimalloc-secure", "snmalloc-checks", "asan"]
 
 
@@ -28,10 +31,12 @@ def peer(text: str) -> tuple[str, Path]:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     add = parser.add_argument
-    names = ",".join(program.name for program in all_programs(clang=""))
+    names = ",".join(
+        program.name for program in all_programs(clang="") if program.name not in CODECS
+    )
     default = "default: %(default)s"
     add("--programs", type=comma_list, default=names, metavar="A,B", help=default)
-    add("--contenders", type=comma_list, metavar="A,B", help=f"from {','.join(BUILT_IN)}")
+    add("--contenders", type=comma_list, metavar="A,B", help=f"from {','.join(BUILT_IN + LEVELS)}")
     add("--report", dest="parts", action="store_const", const=PARTS, help="run every part")
     add("--parts", type=comma_list, metavar="A,B", help=f"from {','.join(PARTS)}")
     add("--redraw", action="store_true", help="make tables and charts from the saved JSON")
@@ -63,13 +68,15 @@ def choose_programs(arguments: argparse.Namespace) -> list[Program]:
 
 
 def choose_contenders(arguments: argparse.Namespace, names: list[str]) -> list[Contender]:
-    require_known(names, [BASELINE.name, *BUILT_IN])
+    require_known(names, [BASELINE.name, *BUILT_IN, *LEVELS])
     build, peers = arguments.build, arguments.peer or []
     chosen = [BASELINE]
     for name in names:
         if name == "secheap":
             default = PROFILES if arguments.parts else [""]
             chosen += [contenders.secheap(build, o) for o in arguments.options or default]
+        elif name in LEVELS:
+            chosen.append(contenders.at_level(name.removeprefix("level-")))
         elif name == "asan":
             chosen.append(contenders.ASAN)
         elif name != BASELINE.name and name not in dict(peers):

@@ -37,6 +37,11 @@ def secheap(build: Path, options: str) -> Contender:
     return replace(runtime, flags=("-fsanitize=secheap",))
 
 
+def at_level(level: str) -> Contender:
+    flags = ("-fsanitize=secheap", f"-fsanitize-secheap-level={level}")
+    return Contender(f"level-{level}", {}, flags, needs_rebuild=True)
+
+
 def mimalloc() -> Contender:
     return preloaded("mimalloc", Path(f"/usr/lib/{platform.machine()}-linux-gnu/libmimalloc.so.2"))
 

@@ -51,6 +51,8 @@ def all_programs(clang: str) -> list[Program]:
             sources=(SAMPLE / "main.c", DUKTAPE / "duktape.c"),
             flags=(f"-I{DUKTAPE}",),
         ),
+        Program("png", ["png"], sources=(WORKLOADS / "images.c",)),
+        Program("jpeg", ["jpeg"], sources=(WORKLOADS / "images.c",)),
         cxx("replace-own", "replace.cpp", "own"),
         cxx("replace-cross", "replace.cpp", "cross"),
     ]
