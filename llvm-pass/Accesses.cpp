@@ -62,7 +62,8 @@ MemoryAccesses emitLanesOf(Instruction &I, Level Chosen) {
   ID Kind = Call->getIntrinsicID();
   bool Writes = Kind == masked_store || Kind == masked_scatter || Kind == masked_compressstore;
   bool Reads = Kind == masked_load || Kind == masked_gather || Kind == masked_expandload;
-  if (!(Writes || (Reads && Chosen == Level::All)) || isOptedOut(I))
+  bool IsCovered = Writes || (Reads && Chosen == Level::All);
+  if (!IsCovered || isOptedOut(I))
     return {};
   // Counted from the end, as LLVM 22 dropped the alignment from the middle.
   Value *Mask = Call->getArgOperand(Call->arg_size() - (Writes ? 1 : 2));
