@@ -5,9 +5,11 @@ add_library(SecHeapPass SHARED
   BuildNote.cpp
   CallTable.cpp
   CheckAccesses.cpp
+  CheckCalls.cpp
   Classify.cpp
   Fields.cpp
   Fortify.cpp
+  GroupTable.cpp
   Handover.cpp
   IgnoreList.cpp
   InlineLookup.cpp
@@ -18,6 +20,7 @@ add_library(SecHeapPass SHARED
   Plugin.cpp
   Prove.cpp
   Rewrite.cpp
+  Savings.cpp
   SecHeapPass.cpp
   Sites.cpp
   Tokens.cpp

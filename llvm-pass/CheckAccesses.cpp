@@ -1,15 +1,20 @@
 // A lookup holds until something may free the block. The code between such calls is an *epoch*:
 // within one, each origin is looked up once, outside as many loops as possible, and a range that
-// was checked stays checked.
+// was checked stays checked. In a later epoch one load tells whether the lookup still holds.
 #include "CheckAccesses.h"
 
 #include "Accesses.h"
+#include "CheckCalls.h"
 #include "InlineLookup.h"
 #include "LoopRanges.h"
 #include "OptOut.h"
+#include "Savings.h"
+#include "secheap/abi.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/Statistic.h"
+#include "llvm/Analysis/BlockFrequencyInfo.h"
+#include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
@@ -27,7 +32,11 @@ namespace secheap {
 namespace {
 
 constexpr StringLiteral DoneAttribute = "secheap-accesses-checked";
+// Within these, a group's offsets and sizes fit its 32-bit fields.
 constexpr unsigned MaxOffsetBits = 30;
+constexpr uint64_t MaxBytes = (1 << 30) - 1;
+// A block that runs less often than once in this many calls of its function is rare.
+constexpr uint64_t RareShare = 32;
 
 using Epoch = unsigned;
 
@@ -37,30 +46,51 @@ struct Group {
   Value *Pointer;
   Epoch When;
   int64_t Low, High;
-  SmallVector<std::pair<MemoryAccess, int64_t>, 2> Members;
+  SmallVector<GroupMember, 2> Members;
   Value *Fails = nullptr;
+  std::optional<Lookup> Basis = std::nullopt; ///< What Fails was computed from.
+  bool IsOutlined = false;
 
-  Instruction *start() const { return Members.front().first.At; }
+  Instruction *start() const { return Members.front().Access.At; }
+  BasicBlock *block() const { return start()->getParent(); }
+  Value *guard() const { return Members.front().Access.Guard; }
 };
+
+struct PlacedLookup {
+  BasicBlock *Block;
+  Epoch When;
+  Lookup Found;
+  Lookup Original; ///< Renewing this keeps fewer values alive than renewing a renewal.
+};
+
+/// Keeps the first and the latest, so that searches stay short in a huge function.
+template <class T>
+void remember(SmallVectorImpl<T> &Known, const typename SmallVectorImpl<T>::value_type &Latest) {
+  constexpr size_t MaxKnown = 64;
+  if (Known.size() == MaxKnown)
+    Known.erase(Known.begin() + MaxKnown / 2);
+  Known.push_back(Latest);
+}
 
 class Checker {
 public:
   Checker(Function &F, Level Chosen) : F(F), Chosen(Chosen), Dominators(F), Loops(Dominators) {}
 
-  void run(SiteTable &Sites) {
+  void run(GroupTable &Table) {
     for (BasicBlock &Block : F)
       if (any_of(Block, mayFree))
         for (Loop *L = Loops.getLoopFor(&Block); L; L = L->getParentLoop())
           FreeingLoops.insert(L);
     for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
       collect(*Block);
+    if (Groups.empty())
+      return;
+    findRareBlocks();
     // The dominators hold until the first block is split.
     for (Group &Each : Groups)
-      if (!isCheckedAlready(Each))
-        Each.Fails = emitTest(Each);
+      plan(Each);
     for (const Group &Each : Groups)
-      if (Each.Fails && Each.Fails != ConstantInt::getFalse(F.getContext()))
-        emitColdPath(Each, Sites);
+      emitCall(Each, Table);
   }
 
 private:
@@ -100,7 +130,7 @@ private:
     EpochAfter[&Block] = Now;
   }
 
-  void add(const MemoryAccess &Access, Epoch Now, SmallDenseMap<Value *, size_t, 8> &Open) {
+  void add(MemoryAccess Access, Epoch Now, SmallDenseMap<Value *, size_t, 8> &Open) {
     Value *Origin = Sources.of(Access.Origin ? Access.Origin : Access.Address);
     if (!Origin)
       return;
@@ -110,96 +140,166 @@ private:
     while (auto *Step = dyn_cast<GetElementPtrInst>(Pointer)) {
       APInt Added(64, 0);
       if (!Step->accumulateConstantOffset(F.getDataLayout(), Added) ||
-          !Added.isSignedIntN(MaxOffsetBits))
+          !(Added + Offset).isSignedIntN(MaxOffsetBits))
         break;
       Offset += Added.getSExtValue();
       Pointer = Step->getPointerOperand();
     }
+    Access.Bytes = std::min(Access.Bytes, MaxBytes);
     int64_t End = Offset + static_cast<int64_t>(Access.Bytes);
-    size_t Index =
-        Access.Guard ? Groups.size() : Open.try_emplace(Pointer, Groups.size()).first->second;
+    size_t Index = Access.Guard || !uses(Saving::Merging)
+                       ? Groups.size()
+                       : Open.try_emplace(Pointer, Groups.size()).first->second;
     if (Index == Groups.size())
       Groups.push_back({Origin, Pointer, Now, Offset, End, {}});
     Group &Joined = Groups[Index];
     Joined.Low = std::min(Joined.Low, Offset);
     Joined.High = std::max(Joined.High, End);
-    Joined.Members.emplace_back(Access, Offset);
+    Joined.Members.push_back({Access, Offset});
   }
 
-  bool isCheckedAlready(const Group &Each) {
-    auto &Earlier = Checked[{Each.Pointer, Each.When}];
-    for (const Group *Other : Earlier)
+  void findRareBlocks() {
+    if (!uses(Saving::Outlining))
+      return;
+    if (F.hasOptNone() || F.hasMinSize() || F.hasFnAttribute(Attribute::Cold)) {
+      for (BasicBlock &Block : F)
+        Rare.insert(&Block);
+      return;
+    }
+    BranchProbabilityInfo Branches(F, Loops, nullptr, &Dominators);
+    BlockFrequencyInfo Frequencies(F, Branches, Loops);
+    uint64_t Calls = Frequencies.getEntryFreq().getFrequency();
+    for (BasicBlock &Block : F)
+      if (Frequencies.getBlockFreq(&Block).getFrequency() < Calls / RareShare &&
+          !Loops.getLoopFor(&Block))
+        Rare.insert(&Block);
+  }
+
+  /// The latest group that surely ran before \p Each and covered its range, or null.
+  const Group *findCover(const Group &Each) {
+    for (const Group *Other : reverse(Checked[Each.Pointer]))
       if (Other->Low <= Each.Low && Each.High <= Other->High &&
-          Dominators.dominates(Other->start()->getParent(), Each.start()->getParent()))
-        return true;
-    if (!Each.Members.front().first.Guard)
-      Earlier.push_back(&Each);
-    return false;
+          Dominators.dominates(Other->block(), Each.block()))
+        return Other;
+    return nullptr;
   }
 
-  /// The size that the runtime was asked for, if the block is still as it was made.
-  Value *emitAllocatedSize(const Group &Each, IRBuilderBase &Builder) const {
+  void plan(Group &Each) {
+    const Group *Cover = uses(Saving::Merging) ? findCover(Each) : nullptr;
+    if (Cover && Cover->When == Each.When)
+      return;
+    if (Cover && Cover->Basis && !Each.guard() && uses(Saving::Renewal)) {
+      IRBuilder<> Builder(Each.start());
+      Each.Basis = Cover->Basis;
+      Each.Fails = emitHasChanged(*Each.Basis, Builder);
+    } else if (Rare.contains(Each.block()) && !Each.guard() && !findLookup(Each) &&
+               !visibleAllocation(Each)) {
+      Each.IsOutlined = true;
+    } else {
+      Each.Fails = emitTest(Each);
+    }
+    if (!Each.guard())
+      remember(Checked[Each.Pointer], &Each);
+  }
+
+  /// The call that made the block, if that is still as it was made.
+  CallBase *visibleAllocation(const Group &Each) const {
     auto *Call = dyn_cast<CallBase>(Each.Origin);
-    if (!Call || EpochAfter.lookup(Call) != Each.When || !Call->hasFnAttr(Attribute::AllocSize) ||
-        !Call->getCalledOperand()->getName().starts_with(abi::kEntryPrefix))
+    bool IsVisible = Call && uses(Saving::Sizes) && EpochAfter.lookup(Call) == Each.When &&
+                     Call->hasFnAttr(Attribute::AllocSize) &&
+                     Call->getCalledOperand()->getName().starts_with(abi::kEntryPrefix);
+    return IsVisible ? Call : nullptr;
+  }
+
+  Value *emitAllocatedSize(const Group &Each, IRBuilderBase &Builder) const {
+    CallBase *Call = visibleAllocation(Each);
+    if (!Call)
       return nullptr;
     auto [Size, Count] = Call->getFnAttr(Attribute::AllocSize).getAllocSizeArgs();
     return Count ? Builder.CreateMul(Call->getArgOperand(Size), Call->getArgOperand(*Count))
                  : Call->getArgOperand(Size);
   }
 
-  BlockBounds lookUp(const Group &Each) {
-    Instruction *Place = Each.start();
-    auto &Earlier = Lookups[{Each.Origin, Each.When}];
-    for (auto [Block, Bounds] : Earlier)
-      if (Dominators.dominates(Block, Place->getParent()))
-        return Bounds;
-    for (Loop *L = Loops.getLoopFor(Place->getParent());
-         L && !FreeingLoops.contains(L) && L->isLoopInvariant(Each.Origin) && L->getLoopPreheader();
-         L = L->getParentLoop())
-      Place = L->getLoopPreheader()->getTerminator();
-    IRBuilder<> Builder(Place);
-    ++NumLookups;
-    return Earlier.emplace_back(Place->getParent(), emitLookup(Each.Origin, Builder)).second;
+  /// The latest lookup of the origin that surely ran before \p Each and is of use to it, or null.
+  const PlacedLookup *findLookup(const Group &Each) {
+    if (uses(Saving::Sharing))
+      for (const PlacedLookup &Other : reverse(Lookups[Each.Origin]))
+        if ((Other.When == Each.When || uses(Saving::Renewal)) &&
+            Dominators.dominates(Other.Block, Each.block()))
+          return &Other;
+    return nullptr;
   }
 
-  Value *emitTest(const Group &Each) {
+  /// The end of the outermost preheader that \p Each may use a lookup from, or its own start.
+  Instruction *hoist(const Group &Each, bool PastFrees) const {
+    Instruction *Place = Each.start();
+    for (Loop *L = Loops.getLoopFor(Each.block());
+         L && uses(Saving::Sharing) && (PastFrees || !FreeingLoops.contains(L)) &&
+         L->isLoopInvariant(Each.Origin) && L->getLoopPreheader();
+         L = L->getParentLoop())
+      Place = L->getLoopPreheader()->getTerminator();
+    return Place;
+  }
+
+  Lookup lookUp(const Group &Each) {
+    const PlacedLookup *Earlier = findLookup(Each);
+    if (Earlier && Earlier->When == Each.When)
+      return Earlier->Found;
+    auto &Known = Lookups[Each.Origin];
+    Instruction *Place = hoist(Each, /*PastFrees=*/false);
+    Instruction *Outermost = hoist(Each, uses(Saving::Renewal));
+    Lookup Original;
+    if (Earlier) {
+      Original = Earlier->Original;
+      if (!Dominators.dominates(Earlier->Block, Place->getParent()))
+        Place = Each.start();
+    } else {
+      ++NumLookups;
+      IRBuilder<> Builder(Outermost);
+      Original = emitLookup(Each.Origin, Builder);
+      if (BasicBlock *Before = Outermost->getParent(); Outermost != Place)
+        remember(Known, {Before, EpochAfter[Before], Original, Original});
+    }
+    IRBuilder<> Builder(Place);
+    Lookup Found = Earlier || Outermost != Place ? emitRenewal(Original, Builder) : Original;
+    remember(Known, {Place->getParent(), Each.When, Found, Original});
+    return Found;
+  }
+
+  Value *emitTest(Group &Each) {
     IRBuilder<> Builder(Each.start());
     auto AsWord = [&](Value *Pointer) {
       return Builder.CreatePtrToInt(Pointer, Builder.getInt64Ty());
     };
     Value *Allocated = emitAllocatedSize(Each, Builder);
+    if (!Allocated)
+      Each.Basis = lookUp(Each);
     Value *Fails = nullptr;
     if (Each.Pointer == Each.Origin && Each.Low >= 0) {
       // Nothing here can lie before the block.
-      Value *Room = Allocated;
-      if (!Room) {
-        BlockBounds Block = lookUp(Each);
-        Room = Builder.CreateAdd(Block.Start, Block.Size);
-        Room = Builder.CreateSub(Room, AsWord(Each.Origin));
-      }
-      Fails = Builder.CreateICmpSLT(Room, Builder.getInt64(Each.High));
+      Fails = Builder.CreateICmpSLT(Each.Basis ? Each.Basis->Room : Allocated,
+                                    Builder.getInt64(Each.High));
     } else {
-      BlockBounds Block = Allocated ? BlockBounds{AsWord(Each.Origin), Allocated} : lookUp(Each);
+      BlockBounds Block =
+          Each.Basis ? Each.Basis->Bounds : BlockBounds{AsWord(Each.Origin), Allocated};
       Value *Lowest = Builder.CreateAdd(AsWord(Each.Pointer), Builder.getInt64(Each.Low));
       Fails = emitLeaves(Block, Lowest, Builder.getInt64(Each.High - Each.Low), Builder);
     }
-    Value *Guard = Each.Members.front().first.Guard;
-    return Guard ? Builder.CreateLogicalAnd(Guard, Fails) : Fails;
+    return Each.guard() ? Builder.CreateLogicalAnd(Each.guard(), Fails) : Fails;
   }
 
-  /// Has each member judged alone, in the order in which they run.
-  void emitColdPath(const Group &Each, SiteTable &Sites) const {
+  void emitCall(const Group &Each, GroupTable &Table) const {
+    if (!Each.IsOutlined && (!Each.Fails || Each.Fails == ConstantInt::getFalse(F.getContext())))
+      return;
     ++NumAccessChecks;
-    IRBuilder<> Builder(
+    IRBuilder<> Builder(Each.start());
+    Constant *Described = Table.add(Each.Low, Each.High, Each.Members);
+    if (Each.IsOutlined)
+      return emitOutlinedCheck(Described, Each.Origin, Each.Pointer, Builder);
+    Builder.SetInsertPoint(
         SplitBlockAndInsertIfThen(Each.Fails, Each.start()->getIterator(), /*Unreachable=*/false,
                                   MDBuilder(F.getContext()).createUnlikelyBranchWeights()));
-    for (const auto &[Access, Offset] : Each.Members) {
-      Builder.SetCurrentDebugLocation(Access.At->getDebugLoc());
-      emitColdCall(Sites.get(Sites.locate(*Access.At)), Each.Origin,
-                   Builder.CreatePtrAdd(Each.Pointer, Builder.getInt64(Offset)), Access.Bytes,
-                   Access.Writes, Builder);
-    }
+    emitColdCall(Described, Each.Origin, Each.Pointer, Builder);
   }
 
   Function &F;
@@ -211,13 +311,15 @@ private:
   Epoch LastEpoch = 0;
   DenseMap<const Value *, Epoch> EpochAfter; ///< Of blocks and calls.
   std::vector<Group> Groups;
-  DenseMap<std::pair<Value *, Epoch>, SmallVector<const Group *, 2>> Checked;
-  DenseMap<std::pair<Value *, Epoch>, SmallVector<std::pair<BasicBlock *, BlockBounds>, 1>> Lookups;
+  SmallPtrSet<const BasicBlock *, 16> Rare;
+  DenseMap<Value *, SmallVector<const Group *, 2>> Checked;
+  DenseMap<Value *, SmallVector<PlacedLookup, 1>> Lookups;
 };
 
 } // namespace
 
-bool checkAccesses(Function &F, Level Chosen, SiteTable &Sites, FunctionAnalysisManager &Analyses) {
+bool checkAccesses(Function &F, Level Chosen, GroupTable &Table,
+                   FunctionAnalysisManager &Analyses) {
   if (Chosen == Level::Calls || F.hasFnAttribute(DoneAttribute) ||
       F.hasFnAttribute(Attribute::Naked) || F.hasAvailableExternallyLinkage() || optsOut(F))
     return false;
@@ -226,7 +328,7 @@ bool checkAccesses(Function &F, Level Chosen, SiteTable &Sites, FunctionAnalysis
   Analyses.invalidate(F, PreservedAnalyses::none());
   if (!F.hasOptNone())
     versionCountedLoops(F, Chosen, Analyses);
-  Checker(F, Chosen).run(Sites);
+  Checker(F, Chosen).run(Table);
   return true;
 }
 

@@ -30,7 +30,7 @@ static Constant *foreignTable(Module &M) {
                             GlobalValue::PrivateLinkage, Contents, Name);
 }
 
-BlockBounds emitLookup(Value *Pointer, IRBuilderBase &Builder) {
+Lookup emitLookup(Value *Pointer, IRBuilderBase &Builder) {
   Module &M = *Builder.GetInsertBlock()->getModule();
   Type *Word = Builder.getInt64Ty();
   Type *Ptr = Builder.getPtrTy();
@@ -58,13 +58,27 @@ BlockBounds emitLookup(Value *Pointer, IRBuilderBase &Builder) {
   Value *Index = Builder.CreateMul(Offset, Load(Word, WordAt(v1::kReciprocal)));
   Index = Builder.CreateLShr(Index, v1::kReciprocalShift);
   Value *SlotSize = Load(Word, WordAt(v1::kSlotSize));
-  Value *State = Load(Builder.getInt16Ty(),
-                      Builder.CreateGEP(Builder.getInt16Ty(), WordAt(v1::kStates), Index));
-  State = Builder.CreateSExt(State, Word);
+  Value *StateWord = Builder.CreateGEP(Builder.getInt16Ty(), WordAt(v1::kStates), Index);
+  Value *State = Builder.CreateSExt(Load(Builder.getInt16Ty(), StateWord), Word);
   Value *Start = Builder.CreateAdd(Base, Builder.CreateMul(Index, SlotSize), "start");
   Value *IsLive = Builder.CreateICmpSGT(State, Builder.getInt64(0));
-  return {Start, Builder.CreateSelect(IsLive, Builder.CreateSub(SlotSize, State),
-                                      Builder.getInt64(0), "size")};
+  Value *Size =
+      Builder.CreateSelect(IsLive, Builder.CreateSub(SlotSize, State), Builder.getInt64(0), "size");
+  Value *Room = Builder.CreateSub(Builder.CreateAdd(Start, Size), Address, "room");
+  return {{Start, Size}, Room, StateWord, State};
+}
+
+Value *emitHasChanged(const Lookup &Earlier, IRBuilderBase &Builder) {
+  LoadInst *Now = Builder.CreateLoad(Builder.getInt16Ty(), Earlier.StateWord);
+  Now->setNoSanitizeMetadata();
+  return Builder.CreateICmpNE(Now, Builder.CreateTrunc(Earlier.State, Now->getType()));
+}
+
+Lookup emitRenewal(Lookup Earlier, IRBuilderBase &Builder) {
+  Value *HasChanged = emitHasChanged(Earlier, Builder);
+  for (Value **Bytes : {&Earlier.Bounds.Size, &Earlier.Room})
+    *Bytes = Builder.CreateSelect(HasChanged, Builder.getInt64(0), *Bytes);
+  return Earlier;
 }
 
 Value *emitLeaves(BlockBounds Block, Value *Address, Value *Bytes, IRBuilderBase &Builder) {
@@ -72,38 +86,6 @@ Value *emitLeaves(BlockBounds Block, Value *Address, Value *Bytes, IRBuilderBase
   Value *Last = Builder.CreateSub(Bytes, Builder.getInt64(1));
   Value *Limit = Builder.CreateBinaryIntrinsic(Intrinsic::usub_sat, Block.Size, Last);
   return Builder.CreateICmpUGE(Builder.CreateSub(Address, Block.Start), Limit);
-}
-
-/// Saves the general registers, so that the code around a check need not.
-static Function *thunk(Module &M) {
-  constexpr StringLiteral Name = "secheap.check";
-  if (Function *Known = M.getFunction(Name))
-    return Known;
-  IRBuilder<> Builder(M.getContext());
-  Type *Ptr = Builder.getPtrTy();
-  auto *Type = FunctionType::get(Builder.getVoidTy(), {Ptr, Ptr, Ptr, Builder.getInt64Ty()}, false);
-  Function *Thunk =
-      Function::createWithDefaultAttr(Type, GlobalValue::InternalLinkage, 0, Name, &M);
-  Thunk->setCallingConv(CallingConv::PreserveMost);
-  Thunk->setUWTableKind(UWTableKind::Default); // Reports unwind through it.
-  for (Attribute::AttrKind Kind : {Attribute::Cold, Attribute::NoInline, Attribute::NoUnwind,
-                                   Attribute::DisableSanitizerInstrumentation})
-    Thunk->addFnAttr(Kind);
-  Builder.SetInsertPoint(BasicBlock::Create(M.getContext(), "", Thunk));
-  SmallVector<Value *, 4> Arguments(make_pointer_range(Thunk->args()));
-  Builder.CreateCall(M.getOrInsertFunction(v1::kCheck, Type), Arguments)
-      ->setTailCallKind(CallInst::TCK_NoTail);
-  Builder.CreateRetVoid();
-  return Thunk;
-}
-
-void emitColdCall(Value *Site, Value *Origin, Value *Address, uint64_t Bytes, bool Writes,
-                  IRBuilderBase &Builder) {
-  Function *Thunk = thunk(*Builder.GetInsertBlock()->getModule());
-  CallInst *Call =
-      Builder.CreateCall(Thunk, {Site, Origin, Address, Builder.getInt64(Bytes * 2 + Writes)});
-  Call->setCallingConv(Thunk->getCallingConv());
-  Call->setCannotMerge(); // Each keeps its own line.
 }
 
 } // namespace secheap

@@ -1,4 +1,4 @@
-// Emits the reading of the page map, and the call for when a check fails: see secheap/inline_abi.h.
+// Emits the reading of the page map: see secheap/inline_abi.h.
 #pragma once
 
 #include "llvm/IR/IRBuilder.h"
@@ -11,14 +11,24 @@ struct BlockBounds {
   llvm::Value *Size;
 };
 
+struct Lookup {
+  BlockBounds Bounds;
+  llvm::Value *Room;      ///< From the pointer to the block's end; negative beyond it.
+  llvm::Value *StateWord; ///< Where the slot's state lies, which a free or a resize changes.
+  llvm::Value *State;
+};
+
 /// Has no branch, and is safe for any value of \p Pointer, so it may run ahead of its use.
-BlockBounds emitLookup(llvm::Value *Pointer, llvm::IRBuilderBase &Builder);
+Lookup emitLookup(llvm::Value *Pointer, llvm::IRBuilderBase &Builder);
+
+/// An i1: whether the block was freed or resized since.
+llvm::Value *emitHasChanged(const Lookup &Earlier, llvm::IRBuilderBase &Builder);
+
+/// The same bounds, or empty ones if the block has changed.
+Lookup emitRenewal(Lookup Earlier, llvm::IRBuilderBase &Builder);
 
 /// An i1: whether \p Bytes from the i64 \p Address on leave the block. \p Bytes must not be 0.
 llvm::Value *emitLeaves(BlockBounds Block, llvm::Value *Address, llvm::Value *Bytes,
                         llvm::IRBuilderBase &Builder);
-
-void emitColdCall(llvm::Value *Site, llvm::Value *Origin, llvm::Value *Address, uint64_t Bytes,
-                  bool Writes, llvm::IRBuilderBase &Builder);
 
 } // namespace secheap

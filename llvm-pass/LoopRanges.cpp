@@ -2,6 +2,7 @@
 
 #include "Accesses.h"
 #include "InlineLookup.h"
+#include "Savings.h"
 
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -127,7 +128,7 @@ private:
     SmallDenseMap<Value *, BlockBounds, 4> Blocks;
     for (const Sweep &Each : Sweeps) {
       if (!Blocks.contains(Each.Origin))
-        Blocks[Each.Origin] = emitLookup(Each.Origin, Builder);
+        Blocks[Each.Origin] = emitLookup(Each.Origin, Builder).Bounds;
       Value *Travel = Builder.CreateMul(Count, Builder.getInt64(std::abs(Each.Step)));
       Value *Lowest = Builder.CreatePtrToInt(Emit(Each.First), Builder.getInt64Ty());
       Lowest = Builder.CreateAdd(Lowest, Builder.getInt64(Each.Low));
@@ -188,7 +189,7 @@ void versionCountedLoops(Function &F, Level Chosen, FunctionAnalysisManager &Ana
     simplifyLoop(L, &Dominators, &Loops, nullptr, nullptr, nullptr, /*PreserveLCSSA=*/false);
 
   SmallVector<Plan, 4> Plans;
-  if (!F.hasOptSize()) {
+  if (!F.hasOptSize() && uses(Saving::Loops)) {
     Planner Tests(F, Chosen, Analyses.getResult<ScalarEvolutionAnalysis>(F));
     for (Loop *L : Loops.getLoopsInPreorder())
       if (isWorthCopying(*L))

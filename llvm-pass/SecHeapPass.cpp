@@ -209,11 +209,13 @@ PreservedAnalyses SecHeapPass::run(Module &M, ModuleAnalysisManager &Analyses) c
   Changed |= removeFieldMarkers(M);
   if (Level Chosen = levelOf(M); When == Stage::Late && Chosen != Level::Calls) {
     Changed = true;
+    GroupTable Groups(M);
     for (Function &F : M) {
       returnSanitizerAttribute(F);
       if (!F.isDeclaration() && mayCallRuntime(F))
-        checkAccesses(F, Chosen, Sites, FunctionAnalyses);
+        checkAccesses(F, Chosen, Groups, FunctionAnalyses);
     }
+    Groups.finish();
   }
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }

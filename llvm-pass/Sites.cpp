@@ -21,9 +21,8 @@ static StructType *siteType(LLVMContext &Context) {
   return StructType::get(Int32, Int32, Int32, Type::getInt16Ty(Context), Int8, Int8);
 }
 
-/// The runtime has no demangler. Parameters are left out, and so is the scope where its template
-/// arguments would make the names outweigh the code.
-static std::string readableName(const std::string &Symbol) {
+std::string readableName(StringRef Mangled) {
+  std::string Symbol = GlobalValue::dropLLVMManglingEscape(Mangled).str();
   constexpr size_t MaxQualifiedLength = 80;
   using Text = std::unique_ptr<char, decltype(&std::free)>;
 
@@ -54,26 +53,28 @@ GlobalVariable *SiteTable::string(StringRef Text) {
 GlobalVariable *SiteTable::functionName(StringRef Symbol) {
   GlobalVariable *&Global = FunctionNames[Symbol];
   if (!Global)
-    Global = string(readableName(GlobalValue::dropLLVMManglingEscape(Symbol).str()));
+    Global = string(readableName(Symbol));
   return Global;
 }
 
-SiteInfo SiteTable::locate(const Instruction &I) {
-  SiteInfo Info;
+SourcePlace sourcePlaceOf(const Instruction &I) {
   StringRef Symbol = I.getFunction()->getName();
-  if (const DILocation *Place = I.getDebugLoc()) {
-    // Artificial functions ask to be seen as part of their callers.
-    while (Place->getInlinedAt() && Place->getScope()->getSubprogram()->isArtificial())
-      Place = Place->getInlinedAt();
-    if (Place->getInlinedAt()) {
-      const DISubprogram *Inlined = Place->getScope()->getSubprogram();
-      Symbol = Inlined->getLinkageName().empty() ? Inlined->getName() : Inlined->getLinkageName();
-    }
-    Info.File = string(Place->getFilename());
-    Info.Line = Place->getLine();
+  const DILocation *Place = I.getDebugLoc();
+  if (!Place)
+    return {{}, Symbol};
+  // Artificial functions ask to be seen as part of their callers.
+  while (Place->getInlinedAt() && Place->getScope()->getSubprogram()->isArtificial())
+    Place = Place->getInlinedAt();
+  if (Place->getInlinedAt()) {
+    const DISubprogram *Inlined = Place->getScope()->getSubprogram();
+    Symbol = Inlined->getLinkageName().empty() ? Inlined->getName() : Inlined->getLinkageName();
   }
-  Info.Function = functionName(Symbol);
-  return Info;
+  return {Place->getFilename(), Symbol, Place->getLine()};
+}
+
+SiteInfo SiteTable::locate(const Instruction &I) {
+  SourcePlace Place = sourcePlaceOf(I);
+  return {string(Place.File), functionName(Place.Symbol), Place.Line};
 }
 
 Constant *SiteTable::get(const SiteInfo &Info) {

@@ -13,6 +13,17 @@
 
 namespace secheap {
 
+struct SourcePlace {
+  llvm::StringRef File;
+  llvm::StringRef Symbol; ///< Of the function that the source has there, which may be inlined.
+  uint32_t Line = 0;
+};
+SourcePlace sourcePlaceOf(const llvm::Instruction &I);
+
+/// The runtime has no demangler. Parameters are left out, and so is the scope where its template
+/// arguments would make the names outweigh the code.
+std::string readableName(llvm::StringRef Mangled);
+
 struct SiteInfo {
   llvm::GlobalVariable *File = nullptr;
   llvm::GlobalVariable *Function = nullptr;

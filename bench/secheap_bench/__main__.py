@@ -13,7 +13,7 @@ from .runner import Samples, run_all
 
 # These hardly allocate, so they say something only of the levels.
 CODECS = ["png", "jpeg"]
-LEVELS = ["level-writes", "level-all"]
+LEVELS = ["level-writes", "level-all", *(f"without-{name}" for name in contenders.SAVINGS)]
 BUILT_IN = ["secheap", "scudo", "mimalloc", "mimalloc-secure", "snmalloc-checks", "asan"]
 
 
@@ -75,6 +75,8 @@ def choose_contenders(arguments: argparse.Namespace, names: list[str]) -> list[C
         if name == "secheap":
             default = PROFILES if arguments.parts else [""]
             chosen += [contenders.secheap(build, o) for o in arguments.options or default]
+        elif name.startswith("without-"):
+            chosen.append(contenders.without(name.removeprefix("without-")))
         elif name in LEVELS:
             chosen.append(contenders.at_level(name.removeprefix("level-")))
         elif name == "asan":

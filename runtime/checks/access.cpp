@@ -3,7 +3,6 @@
 #include "options/options.h"
 #include "report/error.h"
 #include "report/stack.h"
-#include "secheap/inline_abi.h"
 
 #include <errno.h>
 
@@ -30,23 +29,22 @@ void describeJump(TextBuffer &out, const map::Place &home, uintptr_t address, si
   out.add("check_origin=0 allows this, for code that keeps pointers outside their blocks");
 }
 
-SECHEAP_COLD void raiseWithoutThunk(const report::Error &error) {
+SECHEAP_COLD void raiseWithout(unsigned helpers, const report::Error &error) {
   const int savedErrno = errno;
   report::Stack stack;
   report::captureStack(stack);
-  if (stack.count > 1) {
-    stack.count--;
+  if (stack.count > helpers) {
+    stack.count -= helpers;
     for (size_t index = 0; index < stack.count; index++)
-      stack.pcs[index] = stack.pcs[index + 1];
+      stack.pcs[index] = stack.pcs[index + helpers];
   }
   report::raiseAt(error, stack);
   errno = savedErrno;
 }
 
-} // namespace
-
-void judgeAccess(const abi::Site *site, uintptr_t origin, uintptr_t address, size_t bytes,
-                 bool writes) {
+void judge(const v1::Member &access, uintptr_t origin, uintptr_t address, unsigned helpers) {
+  const size_t bytes = access.shape / 2;
+  const bool writes = access.shape % 2 != 0;
   const map::Place place = map::describe(address);
   const bool fits = bytes <= place.room();
   // An origin in no live block says nothing: it may be tagged, or left behind by realloc.
@@ -58,7 +56,7 @@ void judgeAccess(const abi::Site *site, uintptr_t origin, uintptr_t address, siz
   const bool isFreed = place.kind == map::Place::Freed && !jumps;
   report::Error error = {isFreed ? report::Kind::HeapUseAfterFree
                                  : report::Kind::HeapBufferOverflow,
-                         {writes ? "a store" : "a load", site},
+                         {writes ? "a store" : "a load", &access.site},
                          writes ? report::Access::Write : report::Access::Read,
                          address,
                          bytes,
@@ -68,7 +66,14 @@ void judgeAccess(const abi::Site *site, uintptr_t origin, uintptr_t address, siz
     describeJump(detail, home, address, bytes);
     error.detail = detail.text();
   }
-  raiseWithoutThunk(error);
+  raiseWithout(helpers, error);
+}
+
+} // namespace
+
+void judgeGroup(const v1::Group &group, uintptr_t origin, uintptr_t pointer, unsigned helpers) {
+  for (const v1::Member &access : group)
+    judge(access, origin, pointer + access.offset, helpers);
 }
 
 } // namespace secheap::checks

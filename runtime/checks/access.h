@@ -1,13 +1,10 @@
-// The verdict on a load or store that failed its inline check.
+// The verdict on loads and stores that failed their inline check.
 #pragma once
 
-#include "secheap/abi.h"
-
-#include <stddef.h>
+#include "secheap/inline_abi.h"
 
 namespace secheap::checks {
 
-void judgeAccess(const abi::Site *site, uintptr_t origin, uintptr_t address, size_t bytes,
-                 bool writes);
+void judgeGroup(const abi::v1::Group &group, uintptr_t origin, uintptr_t pointer, unsigned helpers);
 
 } // namespace secheap::checks

@@ -4,7 +4,7 @@
 
 using namespace secheap;
 
-extern "C" SECHEAP_EXPORT void __secheap_check_v1(const abi::Site *site, const void *origin,
-                                                  const void *address, uint64_t shape) {
-  checks::judgeAccess(site, addressOf(origin), addressOf(address), shape / 2, shape % 2 != 0);
+extern "C" SECHEAP_EXPORT void __secheap_check_v1(const void *origin, const void *pointer,
+                                                  const abi::v1::Group *group, unsigned helpers) {
+  checks::judgeGroup(*group, addressOf(origin), addressOf(pointer), helpers);
 }

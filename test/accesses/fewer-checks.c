@@ -11,7 +11,7 @@ int table[100];
 void not_on_the_heap(int i) { table[i] = 1; }
 
 // CHECK-LABEL: @visible_allocation(
-// CHECK-NOT: {{__secheap_root_v1|@secheap.check}}
+// CHECK-NOT: {{__secheap_root_v1|@secheap.c}}
 // CHECK: ret
 int *visible_allocation(void) {
   int *p = malloc(12);
@@ -28,10 +28,32 @@ void one_check(long *p) { p[7] = p[0] + p[3]; }
 
 // CHECK-LABEL: @still_vectorized(
 // CHECK: vector.body.unchecked:
-// CHECK-NOT: @secheap.check
+// CHECK-NOT: @secheap.c
 // CHECK: store <4 x i32>
 // CHECK: br i1 {{.*}}label %vector.body.unchecked
 void still_vectorized(int *p, long count) {
   for (long i = 0; i < count; i++)
     p[i] += 3;
+}
+
+void anything(void);
+
+// CHECK-LABEL: @outlasts_calls(
+// CHECK: __secheap_root_v1
+// CHECK-NOT: __secheap_root_v1
+// CHECK: ret
+void outlasts_calls(long *p, int rounds) {
+  p[0] = 1;
+  for (int i = 0; i < rounds; i++) {
+    anything();
+    p[i] = 2;
+  }
+}
+
+// CHECK-LABEL: @rare_path(
+// CHECK-NOT: __secheap_root_v1
+// CHECK: @secheap.check
+void rare_path(long *p, int failed) {
+  if (__builtin_expect(failed, 0))
+    p[0] = 1;
 }

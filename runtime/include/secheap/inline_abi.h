@@ -4,7 +4,7 @@
 // the cold function, which is slow but exact.
 #pragma once
 
-#include <stdint.h>
+#include "secheap/abi.h"
 
 namespace secheap::abi::v1 {
 
@@ -22,10 +22,27 @@ inline constexpr unsigned kReciprocalShift = 44;
 // The 64-bit words of a table. The 16-bit states start at word kStates.
 enum TableWord : uint8_t { kBase, kMask, kReciprocal, kSlotSize, kStates = 6 };
 
-// void (const Site *, const void *origin, const void *address, uint64_t bytes * 2 + isWrite)
+// One access, at a constant offset from its group's pointer.
+struct Member {
+  Site site;
+  int32_t offset;
+  uint32_t shape; // Its bytes times 2, plus 1 if it writes.
+};
+
+// Accesses that share a check. They lie in [low, high), and follow this in the order that they run.
+struct Group {
+  int32_t low;
+  int32_t high;
+  uint32_t count;
+
+  const Member *begin() const { return reinterpret_cast<const Member *>(this + 1); }
+  const Member *end() const { return begin() + count; }
+};
+
+// void (const void *origin, const void *pointer, const Group *, unsigned helpers)
 //
-// Looks again at an access that failed its inline check; `origin` is the pointer that the address
-// derives from. It is called through a thunk in the object, which saves the caller's registers.
+// Looks again at a group that failed its inline check; `origin` is what `pointer` derives from. It
+// is called through `helpers` frames in the object, which save the caller's registers.
 inline constexpr char kCheck[] = "__secheap_check_v1";
 
 } // namespace secheap::abi::v1

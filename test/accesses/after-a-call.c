@@ -1,0 +1,61 @@
+// A lookup outlasts a call only if the block does. A check that runs rarely is a call itself.
+//
+// RUN: %secheap_cc -fsanitize=secheap -fsanitize-secheap-level=all -O2 -g %s -o %t
+// RUN: %t right freed && %t right shrunk && %t right loop && %t right rare
+// RUN: %aborts %t wrong freed 2>&1 | FileCheck %s --check-prefix=FREED
+// RUN: %aborts %t wrong loop 2>&1 | FileCheck %s --check-prefix=FREED
+// RUN: %aborts %t wrong shrunk 2>&1 | FileCheck %s --check-prefix=PAST -DFUNCTION=resize_between
+// RUN: %aborts %t wrong rare 2>&1 | FileCheck %s --check-prefix=PAST -DFUNCTION=rarely
+//
+// FREED: heap-use-after-free in a store
+// PAST: 1 byte past the end of a 100-byte block
+// PAST-NEXT: #0 0x{{[0-9a-f]+}} in [[FUNCTION]]
+
+#include "testing.h"
+
+#define OUT_OF_LINE __attribute__((noinline))
+
+OUT_OF_LINE static void free_if(bool frees, char *block) {
+  if (frees)
+    free(OPAQUE(block));
+}
+
+OUT_OF_LINE static void resize_in_place(char *block, size_t size) {
+  REQUIRE(OPAQUE(realloc(OPAQUE(block), size)) == block);
+}
+
+OUT_OF_LINE static void free_between(char *block, bool frees) {
+  block[1] = 1;
+  free_if(frees, block);
+  block[1] = 2;
+}
+
+OUT_OF_LINE static void resize_between(char *block, size_t size) {
+  block[1] = 1;
+  resize_in_place(block, size);
+  block[100] = 2;
+}
+
+OUT_OF_LINE static void free_in_loop(char *block, int rounds, int freeing_round) {
+  for (int round = 0; round < rounds; round++) {
+    block[round] = 1;
+    free_if(round == freeing_round, block);
+  }
+}
+
+OUT_OF_LINE static void rarely(char *block, size_t index) {
+  if (__builtin_expect(index > 90, 0))
+    block[index] = 1;
+}
+
+int main(int argc, char **argv) {
+  const bool wrong = is_wrong(argv);
+  if (argv[2][0] == 'f')
+    free_between(allocate(8), wrong);
+  else if (argv[2][0] == 's') // The twin grows, so its first bounds are too small.
+    resize_between(allocate(wrong ? 104 : 100), wrong ? 100 : 104);
+  else if (argv[2][0] == 'l')
+    free_in_loop(allocate(50), OPAQUE(50), wrong ? 48 : 49);
+  else
+    rarely(allocate(100), 99 + wrong);
+}
