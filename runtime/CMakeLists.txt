@@ -7,6 +7,7 @@ option(SECHEAP_DEBUG "Assert the runtime's invariants" OFF)
 set(core_sources
     base/chacha.cpp base/text.cpp
     os/clock.cpp os/lock.cpp os/memory.cpp os/module.cpp os/process.cpp
+    os/child.cpp os/confine.cpp os/futex.cpp
     os/code.cpp os/elf_file.cpp os/stack_range.cpp os/tool.cpp
     options/parser.cpp options/scanner.cpp options/table.cpp
     map/freed_large.cpp map/lookup.cpp map/metadata.cpp map/page_map.cpp
@@ -22,6 +23,9 @@ set(core_sources
     backend/queues.cpp backend/host/host.cpp
     backend/local/arenas.cpp backend/local/careful.cpp backend/local/isolated.cpp
     backend/local/local.cpp backend/local/thread_cache.cpp
+    backend/server/channel.cpp backend/server/connection.cpp backend/server/launch.cpp
+    backend/server/ledger.cpp backend/server/process.cpp backend/server/server.cpp
+    backend/server/service.cpp
     checks/indirect.cpp checks/stand_in.cpp
     checks/convert.cpp checks/iconv.cpp checks/number.cpp checks/string_search.cpp
     checks/access.cpp checks/declared.cpp checks/print_into.cpp

@@ -22,6 +22,14 @@ constexpr size_t alignUp(size_t n, size_t alignment) {
 constexpr unsigned floorLog2(size_t n) { return 63 - __builtin_clzll(n); }
 constexpr size_t ceilPowerOfTwo(size_t n) { return n <= 1 ? 1 : size_t{2} << floorLog2(n - 1); }
 
+// The builtin may become a call into libgcc.
+constexpr unsigned countBits(uint64_t bits) {
+  unsigned count = 0;
+  for (; bits != 0; bits &= bits - 1)
+    count++;
+  return count;
+}
+
 // Sizes that would wrap become SIZE_MAX, which no block can hold.
 constexpr size_t saturatingAdd(size_t a, size_t b) {
   size_t sum = 0;

@@ -7,8 +7,6 @@
 
 namespace secheap::entry {
 
-inline constexpr size_t kFreePrefetchBytes = 128;
-
 // These set errno if they fail.
 void *allocateSlowly(const backend::Request &request);
 void *allocateSlowly(size_t size, size_t alignment = heap::kMinAlignment, bool zeroed = false,
@@ -54,9 +52,7 @@ SECHEAP_INLINE void releaseOr(const Gate &gate, void *block, Otherwise otherwise
   map::Slot slot;
   if (SECHEAP_UNLIKELY(!findSound(gate, block, slot) || !heap::claim(slot, map::kFree)))
     return otherwise();
-  // Blocks that were made together lie in one stretch, and a collector frees them together.
-  __builtin_prefetch(pointerTo(addressOf(block) - kFreePrefetchBytes), 0, 2);
-  __builtin_prefetch(pointerTo(addressOf(block) + kFreePrefetchBytes), 0, 2);
+  heap::prefetchAround(addressOf(block));
   if (SECHEAP_UNLIKELY(heap::countFree(slot.table)))
     heap::attend(slot.table);
 }

@@ -1,6 +1,7 @@
 // The functions of secheap.h that allocate, or look at the whole heap.
 #include "backend/local/isolated.h"
 #include "backend/local/thread_cache.h"
+#include "backend/server/server.h"
 #include "entry/allocate.h"
 #include "entry/api.h"
 #include "entry/standing.h"
@@ -34,6 +35,7 @@ void *allocateIn(secheap_heap *home, size_t size, size_t alignment, bool zeroed)
 __attribute__((destructor(102))) void checkAtExit() {
   if (options->check_neighbours)
     heap::checkEveryBlock({"exit"});
+  backend::server::settleFrees("exit");
 }
 
 } // namespace
@@ -115,8 +117,10 @@ void secheap_own_get_stats(secheap_stats *stats, size_t size) {
 }
 
 size_t secheap_own_check_heap() {
-  const entry::Copy *other = otherCopy();
-  return other ? other->check_heap() : heap::checkEveryBlock({"secheap_check_heap"});
+  if (const entry::Copy *other = otherCopy())
+    return other->check_heap();
+  backend::server::settleFrees("secheap_check_heap");
+  return heap::checkEveryBlock({"secheap_check_heap"});
 }
 
 void secheap_own_purge() {

@@ -2,6 +2,7 @@
 
 #include "backend/host/host.h"
 #include "backend/local/local.h"
+#include "backend/server/server.h"
 #include "entry/fork.h"
 #include "entry/hooks.h"
 #include "entry/new.h"
@@ -48,12 +49,18 @@ void readOptions(bool quietly) {
   }
 }
 
+backend::Backend startBackend(const Standing &standing) {
+  if (standing.role == Standing::Guest)
+    return backend::host::start(standing.host);
+  const backend::Backend local = backend::local::start();
+  return options->backend == BackendKind::Server ? backend::server::start(local) : local;
+}
+
 void start() {
   const Standing standing = findStanding();
   readOptions(!standing.speaks);
   os::findLibc();
-  process.value.backend = standing.role == Standing::Guest ? backend::host::start(standing.host)
-                                                           : backend::local::start();
+  process.value.backend = startBackend(standing);
   process.value.server = standing.server;
   process.value.ownsMalloc = standing.role == Standing::Owner;
   process.value.ownsNew = process->ownsMalloc && !programReplacesNew();

@@ -1,4 +1,5 @@
 // What stats=1 prints: the heap's use, and the protections that are really in force.
+#include "backend/server/server.h"
 #include "entry/start.h"
 #include "heap/address_space.h"
 #include "heap/guards.h"
@@ -53,7 +54,7 @@ void printGuards() {
 
 void printOptions() {
   for (const OptionRow &row : kOptionRows) {
-    if (Text(row.name) == "help" || Text(row.name) == "stats")
+    if (Text(row.name) == "help" || Text(row.name) == "stats" || Text(row.name) == "backend")
       continue;
     Line line(row.name);
     row.describeValue(options.value, line);
@@ -66,7 +67,7 @@ __attribute__((destructor(101))) void printStats() {
     return;
   FixedText<64> title;
   report::print(title.add("==").decimal(os::processId()).add("==SecHeap: statistics").text());
-  Line("backend").add("local");
+  Line("backend").add(backend::server::isKeeper() ? "server" : "local");
   printUse();
   printEntropy();
   printGuards();

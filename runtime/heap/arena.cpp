@@ -18,7 +18,7 @@ RunStore sharedRuns[kMostBuckets];
 
 } // namespace
 
-Arena *Arena::create(bool isolated) {
+Arena *Arena::create(Use use) {
   struct WithRuns {
     Arena arena;
     RunStore runs;
@@ -27,8 +27,8 @@ Arena *Arena::create(bool isolated) {
   if (!made)
     return nullptr;
   Arena *arena = &made->arena;
-  arena->isolated = isolated;
-  arena->runs = isolated ? &made->runs : sharedRuns;
+  arena->use = use;
+  arena->runs = arena->isIsolated() ? &made->runs : sharedRuns;
   const os::Locked locked(listLock);
   arena->older = newest.load();
   newest.release(arena);
@@ -37,19 +37,50 @@ Arena *Arena::create(bool isolated) {
 
 Arena *Arena::first() { return newest.acquire(); }
 
+Pool *Arena::poolFor(Lane lane) {
+  return pools[lane] ? pools[lane] : pools[lane] = Pool::create(*this, lane);
+}
+
 size_t Arena::draw(Lane lane, Draw *out, size_t wanted) {
   const os::Locked locked(lock);
-  Pool *&pool = pools[lane];
-  if (!pool && !(pool = Pool::create(*this, lane)))
-    return 0;
-  return pool->draw(out, wanted);
+  Pool *pool = poolFor(lane);
+  return pool ? pool->draw(out, wanted) : 0;
+}
+
+Slab *Arena::lend(Lane lane) {
+  const os::Locked locked(lock);
+  Pool *pool = poolFor(lane);
+  Slab *slab = pool ? addSlab(*pool) : nullptr;
+  if (slab) {
+    slab->freshFrom = slab->stateCount;
+    slab->table.countdown.store(kOnLoan);
+    pool->prefaultIfGrowing(*slab);
+  }
+  return slab;
+}
+
+void Arena::takeBack(Slab *slab) {
+  const os::Locked locked(lock);
+  releaseSlab(slab);
+}
+
+void Arena::endLoans() {
+  const os::Locked locked(lock);
+  use = Use::Shared;
+  for (Slab *slab = slabs.front(), *following = nullptr; slab; slab = following) {
+    following = SlabList::after(slab);
+    for (size_t index = 0; index < slab->stateCount; index++)
+      if (slab->table.states()[index].load() == map::kNeverUsed)
+        slab->table.states()[index].store(map::kFree);
+    slab->pool.load()->review(slab);
+  }
 }
 
 Slab *Arena::addSlab(Pool &pool) {
   Slab *slab = Slab::create(pool.sizeClass, runs[pool.bucket], random());
   if (slab) {
     slab->bucket = pool.bucket;
-    slab->isIsolated = isolated;
+    slab->isIsolated = isIsolated();
     slab->pool.release(&pool);
     slabs.pushBack(slab);
     slabCount++;
@@ -77,6 +108,8 @@ void Arena::attend(Slab *slab) {
 void Arena::audit() {
   if (!lock.tryLock())
     return;
+  if (use == Use::Lending)
+    return lock.unlock();
   forEachPool([](Pool &pool) {
     if (kSlotSizes[pool.sizeClass] >= kLeastDrainedSlot &&
         ++pool.idlePeriods == kPeriodsBeforeDrain)
@@ -102,6 +135,8 @@ void Arena::audit() {
 bool Arena::trim() {
   bool any = false;
   const os::Locked locked(lock);
+  if (use == Use::Lending)
+    return false;
   forEachPool([](Pool &pool) { pool.drain(); });
   for (Slab *slab = slabs.front(), *following = nullptr; slab; slab = following) {
     following = SlabList::after(slab);

@@ -9,14 +9,19 @@ namespace secheap::heap {
 
 class Arena {
 public:
-  // Null if there is no memory. An arena lasts as long as the process. An isolated one shares no
-  // addresses with any other.
-  static Arena *create(bool isolated = false);
+  enum class Use : uint8_t {
+    Shared,
+    Isolated, // It shares no addresses with any other.
+    Lending,  // Its slabs are on loan to the keeper.
+  };
+
+  // Null if there is no memory. An arena lasts as long as the process.
+  static Arena *create(Use use = Use::Shared);
 
   // Of a slab that cannot be released meanwhile.
   static Arena &of(map::SlotTable *table) { return *Slab::of(table)->pool.load()->arena; }
 
-  bool isIsolated() const { return isolated; }
+  bool isIsolated() const { return use == Use::Isolated; }
 
   // Newest first. The list needs no lock.
   static Arena *first();
@@ -36,6 +41,13 @@ public:
 
   // Frees every block at once. No thread may be using the arena, or hold draws from it.
   void clear();
+
+  // For the keeper: a new slab, or null if there is no memory; and the end of one that is empty.
+  Slab *lend(Lane lane);
+  void takeBack(Slab *slab);
+
+  // The slot tables become the record again, and the arena a shared one.
+  void endLoans();
 
   Quarantine quarantine;
   Link<Arena> whileSpare; // For whoever keeps cleared arenas.
@@ -59,11 +71,12 @@ private:
       if (pools[lane])
         visit(*pools[lane]);
   }
+  Pool *poolFor(Lane lane);
   Slab *addSlab(Pool &pool);
   void releaseSlab(Slab *slab);
 
   os::Lock lock;
-  bool isolated;
+  Use use;
   RunStore *runs; // One for each bucket. An isolated arena uses only the untyped one.
   Arena *older;
   SlabList slabs; // The next to be audited first.

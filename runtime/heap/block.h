@@ -2,6 +2,7 @@
 #pragma once
 
 #include "heap/canary.h"
+#include "heap/keeper.h"
 #include "map/lookup.h"
 
 #include <sys/single_threaded.h>
@@ -38,6 +39,13 @@ SECHEAP_INLINE bool claim(const map::Slot &slot, map::State next) {
   return true;
 }
 
+// Blocks that were made together lie in one stretch, and a collector frees them together.
+SECHEAP_INLINE void prefetchAround(uintptr_t freed) {
+  constexpr size_t kDistance = 128;
+  __builtin_prefetch(pointerTo(freed - kDistance), 0, 2);
+  __builtin_prefetch(pointerTo(freed + kDistance), 0, 2);
+}
+
 // Counts a slot that has just become free. True if its table is due for attend().
 SECHEAP_INLINE bool countFree(map::SlotTable *table) {
   const int64_t left = table->countdown.load() - 1;
@@ -50,7 +58,11 @@ void attend(map::SlotTable *table);
 
 // For a slot that the caller holds.
 SECHEAP_INLINE void makeFree(const map::Slot &slot) {
-  slot.table->states()[slot.index].release(map::kFree);
+  Atomic<map::State> &state = slot.table->states()[slot.index];
+  if (settings->keeper && slot.table->countdown.load() == kOnLoan &&
+      settings->keeper->takeBack({slot.table->base.load() + slot.index * slot.slotSize, &state}))
+    return;
+  state.release(map::kFree);
   if (countFree(slot.table))
     attend(slot.table);
 }

@@ -20,6 +20,7 @@ struct Large {
   Mapping mapping;
   Run *run; // Only if the block is crowded.
   Arena *home;
+  LargeEntry entry;
   map::SingleSlotTable table;
 
   static Large &of(map::SlotTable *table) {
@@ -85,6 +86,16 @@ bool resizeCrowded(Large &large, size_t open) {
   return true;
 }
 
+void withdraw(Large &large) {
+  if (settings->keeper)
+    settings->keeper->dropLarge(large.entry);
+}
+
+void admit(Large &large, size_t size) {
+  if (settings->keeper)
+    settings->keeper->admitLarge(large.entry, large.mapping.base, size + kSlack);
+}
+
 void publish(Large &large, size_t size) {
   large.table.header.base.store(large.mapping.base);
   large.table.header.slotSize.store(size + kSlack);
@@ -121,6 +132,7 @@ uintptr_t allocateLarge(size_t size, size_t alignment, bool zeroed, Arena *home)
     spareRecords.pushFront(large);
     return 0;
   }
+  admit(*large, size);
   noteInUse(open);
   const Mapping mapping = large->mapping;
   if ((zeroed || options->zero_on_free) && !clean)
@@ -143,10 +155,14 @@ uintptr_t resizeLarge(map::SlotTable *table, size_t size) {
   const size_t open = openBytesFor(size);
   const size_t wasOpen = large.mapping.open;
   large.canary().erase();
-  if (open != wasOpen &&
-      !(large.run ? resizeCrowded(large, open) : large.mapping.resize(open, table))) {
-    publish(large, large.size());
-    return 0;
+  if (open != wasOpen) {
+    withdraw(large);
+    const bool resized = large.run ? resizeCrowded(large, open) : large.mapping.resize(open, table);
+    admit(large, resized ? size : large.size());
+    if (!resized) {
+      publish(large, large.size());
+      return 0;
+    }
   }
   publish(large, size);
   if (open > wasOpen)
@@ -159,6 +175,7 @@ uintptr_t resizeLarge(map::SlotTable *table, size_t size) {
 void releaseLarge(map::SlotTable *table) {
   Large &large = Large::of(table);
   const size_t open = large.mapping.open;
+  withdraw(large);
   {
     const os::Locked locked(lock);
     liveBlocks.remove(&large);
@@ -176,6 +193,8 @@ void releaseLarge(map::SlotTable *table) {
 }
 
 Arena *homeOfLarge(map::SlotTable *table) { return Large::of(table).home; }
+
+LargeEntry entryOfLarge(map::SlotTable *table) { return Large::of(table).entry; }
 
 void releaseLargeOf(const Arena *home) {
   List<Large, &Large::leaving> found;

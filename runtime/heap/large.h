@@ -5,8 +5,7 @@
 // has them.
 #pragma once
 
-#include "map/slot_table.h"
-#include "os/lock.h"
+#include "heap/keeper.h"
 
 namespace secheap::heap {
 
@@ -16,6 +15,7 @@ class Arena;
 uintptr_t allocateLarge(size_t size, size_t alignment, bool zeroed, Arena *home);
 
 Arena *homeOfLarge(map::SlotTable *table);
+LargeEntry entryOfLarge(map::SlotTable *table);
 void releaseLargeOf(const Arena *home);
 
 // As heap::resize.

@@ -11,10 +11,7 @@ namespace {
 constexpr size_t kMostPrefaultedSlot = 528;
 constexpr size_t kSlabsBeforePrefault = 16;
 
-// How many free slots make a slab worth a scan. Fewer would cost time, and more would cost memory.
-int64_t scanThreshold(const Slab &slab) {
-  return slab.isSpacious() ? 1 : clamp<int64_t>(slab.usable / 10, 2, 64);
-}
+int64_t scanThreshold(const Slab &slab) { return scanThresholdFor(slab.slotSize(), slab.usable); }
 
 } // namespace
 
@@ -30,6 +27,13 @@ Pool *Pool::create(Arena &arena, Lane lane) {
     pool->capacity = capacity;
   }
   return pool;
+}
+
+// A class that has grown this far will go on, and canaries touch every page of small slots.
+void Pool::prefaultIfGrowing(const Slab &slab) const {
+  if (slabCount > kSlabsBeforePrefault && slab.run->zeroed &&
+      slab.slotSize() <= kMostPrefaultedSlot)
+    slab.prefault();
 }
 
 // Used slots come before new ones, which keeps the heap small and warm.
@@ -58,10 +62,8 @@ size_t Pool::gather(Draw *out, size_t wanted) {
         fresh = nullptr;
     } else if ((fresh = arena->addSlab(*this))) {
       fresh->table.countdown.store(scanThreshold(*fresh));
-      // A class that has grown this far will go on, and canaries touch every page of small slots.
-      if (filled == capacity && slabCount > kSlabsBeforePrefault && fresh->run->zeroed &&
-          fresh->slotSize() <= kMostPrefaultedSlot)
-        fresh->prefault();
+      if (filled == capacity)
+        prefaultIfGrowing(*fresh);
     } else {
       break;
     }
@@ -77,14 +79,7 @@ size_t Pool::draw(Draw *out, size_t wanted) {
       return 0;
   }
   const size_t count = gather(out, wanted);
-  const Random::Piece *choices = arena->random().take(count);
-  const size_t mask = capacity - 1;
-  for (size_t i = 0; i < count; i++) {
-    Draw &chosen = slots()[choices[i] & mask];
-    const Draw filler = out[i];
-    out[i] = chosen;
-    chosen = filler;
-  }
+  drawThrough(slots(), capacity, out, count, arena->random());
   return count;
 }
 

@@ -34,6 +34,8 @@ struct Pool {
   // Makes the pooled slots free again, so that their slabs can be released or purged.
   void drain();
 
+  void prefaultIfGrowing(const Slab &slab) const;
+
   Draw *slots() { return reinterpret_cast<Draw *>(this + 1); }
 
 private:

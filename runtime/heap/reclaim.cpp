@@ -67,6 +67,8 @@ void decayIfDue() {
     return;
   for (Arena *arena = Arena::first(); arena; arena = arena->next())
     arena->audit();
+  if (settings->keeper)
+    settings->keeper->audit();
   // A program that slept through several periods is not made to wait for them again.
   const uint32_t periods =
       kIdlePeriods - min<uint64_t>(kIdlePeriods - 1, (now - end) / kPeriodNanoseconds);
@@ -75,7 +77,7 @@ void decayIfDue() {
 }
 
 bool trim() {
-  bool any = false;
+  bool any = settings->keeper && settings->keeper->trim();
   for (Arena *arena = Arena::first(); arena; arena = arena->next())
     any |= arena->trim();
   any |= idleBytes() != 0;
@@ -93,6 +95,8 @@ bool makeRoomFor(size_t size) {
 }
 
 void visitLocks(os::LockVisitor visit) {
+  if (settings->keeper)
+    settings->keeper->visitLocks(visit);
   Arena::visitLocks(visit);
   visitLargeLock(visit);
   visitLargeCacheLock(visit);

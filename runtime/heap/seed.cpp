@@ -36,6 +36,22 @@ void advanceSeed() {
 // advanceSeed() has set this child apart already, and a sandbox may forbid getpid.
 void startChildSeed() { startGeneration(UINT32_MAX); }
 
+uint64_t takeRandomWord() {
+  const os::Locked locked(lock);
+  if (settings->generation->load() == 0)
+    startGeneration(os::processId());
+  return master.next<uint64_t>();
+}
+
+void mixIntoSeeds(const ChaChaKey &key) {
+  const os::Locked locked(lock);
+  auto mixed = master.next<ChaChaKey>();
+  for (size_t index = 0; index < sizeof key.words / sizeof *key.words; index++)
+    mixed.words[index] ^= key.words[index];
+  master.seed(mixed);
+  settings->generation->store(++lastGeneration);
+}
+
 void visitSeedLock(os::LockVisitor visit) { visit(lock); }
 
 void Stream::renew() {

@@ -18,6 +18,11 @@ void advanceSeed();
 // the generation instead, and the next draw notices.
 void startChildSeed();
 
+uint64_t takeRandomWord();
+
+// Every stream takes a new key, which also depends on this one.
+void mixIntoSeeds(const ChaChaKey &key);
+
 void visitSeedLock(os::LockVisitor visit);
 
 // All zeroes is a valid one. Its owner's lock protects it.

@@ -13,14 +13,16 @@ Atomic<uint32_t> fallbackGeneration;
 
 // Below the kernel's own choices, so that the two never meet, and near them, so that it suits any
 // width of address. It stays random when the kernel's randomization is off.
-uintptr_t randomAddressBelow(uintptr_t kernelChoice, Random &random) {
-  const uintptr_t distance = kernelChoice / 512 + random.below(kernelChoice / 256);
+uintptr_t randomAddressBelow(uintptr_t kernelChoice, uint64_t random) {
+  const uintptr_t distance = kernelChoice / 512 + random % (kernelChoice / 256);
   return alignDown(kernelChoice - distance, map::kChunkSize);
 }
 
 } // namespace
 
 os::Sealed<Settings> settings = {};
+
+uintptr_t randomAddress() { return randomAddressBelow(settings->anchor, takeRandomWord()); }
 
 uint8_t entropyBitsFor(size_t slotSize, const Options &chosen) {
   constexpr unsigned kLeastCapped = 4;
@@ -60,8 +62,8 @@ void start() {
   made.bucketKeys[1] = random.next<uint64_t>() | 1;
   made.pointerBuckets = options->type_buckets;
   const uintptr_t kernelChoice = pages != 0 ? pages : addressOf(&settings);
-  made.anchor = randomAddressBelow(kernelChoice, random);
-  map::placeMetadataAt(randomAddressBelow(kernelChoice, random));
+  made.anchor = randomAddressBelow(kernelChoice, random.next<uint64_t>());
+  map::placeMetadataAt(randomAddressBelow(kernelChoice, random.next<uint64_t>()));
 }
 
 } // namespace secheap::heap

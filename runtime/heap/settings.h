@@ -7,6 +7,8 @@
 
 namespace secheap::heap {
 
+struct Keeper;
+
 struct Settings {
   uint64_t canaryKeys[2];
   uint64_t bucketKeys[2];
@@ -16,7 +18,8 @@ struct Settings {
   uintptr_t anchor; // A random address. Regions go below it, and large blocks above.
   bool hasMarkers;  // Guard markers work, and are wanted.
   bool keepsMarks;
-  bool isCareful; // Some option needs to see every allocation or every free.
+  bool isCareful;       // Some option needs to see every allocation or every free.
+  const Keeper *keeper; // Usually null.
   uint8_t entropyBits[kClassCount];
 };
 
@@ -24,6 +27,9 @@ extern SECHEAP_HIDDEN os::Sealed<Settings> settings;
 
 // Needs the options. Nothing else in heap/ may run before it.
 void start();
+
+// Somewhere that is probably vacant, and unrelated to any other mapping.
+uintptr_t randomAddress();
 
 uint8_t entropyBitsFor(size_t slotSize, const Options &chosen);
 

@@ -20,7 +20,7 @@ Slab *takeRecord(SizeClass sizeClass) {
   }
   const size_t slotSize = kSlotSizes[sizeClass];
   const size_t bytes = slabBytesFor(slotSize);
-  const size_t stateCount = alignUp((bytes - 1) / slotSize + 1, kWideScan);
+  const size_t stateCount = stateCountFor(slotSize);
   const size_t marksAt = sizeof(map::SlotTable) + stateCount * sizeof(map::State);
   const size_t originsAt = marksAt + (settings->keepsMarks ? stateCount : 0);
   const size_t end = originsAt + (options->track_origins ? stateCount * sizeof(map::Origin) : 0);
@@ -89,13 +89,6 @@ void layOut(Slab &slab, Random &random) {
 }
 
 } // namespace
-
-size_t slabBytesFor(size_t slotSize) {
-  // Enough of both that the last guard and the tail waste little.
-  constexpr size_t kLeastPages = 16;
-  const size_t leastSlots = slotSize < kLeastSpacious ? 28 : 14;
-  return ceilPowerOfTwo(max(kLeastPages * os::pageSize(), leastSlots * slotSize));
-}
 
 Slab *Slab::create(SizeClass sizeClass, RunStore &runs, Random &random) {
   Slab *slab = takeRecord(sizeClass);

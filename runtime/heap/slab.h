@@ -5,14 +5,12 @@
 
 #include "heap/block.h"
 #include "heap/bucket.h"
+#include "heap/draw.h"
 #include "heap/run.h"
 
 namespace secheap::heap {
 
 struct Pool;
-
-// A pool of slots this large would keep megabytes resident for a few blocks.
-inline constexpr size_t kLeastSpacious = 16 * kKiB;
 
 struct Slab {
   enum class Stage : uint8_t {
@@ -25,9 +23,9 @@ struct Slab {
   Run *run;
   Link<Slab> inQueue;
   Link<Slab> inArena;
-  uint32_t stateCount; // Whole scans' worth, and enough for any offset in the run.
-  uint32_t usable;     // Slots that can be handed out.
-  uint32_t freshFrom;  // No slot from here on has been drawn.
+  uint32_t stateCount;
+  uint32_t usable;    // Slots that can be handed out.
+  uint32_t freshFrom; // No slot from here on has been drawn.
   uint32_t freeAtAudit;
   uint64_t emptied; // In a spacious slab, the free slots whose pages have gone back to the kernel.
   SizeClass sizeClass;
@@ -64,8 +62,6 @@ struct Slab {
   // Returns to the kernel the pages that hold only free slots. True if there were any.
   bool purge();
 };
-
-size_t slabBytesFor(size_t slotSize);
 
 void visitSlabLock(os::LockVisitor visit);
 

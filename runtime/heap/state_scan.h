@@ -1,6 +1,7 @@
 // Looks at many slot states at once.
 #pragma once
 
+#include "heap/draw.h"
 #include "map/slot_table.h"
 
 #if defined(__x86_64__)
@@ -12,8 +13,6 @@
 namespace secheap::heap {
 
 inline constexpr size_t kScanWidth = 16;
-// A loop over the matches ends by a branch that cannot be foreseen, so refills take more at once.
-inline constexpr size_t kWideScan = 64;
 
 // Frees race with these plain loads. Each state is read whole, and one that is missed is found by
 // a later scan; whoever takes a slot reads its state again, atomically.

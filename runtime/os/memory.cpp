@@ -1,5 +1,6 @@
 #include "os/memory.h"
 
+#include "base/atomic.h"
 #include "base/bits.h"
 #include "os/syscall.h"
 
@@ -36,7 +37,13 @@ bool advise(uintptr_t address, size_t bytes, int advice) {
 } // namespace
 
 #if !defined(__x86_64__)
-size_t pageSize() { return getauxval(AT_PAGESZ); }
+// Kept, since the heap server asks when it has no libc any more.
+size_t pageSize() {
+  static Atomic<size_t> known;
+  if (SECHEAP_UNLIKELY(known.load() == 0))
+    known.store(getauxval(AT_PAGESZ));
+  return known.load();
+}
 #endif
 
 MapResult mapAt(uintptr_t address, size_t bytes, Protection protection) {

@@ -41,8 +41,7 @@ unsigned processorCount() {
     return bytes == -EINVAL ? sizeof mask * 8 : 1; // EINVAL: more than the mask holds.
   unsigned count = 0;
   for (size_t word = 0; word < bytes / sizeof *mask; word++)
-    for (uint64_t bits = mask[word]; bits != 0; bits &= bits - 1)
-      count++;
+    count += countBits(mask[word]);
   return max(count, 1U);
 }
 

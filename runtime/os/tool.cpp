@@ -1,10 +1,10 @@
 #include "os/tool.h"
 
+#include "os/child.h"
 #include "os/memory.h"
 #include "os/process.h"
 #include "os/syscall.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <sched.h>
@@ -15,8 +15,6 @@
 namespace secheap::os {
 namespace {
 
-constexpr size_t kStackBytes = 64 * kKiB;
-constexpr long kCloseRange = 436; // Older headers lack the name.
 constexpr long kUnknown = -1;
 
 // A number in one of /proc's status files. `label` starts with its line's only newline.
@@ -61,17 +59,14 @@ int becomeTool(void *context) {
 }
 
 // execve makes any child send SIGCHLD, so this process, which never calls it, stands between.
-int supervise(void *context) {
+void supervise(void *context) {
   Job &job = *static_cast<Job *>(context);
-  if (failed(call(kCloseRange, 0, ~0U, 0)))
-    for (int descriptor = 0; descriptor < 1024; descriptor++)
-      call(SYS_close, descriptor);
   int ends[2]; // They become 0 and 1.
   if (failed(call(SYS_pipe2, ends, 0)))
-    return 1;
+    return;
   const int tool = clone(becomeTool, pointerTo(job.toolStack), CLONE_VM | CLONE_VFORK, &job);
   if (tool < 0)
-    return 1;
+    return;
   call(SYS_close, STDOUT_FILENO);
   size_t size = 0;
   pollfd readable = {STDIN_FILENO, POLLIN, 0};
@@ -86,7 +81,6 @@ int supervise(void *context) {
   }
   call(SYS_kill, tool, SIGKILL);
   call(SYS_wait4, tool, 0, __WALL);
-  return 0;
 }
 
 } // namespace
@@ -120,22 +114,12 @@ bool findTool(Text name, TextBuffer &path) {
 
 // NOLINTNEXTLINE(readability-non-const-parameter): the supervisor writes it.
 Text runTool(const char *const *arguments, char *output, size_t capacity, unsigned seconds) {
-  const uintptr_t stacks = mapAligned(2 * kStackBytes, pageSize(), Protection::ReadWrite);
-  if (stacks == 0)
+  const uintptr_t stack = mapAligned(kChildStackBytes, pageSize(), Protection::ReadWrite);
+  if (stack == 0)
     return {};
-  Job job = {arguments, output, capacity, {seconds, 0}, stacks + kStackBytes, 0};
-  // Both children share our memory, so none of the program's handlers may run in them.
-  const uint64_t all = UINT64_MAX;
-  uint64_t before = 0;
-  call(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, sizeof all);
-  const int savedErrno = errno;
-  const int child =
-      clone(supervise, pointerTo(stacks + 2 * kStackBytes), CLONE_VM | CLONE_VFORK, &job);
-  if (child > 0)
-    call(SYS_wait4, child, 0, __WCLONE);
-  errno = savedErrno;
-  call(SYS_rt_sigprocmask, SIG_SETMASK, &before, 0, sizeof before);
-  unmap(stacks, 2 * kStackBytes);
+  Job job = {arguments, output, capacity, {seconds, 0}, stack + kChildStackBytes, 0};
+  runInChild(supervise, &job);
+  unmap(stack, kChildStackBytes);
   return {output, job.printed};
 }
 

@@ -144,7 +144,10 @@ Diagnosis diagnose(const Error &error, const Stack &stack) {
   static Origins origins;
   const Subject block = subjectOf(error);
   TextBuffer words(storage, sizeof storage);
-  (error.access == Access::PastWrite ? describeDamage : describeAccess)(words, error, block);
+  if (error.access == Access::None)
+    (error.address != 0 ? words.add("At ").hex(error.address).add(": ") : words).add(error.detail);
+  else
+    (error.access == Access::PastWrite ? describeDamage : describeAccess)(words, error, block);
   origins.allocated.count = origins.freed.count = 0;
   if (block.state != Subject::None)
     originsOf(block.start != 0 ? block.start : error.address, origins);

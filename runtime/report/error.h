@@ -13,6 +13,7 @@ enum class Access : uint8_t {
   Write,
   Free,
   PastWrite, // A write that is over, and shows only by the damage that it left.
+  None,      // The heap's own records are wrong. The detail says how.
 };
 
 // The function that the program called.
@@ -42,6 +43,9 @@ void raiseAt(const Error &error, const Stack &stack);
 
 // One line about SecHeap itself, such as a bad option.
 void warn(Text message);
+
+// A warning, and then the end of the program.
+[[noreturn]] void abortWith(Text message);
 
 // One line of output that the user asked for.
 void print(Text line);

@@ -42,6 +42,8 @@ void addBlock(TextBuffer &out, const Subject &block, uintptr_t address) {
 }
 
 Text nameOf(Access access) {
+  if (access == Access::None)
+    return "none";
   if (access == Access::Free)
     return "free";
   return access == Access::Read ? "read" : "write";

@@ -15,13 +15,15 @@ enum class Kind : uint8_t {
   GlobalBufferOverflow,
   ForeignWrite,
   FieldOverflow,
+  MetadataCorruption,
 };
 
 // In the order of Kind.
 inline constexpr const char *kKindNames[] = {
     "heap-buffer-overflow",   "heap-use-after-free",    "double-free",
     "invalid-free",           "alloc-dealloc-mismatch", "stack-buffer-overflow",
-    "global-buffer-overflow", "foreign-write",          "field-overflow"};
+    "global-buffer-overflow", "foreign-write",          "field-overflow",
+    "metadata-corruption"};
 
 constexpr Text nameOf(Kind kind) { return kKindNames[static_cast<size_t>(kind)]; }
 

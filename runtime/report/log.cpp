@@ -164,6 +164,11 @@ TextBuffer &addFailure(TextBuffer &out, long result) {
 
 void warn(Text message) { writeNotice(true, message); }
 
+void abortWith(Text message) {
+  warn(message);
+  Turn().abortProcess();
+}
+
 void print(Text line) { writeNotice(false, line); }
 
 } // namespace secheap::report

@@ -16,7 +16,7 @@ heap::Arena *createIsolated() {
     if (heap::Arena *arena = spare.popFront())
       return arena;
   }
-  return heap::Arena::create(true);
+  return heap::Arena::create(heap::Arena::Use::Isolated);
 }
 
 void destroyIsolated(heap::Arena *arena) {

@@ -17,6 +17,9 @@ namespace {
 bool draw(const Request &request, heap::SizeClass sizeClass, heap::Draw &slot) {
   if (request.home)
     return request.home->draw(sizeClass, &slot, 1) != 0;
+  const heap::Keeper *keeper = heap::settings->keeper;
+  if (keeper && keeper->draw(heap::laneOf(request.bucket, sizeClass), slot))
+    return slot.address != 0;
   return pop(request.bucket, sizeClass, slot) || drawAndRefill(request.bucket, sizeClass, slot);
 }
 

@@ -1,5 +1,5 @@
 // The heap makes do with the system calls that a sandbox written for glibc's allocator allows.
-// RUN: %each_way
+// RUN: %each_way_without_server
 
 #include "../Inputs/correct.h"
 

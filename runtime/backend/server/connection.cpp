@@ -1,0 +1,176 @@
+#include "backend/server/connection.h"
+
+#include "backend/server/launch.h"
+#include "heap/arena.h"
+#include "heap/large.h"
+#include "os/process.h"
+#include "report/error.h"
+#include "report/log.h"
+
+#include <errno.h>
+
+namespace secheap::backend::server {
+namespace {
+
+Shared noServer;
+
+struct AllLocked {
+  AllLocked() {
+    visitChannelLocks([](os::Lock &lock) { lock.lock(); });
+  }
+  ~AllLocked() {
+    visitChannelLocks([](os::Lock &lock) { lock.unlock(); });
+  }
+  AllLocked(const AllLocked &) = delete;
+  AllLocked &operator=(const AllLocked &) = delete;
+};
+
+void setShared(const Shared &shared) {
+  const uintptr_t page = addressOf(connection->shared);
+  os::protect(page, os::pageSize(), os::Protection::ReadWrite);
+  *connection->shared = shared;
+  os::seal(page, os::pageSize());
+}
+
+// Returns false if it had left already.
+bool leave() {
+  const AllLocked locked;
+  if (connection->hasLeft)
+    return false;
+  os::protect(addressOf(&connection), sizeof connection, os::Protection::ReadWrite);
+  connection.value.hasLeft = true;
+  connection.seal();
+  if (isConnected()) {
+    hangUp(*connection->shared);
+    setShared({});
+  }
+  if (connection->arena)
+    connection->arena->endLoans();
+  return true;
+}
+
+void giveUp(Failure failure) {
+  FixedText<160> line;
+  line.add("backend=server: cannot start the heap server: ").add(failure.step);
+  report::addFailure(line.add(": "), failure.error);
+  if (options->on_error == OnError::Abort)
+    report::abortWith(line.add("; on_error=log would go on as backend=local").text());
+  if (leave())
+    report::warn(line.add("; going on as backend=local").text());
+}
+
+// The server has no orders yet, so nothing here needs the arena's lock a second time.
+void describeHeap() {
+  heap::Arena &arena = *connection->arena;
+  Channel small(*connection->shared, 0);
+  arena.forEachSlab([&](heap::Slab &slab) { small.sendSlab(slab, arena); });
+  small.flush(arena);
+  Channel large(*connection->shared, connection->channels);
+  heap::forEachLarge([&](map::SlotTable &table) {
+    if (const heap::LargeEntry entry = heap::entryOfLarge(&table); entry.bytes != 0)
+      large.send(largeMessage(entry.base, entry.bytes), arena);
+  });
+  large.flush(arena);
+}
+
+Text wordsFor(Verdict verdict) {
+  switch (verdict) {
+  case Verdict::DoubleFree:
+    return "the heap server knows that the block was already freed";
+  case Verdict::InvalidFree:
+    return "the heap server has no record of such a block";
+  case Verdict::Overlap:
+    return "the heap server was offered memory that it has on record already";
+  case Verdict::Garbled:
+    return "the messages that wait for the heap server were overwritten";
+  case Verdict::NoMemory:
+    return "the heap server has run out of memory";
+  default:
+    return "the heap server has died";
+  }
+}
+
+} // namespace
+
+os::Sealed<Connection> connection = {{&noServer, nullptr, {}, 0, false}};
+ChannelLock channelLocks[kMostChannels + 1];
+Atomic<uint64_t> lastVerdict;
+
+Word largeMessage(uintptr_t base, size_t bytes) {
+  return message(Message::Large, alignUp(bytes, map::kChunkSize) >> map::kChunkShift,
+                 base >> map::kChunkShift);
+}
+
+void visitChannelLocks(os::LockVisitor visit) {
+  for (size_t index = 0; index <= connection->channels; index++)
+    visit(channelLocks[index].lock);
+}
+
+void startConnection(const Backend &slow) {
+  Connection &made = connection.value;
+  made.slow = slow;
+  made.channels = min<uint32_t>(2 * os::processorCount(), kMostChannels);
+  made.arena = heap::Arena::create(heap::Arena::Use::Lending);
+  const uintptr_t page = os::mapAligned(os::pageSize(), os::pageSize(), os::Protection::Read);
+  if (!made.arena || page == 0)
+    return giveUp({"mmap", -ENOMEM});
+  if (!os::wipeOnFork(page, os::pageSize()))
+    return giveUp({"madvise", -EINVAL});
+  made.shared = pointerTo<Shared>(page);
+  connection.seal();
+  connect();
+}
+
+bool connect() {
+  Failure failure;
+  if (const AllLocked locked; !connection->hasLeft && !isConnected()) {
+    Shared shared = {nullptr, nullptr, nullptr, connection->channels, heap::laneCount()};
+    failure = launch(shared);
+    if (!failure.step) {
+      lastVerdict.store(0);
+      setShared(shared);
+      describeHeap();
+    }
+  }
+  if (failure.step)
+    giveUp(failure);
+  return !connection->hasLeft;
+}
+
+void reportNews(const char *function, const char *damage) {
+  Word word = {};
+  bool hasDied = false;
+  if (const os::Locked locked(channelLocks[connection->channels].lock); isConnected()) {
+    const Board &board = *connection->shared->board;
+    hasDied = (board.life.acquire() & kServerDied) != 0;
+    word.bits = board.verdict.acquire();
+  }
+  const auto verdict = word.kind<Verdict>();
+  const uintptr_t address = word.low(map::kAddressBits);
+  report::Error error = {
+      report::Kind::MetadataCorruption, {function}, report::Access::None, address};
+  if (verdict == Verdict::DoubleFree || verdict == Verdict::InvalidFree) {
+    if (lastVerdict.exchange(word.bits) != word.bits)
+      report::raise(
+          {verdict == Verdict::DoubleFree ? report::Kind::DoubleFree : report::Kind::InvalidFree,
+           {"an earlier free"},
+           report::Access::Free,
+           address,
+           0,
+           map::describe(address),
+           0,
+           wordsFor(verdict)});
+    error.address = 0;
+  }
+  if (!damage && !hasDied && verdict < Verdict::Overlap)
+    return;
+  FixedText<96> detail;
+  error.detail = damage ? detail.add(damage).add(" was overwritten").text()
+                        : wordsFor(verdict < Verdict::Overlap ? Verdict::None : verdict);
+  if (!connection->hasLeft)
+    report::raise(error);
+  if (leave())
+    report::warn("going on as backend=local");
+}
+
+} // namespace secheap::backend::server

@@ -1,0 +1,48 @@
+// Whether this process has a server, and the locks of its channels.
+#pragma once
+
+#include "backend/backend.h"
+#include "backend/server/channel.h"
+#include "os/lock.h"
+
+namespace secheap::backend::server {
+
+struct Connection {
+  // On a read-only page that a fork wipes. So a child has no server until it needs one.
+  Shared *shared;
+  heap::Arena *arena; // It holds the slabs that are on loan.
+  Backend slow;       // It asks the keeper.
+  uint32_t channels;
+  bool hasLeft;
+};
+extern SECHEAP_HIDDEN os::Sealed<Connection> connection;
+
+struct alignas(64) ChannelLock {
+  os::Lock lock;
+};
+extern SECHEAP_HIDDEN ChannelLock channelLocks[kMostChannels + 1];
+extern SECHEAP_HIDDEN Atomic<uint64_t> lastVerdict;
+
+void startConnection(const Backend &slow);
+
+// Under any channel's lock.
+SECHEAP_INLINE bool isConnected() { return connection->shared->board != nullptr; }
+SECHEAP_INLINE bool hasNews() {
+  const Board &board = *connection->shared->board;
+  return (board.life.load() & kServerDied) || board.verdict.load() != lastVerdict.load();
+}
+
+// For these the caller holds no lock.
+
+// Starts a server, and tells it of every slab and large block. False if the heap goes on without.
+bool connect();
+
+// Reports what `damage` names, the server's verdict, or its death. If the program goes on and there
+// is no server to rely on, the heap does without one from now on.
+void reportNews(const char *function, const char *damage);
+
+void visitChannelLocks(os::LockVisitor visit);
+
+Word largeMessage(uintptr_t base, size_t bytes);
+
+} // namespace secheap::backend::server

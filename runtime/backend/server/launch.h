@@ -1,0 +1,20 @@
+// Starts a server process. A go-between makes it, so the program's descriptors are never touched,
+// and so that the server is no child of the program's.
+#pragma once
+
+#include "backend/server/protocol.h"
+
+namespace secheap::backend::server {
+
+struct Failure {
+  const char *step = nullptr; // Null if all went well.
+  long error = 0;
+};
+
+// Fills in the addresses of `shared`. No forked child inherits those mappings.
+Failure launch(Shared &shared);
+
+// Unmaps them, which ends the server.
+void hangUp(const Shared &shared);
+
+} // namespace secheap::backend::server

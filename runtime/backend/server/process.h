@@ -1,0 +1,23 @@
+// The life of the server process. It begins as a copy of the client, and keeps only the runtime's
+// own code and settings.
+#pragma once
+
+#include "backend/server/protocol.h"
+
+namespace secheap::backend::server {
+
+inline constexpr size_t kServerStackBytes = 128 * kKiB;
+
+struct Start {
+  Shared shared; // The board's addresses are only reserved.
+  uintptr_t stack;
+  int client;
+  long boardFile = -1;
+  long lifeline = -1;
+  long answer = -1; // A pipe, for 0 or -errno.
+};
+
+// Takes a Start, and never returns.
+int runServer(void *start);
+
+} // namespace secheap::backend::server

@@ -1,0 +1,91 @@
+#include "os/confine.h"
+
+#include "os/memory.h"
+#include "os/syscall.h"
+
+#include <elf.h>
+#include <linux/audit.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
+
+extern "C" void *__libc_stack_end;
+extern "C" SECHEAP_HIDDEN const Elf64_Ehdr __ehdr_start;
+
+namespace secheap::os {
+namespace {
+
+#if defined(__x86_64__)
+constexpr uint32_t kArchitecture = AUDIT_ARCH_X86_64;
+#else
+constexpr uint32_t kArchitecture = AUDIT_ARCH_AARCH64;
+#endif
+
+Range ownModule() {
+  const uintptr_t start = addressOf(&__ehdr_start);
+  const auto *headers = pointerTo<const Elf64_Phdr>(start + __ehdr_start.e_phoff);
+  uintptr_t low = UINTPTR_MAX;
+  uintptr_t high = 0;
+  for (size_t index = 0; index < __ehdr_start.e_phnum; index++) {
+    if (headers[index].p_type == PT_LOAD) {
+      low = min(low, headers[index].p_vaddr);
+      high = max(high, headers[index].p_vaddr + headers[index].p_memsz);
+    }
+  }
+  return {start, high - low};
+}
+
+// One sealed mapping makes the kernel refuse the whole range.
+void unmapAround(uintptr_t start, uintptr_t end) { // NOLINT(misc-no-recursion)
+  if (start >= end || unmap(start, end - start) || end - start == pageSize())
+    return;
+  const uintptr_t middle = alignDown(start + (end - start) / 2, pageSize());
+  unmapAround(start, middle);
+  unmapAround(middle, end);
+}
+
+} // namespace
+
+void detach(const char *name) {
+  call(SYS_setsid);
+  call(SYS_chdir, "/");
+  call(SYS_prctl, PR_SET_NAME, name);
+  call(SYS_prctl, PR_SET_DUMPABLE, 0);
+}
+
+void keepOnly(Range *kept, size_t count) {
+  const uintptr_t top = ceilPowerOfTwo(addressOf(__libc_stack_end)) - pageSize();
+  kept[count - 1] = ownModule();
+  uintptr_t from = 0;
+  for (; count != 0; count--) {
+    Range *lowest = kept;
+    for (size_t index = 1; index < count; index++)
+      lowest = kept[index].start < lowest->start ? &kept[index] : lowest;
+    unmapAround(from, lowest->start);
+    from = alignUp(lowest->start + lowest->bytes, pageSize());
+    *lowest = kept[count - 1];
+  }
+  unmapAround(from, top);
+}
+
+void allowOnly(const long *calls, size_t count) {
+  constexpr size_t kMostCalls = 16;
+  SECHEAP_ASSERT(count <= kMostCalls);
+  constexpr uint16_t kLoad = BPF_LD | BPF_W | BPF_ABS;
+  constexpr uint16_t kIfEqual = BPF_JMP | BPF_JEQ | BPF_K;
+  sock_filter steps[kMostCalls + 5];
+  uint16_t length = 0;
+  steps[length++] = {kLoad, 0, 0, offsetof(seccomp_data, arch)};
+  steps[length++] = {kIfEqual, 0, static_cast<uint8_t>(count + 1), kArchitecture};
+  steps[length++] = {kLoad, 0, 0, offsetof(seccomp_data, nr)};
+  for (size_t index = 0; index < count; index++)
+    steps[length++] = {kIfEqual, static_cast<uint8_t>(count - index), 0,
+                       static_cast<uint32_t>(calls[index])};
+  steps[length++] = {BPF_RET | BPF_K, 0, 0, SECCOMP_RET_KILL_PROCESS};
+  steps[length++] = {BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ALLOW};
+  const sock_fprog filter = {length, steps};
+  call(SYS_prctl, PR_SET_NO_NEW_PRIVS, 1);
+  call(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_TSYNC, &filter);
+}
+
+} // namespace secheap::os

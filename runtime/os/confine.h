@@ -1,0 +1,24 @@
+// What a forked helper does to stand apart from the program that it is a copy of.
+#pragma once
+
+#include "base/bits.h"
+
+namespace secheap::os {
+
+struct Range {
+  uintptr_t start;
+  size_t bytes;
+};
+
+// Leaves the terminal's session and the working folder, and bars debuggers and core files.
+void detach(const char *name);
+
+// Unmaps all but these ranges and the runtime's own module. libc and the thread's TLS go too. It
+// reorders `kept`, whose last entry it fills in itself.
+void keepOnly(Range *kept, size_t count);
+
+// From now on, in every thread, any other system call ends the process. Does nothing where the
+// kernel has no filters.
+void allowOnly(const long *calls, size_t count);
+
+} // namespace secheap::os
