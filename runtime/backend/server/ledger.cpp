@@ -18,7 +18,7 @@ void queueIfDue(Shelf &shelf) {
     return;
   shelf.stage = Shelf::Stage::Queued;
   shelf.cursor = 0;
-  shelf.stock->queued.pushBack(&shelf);
+  shelf.stock->queued.pushFront(&shelf);
 }
 
 // Moves the slots that `select` picks to the pool's side, from `group` on. Returns how many.
@@ -182,7 +182,7 @@ Verdict Ledger::free(uintptr_t address) {
   return Verdict::None;
 }
 
-void Ledger::markFree(Shelf &shelf, size_t index) {
+SECHEAP_INLINE void Ledger::markFree(Shelf &shelf, size_t index) {
   SlotBits &bits = shelf.bits()[index / kGroup];
   bits.free |= bitOf(index);
   bits.out &= ~bitOf(index);

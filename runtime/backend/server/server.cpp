@@ -28,7 +28,7 @@ SECHEAP_NOINLINE size_t lockAnother() {
 }
 
 SECHEAP_INLINE size_t lockAny() {
-  const size_t index = favourite;
+  const size_t index = __libc_single_threaded ? 0 : favourite;
   return SECHEAP_LIKELY(index < connection->channels && channelLocks[index].lock.tryLock())
              ? index
              : lockAnother();
@@ -175,7 +175,16 @@ SECHEAP_NOINLINE void *allocateInstead(const Request &request, uint64_t refused)
   return connection->slow.allocate(request);
 }
 
-void *allocate(const Request &request) {
+// For steps that neither wait nor report. A lone thread needs no lock.
+template <bool kIsAlone, class Step> SECHEAP_INLINE bool briefly(Step step) {
+  const size_t index = kIsAlone ? 0 : lockAny();
+  const bool isDone = isConnected() && step(Channel(*connection->shared, index));
+  if (!kIsAlone)
+    channelLocks[index].lock.unlock();
+  return isDone;
+}
+
+template <bool kIsAlone> SECHEAP_NOINLINE void *allocateAs(const Request &request) {
   if (request.size >= heap::kLargeSize || request.alignment != heap::kMinAlignment ||
       request.zeroed || request.grown || request.home)
     return connection->slow.allocate(request);
@@ -184,30 +193,37 @@ void *allocate(const Request &request) {
   const heap::Lane lane = heap::laneOf(request.bucket, sizeClass);
   uint64_t drawn = 0;
   heap::Draw slot;
-  const size_t index = lockAny();
-  const bool isDone = isConnected() && !hasNews() &&
-                      Channel(*connection->shared, index).pop(lane, slotSize, drawn) &&
-                      takeSlot(drawn, slot);
-  channelLocks[index].lock.unlock();
+  const bool isDone = briefly<kIsAlone>([&](Channel channel) __attribute__((always_inline)) {
+    return !hasNews() && channel.pop(lane, slotSize, drawn) && takeSlot(drawn, slot);
+  });
   return SECHEAP_LIKELY(isDone) ? heap::activate(slot, request.size, slotSize)
                                 : allocateInstead(request, drawn);
 }
 
-void release(void *block, const Disposal &disposal) {
+template <bool kIsAlone> SECHEAP_NOINLINE void releaseAs(void *block, const Disposal &disposal) {
   const uintptr_t address = addressOf(block);
   map::SlotTable *table = map::tableAt(address);
   if (SECHEAP_LIKELY(table && table->countdown.load() == heap::kOnLoan)) {
     const map::Slot slot = map::slotAt(table, address);
-    const size_t index = lockAny();
-    const bool isDone = isConnected() && Channel(*connection->shared, index).hasRoom() &&
-                        heap::isSound(address, slot) && heap::claim(slot, map::kFree);
-    if (SECHEAP_LIKELY(isDone))
-      Channel(*connection->shared, index).append({address});
-    channelLocks[index].lock.unlock();
+    const bool isDone = briefly<kIsAlone>([&](Channel channel) __attribute__((always_inline)) {
+      if (SECHEAP_UNLIKELY(!channel.hasRoom() || !heap::isSound(address, slot) ||
+                           !heap::claim(slot, map::kFree)))
+        return false;
+      channel.append({address});
+      return true;
+    });
     if (SECHEAP_LIKELY(isDone))
       return heap::prefetchAround(address);
   }
   connection->slow.release(block, disposal);
+}
+
+void *allocate(const Request &request) {
+  return __libc_single_threaded ? allocateAs<true>(request) : allocateAs<false>(request);
+}
+
+void release(void *block, const Disposal &disposal) {
+  __libc_single_threaded ? releaseAs<true>(block, disposal) : releaseAs<false>(block, disposal);
 }
 
 constexpr heap::Keeper kKeeper = {draw,  takeBack, admitLarge,       dropLarge,
