@@ -11,6 +11,7 @@ set(core_sources
     os/code.cpp os/elf_file.cpp os/stack_range.cpp os/tool.cpp
     options/parser.cpp options/scanner.cpp options/table.cpp
     map/freed_large.cpp map/lookup.cpp map/metadata.cpp map/page_map.cpp
+    map/shadow/index.cpp map/shadow/sheet.cpp map/shadow/stretch.cpp
     report/diagnosis.cpp report/error.cpp report/faults.cpp report/form_json.cpp report/form_text.cpp
     report/json.cpp report/log.cpp report/suppressed.cpp report/suppressions.cpp report/syslog.cpp
     report/turn.cpp
@@ -26,6 +27,8 @@ set(core_sources
     backend/server/channel.cpp backend/server/connection.cpp backend/server/launch.cpp
     backend/server/ledger.cpp backend/server/process.cpp backend/server/server.cpp
     backend/server/service.cpp
+    backend/shadow/allocator.cpp backend/shadow/arenas.cpp backend/shadow/cache_copy.cpp
+    backend/shadow/glibc.cpp backend/shadow/shadow.cpp
     checks/indirect.cpp checks/stand_in.cpp
     checks/convert.cpp checks/iconv.cpp checks/number.cpp checks/string_search.cpp
     checks/access.cpp checks/declared.cpp checks/print_into.cpp

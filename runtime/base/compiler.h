@@ -11,6 +11,13 @@
 #define SECHEAP_LIKELY(x) __builtin_expect(!!(x), 1)
 #define SECHEAP_UNLIKELY(x) __builtin_expect(!!(x), 0)
 
+// For a rare call from a fast path, which then saves no registers for it.
+#if defined(__clang__) && __clang_major__ >= 17
+#define SECHEAP_KEEPS_REGISTERS __attribute__((preserve_most))
+#else
+#define SECHEAP_KEEPS_REGISTERS
+#endif
+
 // -fvisibility covers definitions only. Without this, each use of a global goes through the GOT.
 #define SECHEAP_HIDDEN __attribute__((visibility("hidden")))
 

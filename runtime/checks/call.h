@@ -81,7 +81,7 @@ struct Call {
     return saturatingMultiply(elements, row.accesses[access].elementSize);
   }
 
-  // In bytes. It errs only towards 0, and calls nothing.
+  // In bytes. It errs only towards 0.
   SECHEAP_INLINE size_t quickRoomOf(size_t access) const {
     return min(quickRoomAt(addressOf(access), row.accesses[access].writes), facts.boundOf(access));
   }

@@ -1,7 +1,7 @@
 // How many bytes a libc call may touch from an address on.
 #pragma once
 
-#include "map/lookup.h"
+#include "map/shadow/index.h"
 #include "options/options.h"
 #include "os/stack_range.h"
 
@@ -13,12 +13,18 @@ SECHEAP_INLINE bool mayRefuseOutsideHeap(uintptr_t address) {
          (options->heap_or_stack_only || address - os::stackPointer() < os::kMostStackBytes);
 }
 
-// Errs only towards 0, and calls nothing.
+// For an address that the page map does not know. Errs only towards 0.
+SECHEAP_INLINE size_t quickRoomElsewhere(uintptr_t address, bool writes) {
+  if (SECHEAP_UNLIKELY(options->backend == BackendKind::Shadow))
+    if (const size_t room = map::shadow::roomAt(address); room != map::kUnbounded)
+      return room;
+  return writes && mayRefuseOutsideHeap(address) ? 0 : map::kUnbounded;
+}
+
+// Errs only towards 0.
 SECHEAP_INLINE size_t quickRoomAt(uintptr_t address, bool writes) {
   map::SlotTable *table = map::tableAt(address);
-  if (table)
-    return map::roomIn(table, address);
-  return writes && mayRefuseOutsideHeap(address) ? 0 : map::kUnbounded;
+  return table ? map::roomIn(table, address) : quickRoomElsewhere(address, writes);
 }
 
 size_t exactRoomAt(uintptr_t address, bool writes);

@@ -16,7 +16,7 @@ SECHEAP_INLINE bool holdsShort(const Call &call, size_t access, size_t bytes) {
   const map::Entry *leaf = map::leafAt(address);
   map::SlotTable *table = leaf ? map::tableIn(leaf, address) : nullptr;
   if (!table)
-    return !call.row.accesses[access].writes || !mayRefuseOutsideHeap(address);
+    return bytes <= quickRoomElsewhere(address, call.row.accesses[access].writes);
   const map::Slot slot = map::slotAt(table, address);
   if (SECHEAP_UNLIKELY(!slot.live()))
     return false;

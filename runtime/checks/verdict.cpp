@@ -1,5 +1,6 @@
 #include "checks/verdict.h"
 
+#include "backend/shadow/shadow.h"
 #include "checks/stack_room.h"
 #include "report/error.h"
 
@@ -7,6 +8,12 @@ namespace secheap::checks {
 namespace {
 
 bool isRefused(uintptr_t address) { return options->heap_or_stack_only && !isOnStack(address); }
+
+// The shadow index may have missed a call.
+bool isMisled(const map::Place &place) {
+  return place.kind != map::Place::Foreign && backend::shadow::isInUse() &&
+         !backend::shadow::isIndexTrusted();
+}
 
 size_t roomOutsideHeap(uintptr_t address) {
   if (isRefused(address))
@@ -50,13 +57,15 @@ void judgeWithin(const Call &call, uintptr_t address, size_t bytes, bool writes,
   } else if (bytes <= error.place.room()) {
     return;
   }
+  if (isMisled(error.place))
+    return;
   report::raise(error);
 }
 
 } // namespace
 
 size_t exactRoomAt(uintptr_t address, bool writes) {
-  const size_t room = map::tableAt(address) ? map::describe(address).room() : map::kUnbounded;
+  const size_t room = map::describe(address).room();
   return writes && room == map::kUnbounded ? roomOutsideHeap(address) : room;
 }
 

@@ -24,7 +24,7 @@ SECHEAP_NOINLINE ptrdiff_t describedRange(uintptr_t address) {
 ptrdiff_t secheap_own_range(const void *p) {
   map::SlotTable *table = map::tableAt(addressOf(p));
   if (!table)
-    return entry::process->server ? entry::process->server->range(p) : kNotInHeap;
+    return entry::process->server ? entry::process->server->range(p) : describedRange(addressOf(p));
   const map::Slot slot = map::slotAt(table, addressOf(p));
   if (SECHEAP_LIKELY(slot.live() && slot.offset <= slot.blockSize()))
     return static_cast<ptrdiff_t>(slot.blockSize() - slot.offset);

@@ -2,6 +2,7 @@
 #include "backend/local/isolated.h"
 #include "backend/local/thread_cache.h"
 #include "backend/server/server.h"
+#include "backend/shadow/shadow.h"
 #include "entry/allocate.h"
 #include "entry/api.h"
 #include "entry/standing.h"
@@ -11,6 +12,7 @@
 #include "heap/reclaim.h"
 #include "heap/usage.h"
 #include "map/metadata.h"
+#include "map/shadow/index.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -64,9 +66,10 @@ void secheap_own_free_batch(void *const *blocks, size_t count) {
 secheap_heap *secheap_own_heap_create() {
   if (const entry::Copy *other = otherCopy())
     return other->heap_create();
-  heap::Arena *arena = process->ownsMalloc ? backend::local::createIsolated() : nullptr;
+  const bool hasHeap = process->ownsMalloc && !backend::shadow::isInUse();
+  heap::Arena *arena = hasHeap ? backend::local::createIsolated() : nullptr;
   if (!arena)
-    errno = process->ownsMalloc ? ENOMEM : ENOTSUP;
+    errno = hasHeap ? ENOMEM : ENOTSUP;
   return reinterpret_cast<secheap_heap *>(arena);
 }
 
@@ -101,13 +104,14 @@ void secheap_own_get_stats(secheap_stats *stats, size_t size) {
     return other->get_stats(stats, size);
   const heap::Usage usage = heap::measureUsage();
   const heap::GuardCounts guards = heap::guardCounts();
-  const secheap_stats all = {usage.smallBlocks + usage.large.blocks,
-                             usage.smallBytes + usage.large.bytes,
+  const map::shadow::Totals shadowed = map::shadow::measure();
+  const secheap_stats all = {usage.smallBlocks + usage.large.blocks + shadowed.blocks,
+                             usage.smallBytes + usage.large.bytes + shadowed.bytes,
                              usage.large.blocks,
                              usage.slabBytes,
                              usage.idleBytes,
                              heap::mappedBytes(),
-                             map::metadataBytes(),
+                             map::metadataBytes() + shadowed.indexBytes,
                              guards.markers + guards.fences,
                              guards.missing};
   // The program may have been built with an older header, or a newer one.

@@ -1,6 +1,7 @@
 // glibc's functions that ask about the heap or tune it. A static program needs every one of them
 // from us, or glibc's whole allocator comes with it.
 #include "backend/local/thread_cache.h"
+#include "backend/shadow/shadow.h"
 #include "entry/start.h"
 #include "heap/reclaim.h"
 #include "heap/usage.h"
@@ -15,8 +16,17 @@ using namespace secheap;
 
 namespace {
 
-struct mallinfo2 gatherInfo() {
+using backend::shadow::Tuning;
+
+// Under backend=shadow, the function of the allocator beneath; else null.
+template <class Function> Function *beneath(void *Tuning::*function) {
   entry::ensureStarted();
+  return reinterpret_cast<Function *>(backend::shadow::tuning().*function);
+}
+
+struct mallinfo2 gatherInfo() {
+  if (auto *other = beneath<struct mallinfo2()>(&Tuning::mallinfo2))
+    return other();
   const heap::Usage usage = heap::measureUsage();
   struct mallinfo2 info = {};
   info.arena = usage.slabBytes + usage.idleBytes;
@@ -36,6 +46,8 @@ extern "C" {
 SECHEAP_REPLACEABLE struct mallinfo2 mallinfo2() noexcept { return gatherInfo(); }
 
 SECHEAP_REPLACEABLE struct mallinfo mallinfo() noexcept {
+  if (auto *other = beneath<struct mallinfo()>(&Tuning::mallinfo))
+    return other();
   const struct mallinfo2 wide = gatherInfo();
   auto narrow = [](size_t value) { return static_cast<int>(min<size_t>(value, INT_MAX)); };
   return {narrow(wide.arena),
@@ -52,6 +64,8 @@ SECHEAP_REPLACEABLE struct mallinfo mallinfo() noexcept {
 
 // In glibc's words, since scripts parse them.
 SECHEAP_REPLACEABLE void malloc_stats() noexcept {
+  if (auto *other = beneath<void()>(&Tuning::mallocStats))
+    return other();
   const struct mallinfo2 info = gatherInfo();
   fprintf(stderr,
           "Arena 0:\nsystem bytes     = %10zu\nin use bytes     = %10zu\nTotal (incl. mmap):\n"
@@ -62,6 +76,8 @@ SECHEAP_REPLACEABLE void malloc_stats() noexcept {
 }
 
 SECHEAP_REPLACEABLE int malloc_info(int reserved, FILE *stream) noexcept {
+  if (auto *other = beneath<int(int, FILE *)>(&Tuning::mallocInfo))
+    return other(reserved, stream);
   if (reserved != 0) {
     errno = EINVAL;
     return -1;
@@ -75,14 +91,19 @@ SECHEAP_REPLACEABLE int malloc_info(int reserved, FILE *stream) noexcept {
   return 0;
 }
 
-SECHEAP_REPLACEABLE int malloc_trim(size_t) noexcept {
-  entry::ensureStarted();
+SECHEAP_REPLACEABLE int malloc_trim(size_t spared) noexcept {
+  if (auto *other = beneath<int(size_t)>(&Tuning::mallocTrim))
+    return other(spared);
   backend::local::flushThreadCache();
   return heap::trim() ? 1 : 0;
 }
 
 // glibc's parameters are advice about mechanisms that this heap lacks. Programs assert that the
 // advice is taken, and glibc too accepts parameters that it does not know.
-SECHEAP_REPLACEABLE int mallopt(int, int) noexcept { return 1; }
+SECHEAP_REPLACEABLE int mallopt(int parameter, int value) noexcept {
+  auto *other = beneath<int(int, int)>(&Tuning::mallopt);
+  const bool isOurs = parameter == M_MXFAST && backend::shadow::standing().level >= 3;
+  return other && !isOurs ? other(parameter, value) : 1;
+}
 
 } // extern "C"

@@ -3,6 +3,7 @@
 #include "backend/host/host.h"
 #include "backend/local/local.h"
 #include "backend/server/server.h"
+#include "backend/shadow/shadow.h"
 #include "entry/fork.h"
 #include "entry/hooks.h"
 #include "entry/new.h"
@@ -52,6 +53,9 @@ void readOptions(bool quietly) {
 backend::Backend startBackend(const Standing &standing) {
   if (standing.role == Standing::Guest)
     return backend::host::start(standing.host);
+  if (backend::Backend made;
+      options->backend == BackendKind::Shadow && backend::shadow::start(made))
+    return made;
   const backend::Backend local = backend::local::start();
   return options->backend == BackendKind::Server ? backend::server::start(local) : local;
 }
@@ -64,8 +68,8 @@ void start() {
   process.value.server = standing.server;
   process.value.ownsMalloc = standing.role == Standing::Owner;
   process.value.ownsNew = process->ownsMalloc && !programReplacesNew();
-  if (standing.role != Standing::Guest && options->guard_method == GuardMethod::Madvise &&
-      !heap::settings->hasMarkers)
+  if (standing.role != Standing::Guest && !backend::shadow::isInUse() &&
+      options->guard_method == GuardMethod::Madvise && !heap::settings->hasMarkers)
     report::warn("guard_method=madvise needs Linux 6.13 and unlocked memory; using mprotect");
   if (standing.role != Standing::Guest)
     rebindLibc();

@@ -1,10 +1,12 @@
 // What stats=1 prints: the heap's use, and the protections that are really in force.
 #include "backend/server/server.h"
+#include "backend/shadow/shadow.h"
 #include "entry/start.h"
 #include "heap/address_space.h"
 #include "heap/guards.h"
 #include "heap/usage.h"
 #include "map/metadata.h"
+#include "map/shadow/index.h"
 #include "options/table.h"
 #include "os/process.h"
 
@@ -52,6 +54,23 @@ void printGuards() {
   line.decimal(guards.missing).add(" missing");
 }
 
+void printShadow() {
+  const backend::shadow::Standing standing = backend::shadow::standing();
+  const map::shadow::Totals totals = map::shadow::measure();
+  Line("backend").add("shadow");
+  Line("allocator").add(standing.allocator);
+  Line("live blocks").decimal(totals.blocks);
+  Line("live bytes").decimal(totals.bytes);
+  Line("metadata bytes").decimal(totals.indexBytes);
+  Line("table of blocks").add(map::shadow::isOn() ? "on" : "off");
+  constexpr Text kLevels[] = {"chunk headers", "top chunk", "bins", "tcache"};
+  for (unsigned level = 0; level < 4; level++)
+    Line{kLevels[level]}.add(level < standing.level ? "checked" : "off");
+  if (standing.limit)
+    Line("off because").add(standing.limit);
+  Line("always off").add("entropy, guards, canaries, type buckets and the strict heap checks");
+}
+
 void printOptions() {
   for (const OptionRow &row : kOptionRows) {
     if (Text(row.name) == "help" || Text(row.name) == "stats" || Text(row.name) == "backend")
@@ -67,10 +86,14 @@ __attribute__((destructor(101))) void printStats() {
     return;
   FixedText<64> title;
   report::print(title.add("==").decimal(os::processId()).add("==SecHeap: statistics").text());
-  Line("backend").add(backend::server::isKeeper() ? "server" : "local");
-  printUse();
-  printEntropy();
-  printGuards();
+  if (backend::shadow::isInUse()) {
+    printShadow();
+  } else {
+    Line("backend").add(backend::server::isKeeper() ? "server" : "local");
+    printUse();
+    printEntropy();
+    printGuards();
+  }
   Line("settings").add(os::everySealHolds() ? "read-only" : "writable");
   printOptions();
 }

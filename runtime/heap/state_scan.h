@@ -1,14 +1,9 @@
 // Looks at many slot states at once.
 #pragma once
 
+#include "base/lanes.h"
 #include "heap/draw.h"
 #include "map/slot_table.h"
-
-#if defined(__x86_64__)
-#include <emmintrin.h>
-#else
-#include <arm_neon.h>
-#endif
 
 namespace secheap::heap {
 
@@ -18,22 +13,9 @@ inline constexpr size_t kScanWidth = 16;
 // a later scan; whoever takes a slot reads its state again, atomically.
 #define SECHEAP_RACY_SCAN __attribute__((no_sanitize("thread"))) inline
 
-namespace detail {
-using States = map::State __attribute__((vector_size(16), may_alias));
-}
-
-template <class Lanes> SECHEAP_INLINE unsigned bitsOf(Lanes low, Lanes high) {
-#if defined(__x86_64__)
-  return _mm_movemask_epi8(_mm_packs_epi16(__m128i(low), __m128i(high)));
-#else
-  const uint16x8_t bits = {1, 2, 4, 8, 16, 32, 64, 128};
-  return vaddvq_u16(uint16x8_t(low) & bits) | vaddvq_u16(uint16x8_t(high) & bits) << 8;
-#endif
-}
-
 // Bit i is set if states[i] == wanted.
 SECHEAP_RACY_SCAN unsigned matchStates(const Atomic<map::State> *states, map::State wanted) {
-  const auto *halves = reinterpret_cast<const detail::States *>(states);
+  const auto *halves = reinterpret_cast<const Shorts *>(states);
   return bitsOf(halves[0] == wanted, halves[1] == wanted);
 }
 
@@ -47,7 +29,7 @@ SECHEAP_RACY_SCAN uint64_t matchStatesWide(const Atomic<map::State> *states, map
 
 // Bit i is set if states[i] is live, for a wide scan's worth.
 SECHEAP_RACY_SCAN uint64_t matchLive(const Atomic<map::State> *states) {
-  const auto *halves = reinterpret_cast<const detail::States *>(states);
+  const auto *halves = reinterpret_cast<const Shorts *>(states);
   uint64_t bits = 0;
 #pragma GCC unroll 4
   for (size_t part = 0; part < kWideScan; part += kScanWidth, halves += 2)
@@ -69,8 +51,8 @@ inline void acquireScanned([[maybe_unused]] const Atomic<map::State> *states,
 // `count` is a multiple of kScanWidth.
 SECHEAP_RACY_SCAN size_t countStates(const Atomic<map::State> *states, size_t count,
                                      map::State wanted) {
-  const auto *halves = reinterpret_cast<const detail::States *>(states);
-  detail::States sums = {};
+  const auto *halves = reinterpret_cast<const Shorts *>(states);
+  Shorts sums = {};
   for (size_t half = 0; half < count / 8; half += 2)
     sums -= (halves[half] == wanted) + (halves[half + 1] == wanted);
   size_t total = 0;

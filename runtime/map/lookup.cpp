@@ -1,5 +1,7 @@
 #include "map/lookup.h"
 
+#include "map/shadow/index.h"
+
 namespace secheap::map {
 
 Place describe(uintptr_t address) {
@@ -13,7 +15,7 @@ Place describe(uintptr_t address) {
   for (int attempt = 0; attempt < kAttempts; attempt++) {
     SlotTable *table = tableAt(address);
     if (!table)
-      return {};
+      return shadow::describe(address);
     if (table == unusedChunks() || table == freedChunks())
       return {table == freedChunks() ? Place::Freed : Place::Unused};
     const Slot slot = slotAt(table, address);

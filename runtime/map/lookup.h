@@ -51,13 +51,15 @@ struct Place {
 
   Kind kind = Foreign;
   uintptr_t start = 0; // Of the slot; 0 if that is no longer known.
-  size_t size = 0;     // Of the live block.
+  size_t size = 0;     // Of the live block. If unused, the bytes that may yet be someone else's.
   size_t offset = 0;   // Of the address from `start`.
 
   bool inBlock() const { return kind == Live && offset <= size; }
   size_t room() const {
     if (kind == Foreign)
       return kUnbounded;
+    if (kind == Unused)
+      return size;
     return inBlock() ? size - offset : 0;
   }
 };

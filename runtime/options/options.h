@@ -8,7 +8,7 @@ namespace secheap {
 
 // Each enumeration follows the words of its row in options.def.
 enum class Profile : uint32_t { Default, Fast, Strict };
-enum class BackendKind : uint32_t { Local, Server };
+enum class BackendKind : uint32_t { Local, Server, Shadow };
 enum class GuardMethod : uint32_t { Auto, Madvise, Mprotect };
 enum class OnError : uint32_t { Abort, Log };
 enum class LogFormat : uint32_t { Text, Json };

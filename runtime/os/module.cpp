@@ -58,6 +58,21 @@ Module Module::libc() {
   return found;
 }
 
+Module::Tls Module::libcTls() {
+  Tls found = {};
+  dl_iterate_phdr(
+      [](dl_phdr_info *info, size_t, void *context) {
+        const Module module(info->dlpi_addr, info->dlpi_phdr, info->dlpi_phnum);
+        const Elf64_Phdr *segment = module.segmentOfType(PT_TLS);
+        if (segment && info->dlpi_tls_data && isLibc(module))
+          *static_cast<Tls *>(context) = {secheap::addressOf(info->dlpi_tls_data),
+                                          segment->p_memsz};
+        return 0;
+      },
+      &found);
+  return found;
+}
+
 const Elf64_Phdr *Module::segmentAt(uintptr_t address) const {
   for (size_t i = 0; i < headerCount; i++)
     if (headers[i].p_type == PT_LOAD && address - base - headers[i].p_vaddr < headers[i].p_memsz)
@@ -166,7 +181,7 @@ bool holdsRuntime(const Module &module) {
 }
 
 bool isLibc(const Module &module) {
-  constexpr SymbolName kOnlyInLibc = "gnu_get_libc_version";
+  constexpr SymbolName kOnlyInLibc = "gnu_get_libc_release";
   return module.find(kOnlyInLibc) && !holdsRuntime(module);
 }
 

@@ -62,6 +62,16 @@ public:
   // What the runtime's note points to, or null if the module has none.
   const void *runtimeCopy() const;
 
+  // No symbol from this index on is an import, unless the module takes a function's address.
+  size_t importBound() const { return gnuHash ? gnuHash[1] : oldHash ? oldHash[1] : 0; }
+
+  // The calling thread's block of libc's thread-local variables.
+  struct Tls {
+    uintptr_t start;
+    size_t bytes;
+  };
+  static Tls libcTls();
+
   const Elf64_Sym &symbol(size_t index) const { return symbols[index]; }
   const char *nameOf(const Elf64_Sym &entry) const { return strings + entry.st_name; }
 

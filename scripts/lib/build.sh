@@ -10,7 +10,7 @@ BUILD_PACKAGES=(cmake ninja-build g++)
 # The last five are the real programs that tests and benchmarks run.
 TEST_PACKAGES=(make libgtest-dev libbenchmark-dev python3 python3-psutil git jq lua5.4 perl sqlite3)
 # redis-tools holds the server too. The package redis-server would only add a service.
-TEST_PACKAGES+=(redis-tools spin)
+TEST_PACKAGES+=(redis-tools spin libjemalloc2 libmimalloc2.0 libtcmalloc-minimal4)
 # The build systems of the samples.
 TEST_PACKAGES+=(pkg-config autoconf automake meson ccache)
 

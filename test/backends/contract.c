@@ -15,6 +15,14 @@
 // RUN: %{contract}
 // REDEFINE: %{options} = backend=server:profile=strict
 // RUN: %{contract}
+// REDEFINE: %{options} = backend=shadow:shadow_level=1
+// RUN: %{contract}
+// REDEFINE: %{options} = backend=shadow:shadow_level=2
+// RUN: %{contract}
+// REDEFINE: %{options} = backend=shadow:shadow_level=3
+// RUN: %{contract}
+// REDEFINE: %{options} = backend=shadow:shadow_level=4
+// RUN: %{contract}
 //
 // DOUBLE-COUNT-8: ERROR: SecHeap: double-free
 // INVALID-COUNT-12: ERROR: SecHeap: invalid-free

@@ -1,5 +1,5 @@
 // calloc does not touch the pages that the program leaves alone: at most the canary's.
-// RUN: %each_way
+// RUN: %each_way_without_shadow
 
 #include "../Inputs/correct.h"
 

@@ -1,5 +1,5 @@
 // No pattern of blocks and holes comes near the kernel's 65,530 mappings.
-// RUN: %each_way
+// RUN: %each_way_without_shadow
 
 #include "../Inputs/correct.h"
 

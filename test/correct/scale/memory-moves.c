@@ -1,5 +1,5 @@
 // Memory that one size class or thread has freed serves the others, while that thread lives on.
-// RUN: %each_way
+// RUN: %each_way_without_shadow
 
 #include "../Inputs/correct.h"
 

@@ -1,0 +1,29 @@
+// Finds the malloc that the program would have had.
+#pragma once
+
+#include "backend/shadow/shadow.h"
+
+namespace secheap::backend::shadow {
+
+struct Allocator {
+  void *(*malloc)(size_t);
+  void *(*calloc)(size_t, size_t);
+  void *(*realloc)(void *, size_t);
+  int (*alignInto)(void **, size_t, size_t);
+  void (*free)(void *);
+  size_t (*usableSize)(void *);
+  Tuning tuning;
+  const char *name;
+  os::Module module;
+};
+
+// False if there is none, or it lacks a basic function.
+bool findAllocator(Allocator &found);
+
+// Whether another module can make, free or resize that allocator's blocks unseen.
+bool isBypassed(const Allocator &allocator);
+
+// Whether anything but libc may move the program break.
+bool isBreakShared();
+
+} // namespace secheap::backend::shadow

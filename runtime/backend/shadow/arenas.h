@@ -1,0 +1,16 @@
+// Levels 2 and 3: an arena's top chunk and bins, under its own mutex.
+#pragma once
+
+#include "backend/shadow/damage.h"
+#include "backend/shadow/glibc.h"
+
+namespace secheap::backend::shadow::glibc {
+
+// For a block whose header is sound. Null if it is mapped, or its heap names no known arena.
+Arena *arenaOf(const map::shadow::Block &block);
+
+// Before a call that takes a chunk of this size from the arena, or gives it one.
+enum class Call : uint8_t { Takes, Gives };
+Damage checkArena(Arena &arena, unsigned level, Call call, size_t chunkSize);
+
+} // namespace secheap::backend::shadow::glibc

@@ -1,0 +1,81 @@
+// From an address to its stretch, and the life of a stretch's sheet: see test/models/shadow-*.pml.
+//
+// A *granule* is so small that at most one block starts in it, and a stretch is a sheet's worth.
+#pragma once
+
+#include "map/page_map.h"
+#include "map/shadow/sheet.h"
+
+#include <sys/single_threaded.h>
+
+namespace secheap::map::shadow {
+
+inline constexpr unsigned kLeastGranuleShift = 4;
+inline constexpr size_t kLeafStretches = size_t{1} << 16;
+inline constexpr size_t kLeaves =
+    (size_t{1} << (kAddressBits - kLeastGranuleShift)) / kSheetEntries / kLeafStretches;
+
+class Stretch {
+public:
+  // One word: the sheet's address, above it which of its uses this is, and below it the number of
+  // holds. A sheet stays for as long as it is held, which each live block's start does.
+  struct State {
+    uint64_t bits;
+
+    Sheet *sheet() const { return pointerTo<Sheet>(bits & kSheetBits); }
+    size_t holds() const { return bits % sizeof(Sheet); }
+  };
+
+  SECHEAP_INLINE State state() const { return {word.acquire()}; }
+
+  // Whether what was read from that state's sheet was this stretch's.
+  SECHEAP_INLINE bool stillHas(State seen) const {
+    __atomic_thread_fence(__ATOMIC_ACQUIRE);
+    return (word.load() ^ seen.bits) < sizeof(Sheet);
+  }
+
+  // Null if there is no memory.
+  SECHEAP_INLINE Sheet *hold() {
+    const State seen = state();
+    if (SECHEAP_UNLIKELY(!seen.sheet()))
+      return holdSlowly();
+    if (__libc_single_threaded)
+      word.store(seen.bits + 1);
+    else if (!word.compareAndSwap(seen.bits, seen.bits + 1))
+      return holdSlowly();
+    return seen.sheet();
+  }
+
+  SECHEAP_INLINE void letGo() {
+    State left = {word.load() - 1};
+    if (__libc_single_threaded)
+      word.store(left.bits);
+    else
+      left.bits = __atomic_sub_fetch(&word.value, 1, __ATOMIC_RELEASE);
+    if (SECHEAP_UNLIKELY(left.holds() == 0))
+      retireLater();
+  }
+
+  // The start of the last block that reached here from an earlier stretch. It may be long gone.
+  Atomic<uintptr_t> spanning;
+
+private:
+  static constexpr uint64_t kSheetBits = (uint64_t{1} << kAddressBits) - sizeof(Sheet);
+
+  Sheet *holdSlowly();
+  void retireLater();
+
+  Atomic<uint64_t> word;
+};
+
+// Leaves are added and never removed.
+extern SECHEAP_HIDDEN Atomic<Stretch *> leaves[kLeaves];
+
+// These take a granule's number. Null if there is none, or no memory to make it.
+SECHEAP_INLINE Stretch *stretchOf(size_t granule) {
+  Stretch *leaf = leaves[granule / kSheetEntries / kLeafStretches % kLeaves].acquire();
+  return leaf ? leaf + granule / kSheetEntries % kLeafStretches : nullptr;
+}
+Stretch *makeStretchOf(size_t granule);
+
+} // namespace secheap::map::shadow
