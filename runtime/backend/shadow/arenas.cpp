@@ -11,7 +11,7 @@ constexpr size_t kCallsPerStep = 4;
 SECHEAP_THREAD_LOCAL size_t debt; // In calls.
 
 // The end of the arena's memory around an address, or 0 if it is not the arena's.
-uintptr_t endAround(Arena &arena, uintptr_t address) {
+SECHEAP_INLINE uintptr_t endAround(Arena &arena, uintptr_t address) {
   const Bins &bins = arena.bins();
   if (&arena == layout->mainArena)
     return address - layout->mainStart < bins.systemBytes ? layout->mainStart + bins.systemBytes
@@ -23,7 +23,7 @@ uintptr_t endAround(Arena &arena, uintptr_t address) {
 }
 
 // `to` came from a link of `from`, and is not followed before it is known to be safe.
-Damage checkStep(Arena &arena, Chunk *bin, Chunk *from, Chunk *to, bool forward) {
+SECHEAP_INLINE Damage checkStep(Arena &arena, Chunk *bin, Chunk *from, Chunk *to, bool forward) {
   const uintptr_t link = addressOf(forward ? &from->forward : &from->back);
   const uintptr_t address = addressOf(to);
   const uintptr_t end = to == bin ? 0 : endAround(arena, address);
@@ -42,7 +42,7 @@ Damage checkStep(Arena &arena, Chunk *bin, Chunk *from, Chunk *to, bool forward)
   return {};
 }
 
-Damage walk(Arena &arena, size_t number, bool forward, size_t sure) {
+SECHEAP_INLINE Damage walk(Arena &arena, size_t number, bool forward, size_t sure) {
   Chunk *bin = arena.bins().bin(number);
   Chunk *from = bin;
   for (size_t count = 0; count <= kMostWalked; count++) {
@@ -63,13 +63,9 @@ Damage walk(Arena &arena, size_t number, bool forward, size_t sure) {
 
 } // namespace
 
-Arena *arenaOf(const map::shadow::Block &block) {
-  if (block.ownsPages)
-    return nullptr;
-  if (!(block.note & Chunk::kInThreadArena))
-    return layout->mainArena;
+Arena *threadArenaAround(uintptr_t block) {
   // An arena lies in its first heap, which is never unmapped.
-  const Heap &heap = Heap::around(block.start);
+  const Heap &heap = Heap::around(block);
   const uintptr_t arena = addressOf(heap.arena);
   if (arena % map::shadow::kArenaBytes > 64)
     return nullptr;

@@ -7,7 +7,12 @@
 namespace secheap::backend::shadow::glibc {
 
 // For a block whose header is sound. Null if it is mapped, or its heap names no known arena.
-Arena *arenaOf(const map::shadow::Block &block);
+Arena *threadArenaAround(uintptr_t block);
+SECHEAP_INLINE Arena *arenaOf(const map::shadow::Block &block) {
+  if (block.ownsPages)
+    return nullptr;
+  return block.note & Chunk::kInThreadArena ? threadArenaAround(block.start) : layout->mainArena;
+}
 
 // Before a call that takes a chunk of this size from the arena, or gives it one.
 enum class Call : uint8_t { Takes, Gives };

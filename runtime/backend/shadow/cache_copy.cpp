@@ -60,9 +60,16 @@ Damage CacheCopy::verify(size_t bin) {
 }
 
 Damage CacheCopy::followAll() {
-  for (size_t bin = 0; bin < kCacheBins; bin++)
-    if (const Damage damage = follow(bin))
-      return damage;
+  constexpr size_t kAtOnce = 8;
+  const uintptr_t *now = cacheHeads();
+  for (size_t first = 0; first < kCacheBins; first += kAtOnce) {
+    uintptr_t changed = 0;
+    for (size_t bin = first; bin < first + kAtOnce; bin++)
+      changed |= now[bin] ^ heads[bin];
+    for (size_t bin = first; changed != 0 && bin < first + kAtOnce; bin++)
+      if (const Damage damage = follow(bin))
+        return damage;
+  }
   return {};
 }
 
@@ -75,7 +82,7 @@ Damage CacheCopy::renew(size_t bin) {
 Damage CacheCopy::absorb(size_t bin) {
   uintptr_t found[kDepth];
   size_t count = 0;
-  uintptr_t block = cacheHeads()[bin];
+  uintptr_t block = heads[bin] = cacheHeads()[bin];
   for (; block != top(bin, 0) && block != 0 && count < kDepth; block = cacheLinkOf(block)) {
     if (map::shadow::Block live = {}; block % 16 != 0 || map::shadow::find(block, live) ||
                                       cacheBinOf(Chunk::of(block).size()) != bin)

@@ -24,8 +24,9 @@ public:
   // After a call that may have changed it.
   SECHEAP_INLINE Damage follow(size_t bin) {
     const uintptr_t head = cacheHeads()[bin];
-    if (head == top(bin, 0))
+    if (head == heads[bin])
       return {};
+    heads[bin] = head;
     if (counts[bin] == 0 || head != top(bin, 1))
       return absorb(bin);
     counts[bin]--;
@@ -48,6 +49,7 @@ private:
   uintptr_t top(size_t bin, size_t depth) const { return blocks[bin][counts[bin] - depth]; }
   Damage absorb(size_t bin);
 
+  uintptr_t heads[kCacheBins]; // Each is top(bin, 0). Side by side, they compare at once.
   uint8_t counts[kCacheBins];
   uintptr_t blocks[kCacheBins][kDepth + 1];
 };

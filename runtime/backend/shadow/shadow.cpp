@@ -1,6 +1,7 @@
 #include "backend/shadow/shadow.h"
 
 #include "backend/shadow/levels.h"
+#include "map/shadow/quick.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -65,13 +66,17 @@ SECHEAP_INLINE index::Block blockAt(void *start, size_t size) {
                              : index::Block{addressOf(start), size};
 }
 
-// False if there is no memory.
-SECHEAP_INLINE bool record(const index::Block &block, report::Caller caller) {
+SECHEAP_NOINLINE bool recordSlowly(index::Block block, report::Caller caller) {
   uintptr_t other = 0;
   const index::Added added = index::add(block, other);
   if (SECHEAP_UNLIKELY(added == index::Added::Overlaps))
     reportDamage({"the allocator returned memory that overlaps this live block", other}, caller);
   return added != index::Added::NoMemory;
+}
+
+// False if there is no memory.
+SECHEAP_INLINE bool record(const index::Block &block, report::Caller caller) {
+  return SECHEAP_LIKELY(index::addQuickly(block)) || recordSlowly(block, caller);
 }
 
 SECHEAP_INLINE void *obtain(const Request &request) {

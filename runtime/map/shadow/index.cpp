@@ -1,55 +1,16 @@
 #include "map/shadow/index.h"
 
-#include "map/shadow/stretch.h"
-#include "os/memory.h"
+#include "map/shadow/entry.h"
 
 extern "C" void *__curbrk;
 
 namespace secheap::map::shadow {
 namespace {
 
-// An entry: live, removed, 16 bytes into its granule, three bits of the note, and ten of the size.
-constexpr uint16_t kLive = 0x8000;
-constexpr uint16_t kRemoved = 0x4000;
-constexpr unsigned kHalfShift = 13;
-constexpr unsigned kNoteShift = 10;
-constexpr uint16_t kBig = 0x3ff; // The size is in the margin, below the rest of the note.
-constexpr size_t kAlignment = 16;
-constexpr size_t kLeastPage = 4096;
 // How far ahead of a stray address a block is looked for.
 constexpr size_t kLookAhead = 256;
 
-struct Geometry {
-  Layout layout;
-  uint8_t shift;
-  uintptr_t breakStart;
-};
-os::Sealed<Geometry> geometry = {};
-
 Atomic<uint8_t> arenas[(size_t{1} << kAddressBits) / kArenaBytes / 8];
-
-SECHEAP_INLINE size_t granuleOf(uintptr_t address) { return address >> geometry->shift; }
-
-// The bytes from its start that nothing else can own.
-SECHEAP_INLINE size_t reachOf(const Block &block) {
-  if (geometry->layout == Layout::Padded)
-    return block.size + 1;
-  if (SECHEAP_UNLIKELY(block.ownsPages))
-    return alignUp(block.start + block.size + 1, kLeastPage) - block.start;
-  return max<size_t>(alignUp(block.size + 8, kAlignment), 32);
-}
-
-SECHEAP_INLINE Block decode(const Sheet &sheet, size_t granule, uint16_t entry) {
-  Block block = {(granule << geometry->shift) + (entry >> kHalfShift & 1) * kAlignment,
-                 static_cast<size_t>(entry & kBig), static_cast<uint32_t>(entry >> kNoteShift & 7)};
-  if (SECHEAP_UNLIKELY(block.size == kBig)) {
-    const uint64_t big = sheet.margin().bigSizes[granule % kSheetEntries / kLineEntries].load();
-    block.size = big % (uint64_t{1} << kAddressBits);
-    block.note |= (big >> kAddressBits & 0x7fff) << 3;
-    block.ownsPages = big >> 63 != 0;
-  }
-  return block;
-}
 
 // Calls `read` with the stretch's sheet, if it has one, until no reuse of that came in between.
 template <class Read> SECHEAP_INLINE bool readSheet(const Stretch *stretch, Read read) {
@@ -69,7 +30,9 @@ SECHEAP_INLINE bool findWith(uint16_t flag, uintptr_t start, Block &found) {
   const size_t granule = granuleOf(start);
   return start >> kAddressBits == 0 &&
          readSheet(stretchOf(granule),
-                   [&](const Sheet &sheet) { return readEntry(sheet, granule, flag, found); }) &&
+                   [&](const Sheet &sheet) __attribute__((always_inline)) {
+                     return readEntry(sheet, granule, flag, found);
+                   }) &&
          found.start == start;
 }
 
@@ -83,7 +46,7 @@ SECHEAP_INLINE bool findAround(uintptr_t address, Block &found) {
   const Stretch *stretch = stretchOf(granule);
   if (!stretch)
     return false;
-  const bool isFound = readSheet(stretch, [&](const Sheet &sheet) {
+  const bool isFound = readSheet(stretch, [&](const Sheet &sheet) __attribute__((always_inline)) {
     const size_t line = granule % kSheetEntries / kLineEntries;
     uint32_t live = sheet.liveIn(line) & ((uint64_t{2} << granule % kLineEntries) - 1);
     for (; live != 0; live ^= uint32_t{1} << floorLog2(live))
@@ -95,7 +58,8 @@ SECHEAP_INLINE bool findAround(uintptr_t address, Block &found) {
   });
   if (SECHEAP_LIKELY(isFound))
     return true;
-  const uintptr_t spanning = stretch->spanning.acquire();
+  const uintptr_t spanning =
+      stretch->mayBeSpannedAt(granule % kSheetEntries) ? stretch->spanningStart() : 0;
   return spanning != 0 && findWith(kLive, spanning, found) && reaches(found, address);
 }
 
@@ -105,7 +69,7 @@ SECHEAP_INLINE uintptr_t firstStartIn(uintptr_t from, uintptr_t to) {
   for (size_t first = granuleOf(from); first <= last;
        first = alignDown(first, kSheetEntries) + kSheetEntries) {
     Block found = {};
-    const auto search = [&](const Sheet &sheet) {
+    const auto search = [&](const Sheet &sheet) __attribute__((always_inline)) {
       const size_t end = min(last + 1, alignDown(first, kSheetEntries) + kSheetEntries);
       uint32_t wanted = UINT32_MAX << first % kLineEntries;
       for (size_t line = first / kLineEntries; line * kLineEntries < end;
@@ -131,7 +95,7 @@ SECHEAP_NOINLINE bool addSpans(uintptr_t start, size_t last) {
     Stretch *stretch = makeStretchOf(granule);
     if (!stretch)
       return false;
-    stretch->spanning.release(start);
+    stretch->setSpanning(start, min(last - granule + 1, kSheetEntries));
   }
   return true;
 }
@@ -149,13 +113,13 @@ bool findRemovedAround(uintptr_t address, Block &found) {
   const Stretch *stretch = stretchOf(granule);
   const auto holds = [&] { return address - found.start < max<size_t>(found.size, 1); };
   return readSheet(stretch,
-                   [&](const Sheet &sheet) {
+                   [&](const Sheet &sheet) __attribute__((always_inline)) {
                      for (size_t back = 0; back <= granule % kSheetEntries; back++)
                        if (readEntry(sheet, granule - back, kRemoved, found) && holds())
                          return true;
                      return false;
                    }) ||
-         (stretch && findWith(kRemoved, stretch->spanning.acquire(), found) && holds());
+         (stretch && findWith(kRemoved, stretch->spanningStart(), found) && holds());
 }
 
 // For an address that no live block reaches. kUnbounded if it may be anyone's.
@@ -170,11 +134,22 @@ SECHEAP_NOINLINE size_t clearanceAt(uintptr_t address) {
   return geometry->layout == Layout::Chunked ? 0 : next - address;
 }
 
+SECHEAP_NOINLINE SECHEAP_KEEPS_REGISTERS size_t roomSlowlyAt(uintptr_t address) {
+  if (!isOn() || address >> kAddressBits != 0)
+    return kUnbounded;
+  if (Block block = {}; findAround(address, block))
+    return block.size - min(block.size, address - block.start);
+  return clearanceAt(address);
+}
+
 } // namespace
 
+os::Sealed<Geometry> geometry = {};
+
 void start(Layout layout, uintptr_t breakStart) {
-  const uint8_t shift = layout == Layout::Chunked ? kLeastGranuleShift + 1 : kLeastGranuleShift;
-  geometry.value = {layout, shift, breakStart};
+  geometry.value = layout == Layout::Chunked
+                       ? Geometry{layout, kLeastGranuleShift + 1, 8, breakStart}
+                       : Geometry{layout, kLeastGranuleShift, 1, breakStart};
   geometry.seal();
 }
 
@@ -182,8 +157,6 @@ void abandon() {
   os::protect(addressOf(&geometry), sizeof geometry, os::Protection::ReadWrite);
   geometry.value.layout = Layout::Off;
 }
-
-bool isOn() { return geometry->layout != Layout::Off; }
 
 Added add(const Block &block, uintptr_t &other) {
   const size_t granule = granuleOf(block.start);
@@ -210,34 +183,10 @@ Added add(const Block &block, uintptr_t &other) {
   const size_t lastLine = min(index + (last - granule), kSheetEntries - 1) / kLineEntries;
   for (size_t line = index / kLineEntries + 1; line <= lastLine; line++)
     sheet->margin().covers[line].store(index);
-  const size_t half = (block.start - (granule << geometry->shift)) / kAlignment;
   if (SECHEAP_UNLIKELY(other != 0 && (sheet->entries[index].load() & kLive)))
     stretch->letGo(); // The hold of the entry that this replaces.
-  sheet->entries[index].release(kLive | half << kHalfShift | (block.note & 7) << kNoteShift |
-                                (isBig ? kBig : block.size));
+  sheet->entries[index].release(encode(block, isBig ? kBig : block.size));
   return other != 0 ? Added::Overlaps : Added::Done;
-}
-
-bool remove(uintptr_t start, Block &removed) {
-  const size_t granule = granuleOf(start);
-  Stretch *stretch = stretchOf(granule);
-  uint16_t entry = 0;
-  Atomic<uint16_t> *place = nullptr;
-  const auto read = [&](Sheet &sheet) {
-    place = &sheet.entries[granule % kSheetEntries];
-    entry = place->acquire();
-    removed = decode(sheet, granule, entry);
-    return (entry & kLive) != 0;
-  };
-  if (SECHEAP_UNLIKELY(start >> kAddressBits != 0 || !readSheet(stretch, read) ||
-                       removed.start != start))
-    return false;
-  if (__libc_single_threaded)
-    place->store(entry ^ kLive ^ kRemoved);
-  else if (!place->compareAndSwap(entry, entry ^ kLive ^ kRemoved))
-    return false;
-  stretch->letGo();
-  return true;
 }
 
 bool find(uintptr_t start, Block &found) { return findWith(kLive, start, found); }
@@ -258,11 +207,21 @@ bool isInArena(uintptr_t address) {
 }
 
 SECHEAP_KEEPS_REGISTERS size_t roomAt(uintptr_t address) {
-  if (SECHEAP_UNLIKELY(!isOn() || address >> kAddressBits != 0))
+  const size_t granule = granuleOf(address);
+  const Stretch *stretch = stretchOf(granule);
+  if (!stretch)
     return kUnbounded;
-  if (Block block = {}; findAround(address, block))
-    return block.size - min(block.size, address - block.start);
-  return clearanceAt(address);
+  const Stretch::State seen = stretch->state();
+  if (const Sheet *sheet = seen.sheet(); SECHEAP_LIKELY(sheet)) {
+    const size_t earlier =
+        candidateFor(*sheet, granule, sheet->liveIn(granule % kSheetEntries / kLineEntries));
+    const uint16_t entry = sheet->entries[earlier % kSheetEntries].acquire();
+    const Block block = decode(*sheet, earlier, entry);
+    if (SECHEAP_LIKELY((entry & kLive) && address - block.start < block.size &&
+                       stretch->stillHas(seen) && isOn()))
+      return block.size - (address - block.start);
+  }
+  return roomSlowlyAt(address);
 }
 
 Place describe(uintptr_t address) {
@@ -286,7 +245,7 @@ Totals measure() {
     if (!stretch)
       number += kLeafStretches - 1;
     Totals own = {};
-    const auto count = [&](const Sheet &sheet) {
+    const auto count = [&](const Sheet &sheet) __attribute__((always_inline)) {
       own = {};
       for (size_t index = 0; index < kSheetEntries; index++)
         if (Block block = {}; readEntry(sheet, index, kLive, block))

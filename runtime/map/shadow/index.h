@@ -2,6 +2,7 @@
 #pragma once
 
 #include "map/lookup.h"
+#include "os/memory.h"
 
 namespace secheap::map::shadow {
 
@@ -11,6 +12,14 @@ enum class Layout : uint8_t {
   Padded,  // Blocks start at multiples of 16, and at least one byte after each is its own.
   Chunked, // glibc's: 32 bytes or more apart, with a header before each.
 };
+
+struct Geometry {
+  Layout layout;
+  uint8_t shift;   // Of a granule: see stretch.h.
+  uint8_t padding; // The bytes after a block that are always its own.
+  uintptr_t breakStart;
+};
+extern SECHEAP_HIDDEN os::Sealed<Geometry> geometry;
 
 struct Block {
   uintptr_t start;
@@ -25,15 +34,14 @@ void start(Layout layout, uintptr_t breakStart);
 
 // From now on no address is in the heap.
 void abandon();
-bool isOn();
+SECHEAP_INLINE bool isOn() { return geometry->layout != Layout::Off; }
 
 enum class Added : uint8_t { Done, Overlaps, NoMemory };
 
 // A block that overlaps is added too, and `other` is then the start of a live one that it meets.
 Added add(const Block &block, uintptr_t &other);
 
-// False unless a live block starts there. Of two racing removals, one fails.
-bool remove(uintptr_t start, Block &removed);
+// These ask about exactly that start. quick.h removes blocks.
 bool find(uintptr_t start, Block &found);
 bool wasRemoved(uintptr_t start);
 

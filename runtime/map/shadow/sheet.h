@@ -36,7 +36,7 @@ struct Sheet {
   }
 
   // Other threads write beside these plain loads. Each entry is read whole.
-  __attribute__((no_sanitize("thread"))) uint32_t liveIn(size_t line) const {
+  SECHEAP_INLINE uint32_t liveIn(size_t line) const {
     const auto *parts = reinterpret_cast<const Shorts *>(entries + line * kLineEntries);
     return bitsOf(parts[0] < 0, parts[1] < 0) | bitsOf(parts[2] < 0, parts[3] < 0) << 16;
   }

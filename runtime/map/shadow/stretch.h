@@ -56,8 +56,14 @@ public:
       retireLater();
   }
 
-  // The start of the last block that reached here from an earlier stretch. It may be long gone.
-  Atomic<uintptr_t> spanning;
+  // The last block that reached here from an earlier stretch. It may be long gone.
+  void setSpanning(uintptr_t start, size_t granules) {
+    spanning.release(granules << kAddressBits | start);
+  }
+  uintptr_t spanningStart() const { return spanning.acquire() % (uint64_t{1} << kAddressBits); }
+  SECHEAP_INLINE bool mayBeSpannedAt(size_t index) const {
+    return index < spanning.load() >> kAddressBits;
+  }
 
 private:
   static constexpr uint64_t kSheetBits = (uint64_t{1} << kAddressBits) - sizeof(Sheet);
@@ -66,6 +72,7 @@ private:
   void retireLater();
 
   Atomic<uint64_t> word;
+  Atomic<uint64_t> spanning;
 };
 
 // Leaves are added and never removed.
