@@ -12,7 +12,7 @@ target_compile_options(secheap_callbench PRIVATE -fno-builtin)
 target_link_libraries(secheap_callbench PRIVATE benchmark::benchmark_main)
 
 find_package(Threads REQUIRED)
-foreach(check soak scaling)
+foreach(check soak scaling sweeps)
   add_executable(secheap_${check} load/${check}.cpp)
   target_link_libraries(secheap_${check} PRIVATE secheap_shared Threads::Threads)
 endforeach()

@@ -7,7 +7,8 @@ option(SECHEAP_DEBUG "Assert the runtime's invariants" OFF)
 set(core_sources
     base/chacha.cpp base/text.cpp
     os/clock.cpp os/lock.cpp os/memory.cpp os/module.cpp os/process.cpp
-    os/child.cpp os/confine.cpp os/futex.cpp
+    os/child.cpp os/confine.cpp os/futex.cpp os/mappings.cpp
+    os/pause.cpp os/pause_by_signal.cpp os/pause_by_tracing.cpp
     os/code.cpp os/elf_file.cpp os/stack_range.cpp os/tool.cpp
     options/parser.cpp options/scanner.cpp options/table.cpp
     map/freed_large.cpp map/lookup.cpp map/metadata.cpp map/page_map.cpp
@@ -20,7 +21,7 @@ set(core_sources
     heap/address_space.cpp heap/arena.cpp heap/block.cpp heap/diagnose.cpp heap/guards.cpp
     heap/inspect.cpp heap/invariants.cpp heap/quarantine.cpp heap/wipe.cpp
     heap/large.cpp heap/large_mapping.cpp heap/pool.cpp heap/reclaim.cpp heap/run.cpp heap/seed.cpp
-    heap/settings.cpp heap/slab.cpp heap/usage.cpp
+    heap/settings.cpp heap/slab.cpp heap/usage.cpp heap/sweep/marker.cpp heap/sweep/sweep.cpp
     backend/queues.cpp backend/host/host.cpp
     backend/local/arenas.cpp backend/local/careful.cpp backend/local/isolated.cpp
     backend/local/local.cpp backend/local/thread_cache.cpp

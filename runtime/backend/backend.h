@@ -30,6 +30,9 @@ struct Disposal {
   size_t size = kAnySize;
 };
 
+// Whether malloc may pop the thread's queue, and free may claim a slot, without asking.
+enum class FastPaths : uint8_t { None, Allocation, All };
+
 struct Backend {
   // Null if there is no memory.
   void *(*allocate)(const Request &request);
@@ -45,8 +48,7 @@ struct Backend {
   void (*beforeFork)();
   void (*afterFork)(bool inChild);
 
-  // Whether malloc may pop the thread's queue, and free may claim a slot, without asking.
-  bool allowsFastPaths;
+  FastPaths fastPaths = FastPaths::None;
 };
 
 } // namespace secheap::backend

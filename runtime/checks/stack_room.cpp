@@ -19,7 +19,7 @@ constexpr size_t kMostSteps = 64;
 // No object spans a slot in which a register is saved. So the first such slot above the address is
 // a bound, whichever frame it belongs to: that covers arguments, alloca and AArch64's layout alike.
 size_t roomInFrame(uintptr_t address, const Registers &start) {
-  const os::Range stack = os::ownStackAbove(os::stackPointer());
+  const Range stack = os::ownStackAbove(os::stackPointer());
   if (!stack.holds(address))
     return map::kUnbounded;
   Walk walk(start, stack);
@@ -45,7 +45,7 @@ size_t roomInFrame(uintptr_t address, const Registers &start) {
 
 bool isOnStack(uintptr_t address) {
   const uintptr_t bottom = os::stackPointer();
-  const os::Range own = os::ownStackAbove(bottom);
+  const Range own = os::ownStackAbove(bottom);
   if (own.holds(address))
     return true;
   if (own.high == 0 && address - bottom < os::kMostStackBytes) {

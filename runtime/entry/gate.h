@@ -3,7 +3,7 @@
 // off.
 #pragma once
 
-#include "heap/size_class.h"
+#include "backend/backend.h"
 
 namespace secheap::entry {
 
@@ -36,10 +36,11 @@ struct Gate {
   SizeGate allocation;
   TableGate release;
 
-  void set(bool open) {
+  void set(backend::FastPaths paths) {
+    const bool open = paths != backend::FastPaths::None;
     allocation.fine.store(open ? heap::detail::kFineLimit : 0);
     allocation.coarse.store(open ? heap::kLargeSize : 0);
-    release.mask.store(open ? UINTPTR_MAX : 0);
+    release.mask.store(paths == backend::FastPaths::All ? UINTPTR_MAX : 0);
   }
 };
 

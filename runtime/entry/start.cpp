@@ -26,6 +26,8 @@ extern "C" SECHEAP_EXPORT __attribute__((weak)) const char __secheap_recover;
 namespace secheap::entry {
 namespace {
 
+using backend::FastPaths;
+
 os::Lock lock;
 Atomic<bool> started; // Storing it releases all that start-up made.
 SECHEAP_THREAD_LOCAL bool starting;
@@ -53,6 +55,8 @@ void readOptions(bool quietly) {
 backend::Backend startBackend(const Standing &standing) {
   if (standing.role == Standing::Guest)
     return backend::host::start(standing.host);
+  if (options->sweep && options->backend != BackendKind::Local)
+    report::warn("sweep=1 needs backend=local, and is off");
   if (backend::Backend made;
       options->backend == BackendKind::Shadow && backend::shadow::start(made))
     return made;
@@ -77,9 +81,9 @@ void start() {
     report::explainFaults();
   if (standing.role != Standing::Guest && options->stats)
     report::keepStandardError();
-  const bool fast = process->backend.allowsFastPaths && !hasLinkedHooks();
+  const FastPaths fast = hasLinkedHooks() ? FastPaths::None : process->backend.fastPaths;
   process.value.mallocGate.set(fast);
-  process.value.newGate.set(fast && process->ownsNew);
+  process.value.newGate.set(process->ownsNew ? fast : FastPaths::None);
   options.seal();
   os::libc.seal();
   heap::settings.seal();
@@ -111,7 +115,7 @@ os::Sealed<Process> process = {{
      [](void *block, size_t size, report::Caller caller) {
        return startedBackend().reallocate(block, size, caller);
      },
-     [](const void *block) { return startedBackend().sizeOf(block); }, nullptr, nullptr, false},
+     [](const void *block) { return startedBackend().sizeOf(block); }, nullptr, nullptr},
     false,
     false,
 }};
@@ -121,8 +125,8 @@ bool shutGates() {
   const os::Locked locked(lock);
   if (!os::protect(addressOf(&process), sizeof process, os::Protection::ReadWrite))
     return false;
-  process.value.mallocGate.set(false);
-  process.value.newGate.set(false);
+  process.value.mallocGate.set(FastPaths::None);
+  process.value.newGate.set(FastPaths::None);
   process.seal();
   return true;
 }

@@ -4,6 +4,7 @@
 #include "entry/start.h"
 #include "heap/address_space.h"
 #include "heap/guards.h"
+#include "heap/sweep/sweep.h"
 #include "heap/usage.h"
 #include "map/metadata.h"
 #include "map/shadow/index.h"
@@ -54,6 +55,19 @@ void printGuards() {
   line.decimal(guards.missing).add(" missing");
 }
 
+void printSweeps() {
+  if (!heap::settings->sweeps)
+    return;
+  const heap::SweepCounts counts = heap::sweepCounts();
+  Line("sweeps").decimal(counts.sweeps).add(" done, ").decimal(counts.failed).add(" failed");
+  Line("pauses")
+      .decimal(counts.pausedNanoseconds / 1000)
+      .add(" us in all, the longest ")
+      .decimal(counts.longestPause / 1000)
+      .add(" us");
+  Line("held bytes").decimal(counts.heldBytes);
+}
+
 void printShadow() {
   const backend::shadow::Standing standing = backend::shadow::standing();
   const map::shadow::Totals totals = map::shadow::measure();
@@ -93,6 +107,7 @@ __attribute__((destructor(101))) void printStats() {
     printUse();
     printEntropy();
     printGuards();
+    printSweeps();
   }
   Line("settings").add(os::everySealHolds() ? "read-only" : "writable");
   printOptions();

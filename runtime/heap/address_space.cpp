@@ -19,6 +19,7 @@ Stream stream;
 size_t regionOffset; // Below the anchor.
 size_t largeOffset;  // Above it.
 Atomic<size_t> mapped;
+Range chunkSpan; // In chunks, or a sweep would take these for pointers.
 
 // Tries the addresses that `propose` gives, and then leaves the choice to the kernel.
 template <class Propose>
@@ -43,6 +44,9 @@ uintptr_t mapChunks(size_t bytes, size_t alignment, os::Protection protection, P
     return 0;
   }
   mapped.add(bytes);
+  const os::Locked locked(lock);
+  chunkSpan = {chunkSpan.low == 0 ? address / kChunkSize : min(chunkSpan.low, address / kChunkSize),
+               max(chunkSpan.high, (address + bytes) / kChunkSize)};
   return address;
 }
 
@@ -101,6 +105,8 @@ void unmapPages(uintptr_t address, size_t bytes) {
 void noteUnmapped(size_t bytes) { mapped.subtract(bytes); }
 
 size_t mappedBytes() { return mapped.load(); }
+
+Range mappedSpan() { return {chunkSpan.low * kChunkSize, chunkSpan.high * kChunkSize}; }
 
 void visitAddressSpaceLock(os::LockVisitor visit) { visit(lock); }
 

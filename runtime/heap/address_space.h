@@ -1,6 +1,7 @@
 // Chooses addresses and maps them. Nothing is reserved ahead of need.
 #pragma once
 
+#include "base/range.h"
 #include "os/lock.h"
 #include "os/memory.h"
 
@@ -25,6 +26,9 @@ void unmapPages(uintptr_t address, size_t bytes);
 void noteUnmapped(size_t bytes);
 
 size_t mappedBytes();
+
+// Covers all that was ever mapped. The caller holds the lock.
+Range mappedSpan();
 
 void visitAddressSpaceLock(os::LockVisitor visit);
 

@@ -67,13 +67,24 @@ void Arena::takeBack(Slab *slab) {
 void Arena::endLoans() {
   const os::Locked locked(lock);
   use = Use::Shared;
-  for (Slab *slab = slabs.front(), *following = nullptr; slab; slab = following) {
-    following = SlabList::after(slab);
+  for (Slab *slab = slabs.front(); slab; slab = SlabList::after(slab))
     for (size_t index = 0; index < slab->stateCount; index++)
       if (slab->table.states()[index].load() == map::kNeverUsed)
         slab->table.states()[index].store(map::kFree);
-    slab->pool.load()->review(slab);
+  reviewEach();
+}
+
+void Arena::reviewEach() {
+  for (Slab *slab = slabs.front(), *following = nullptr; slab; slab = following) {
+    following = SlabList::after(slab);
+    if (slab->pool.load()->review(slab) && !slab->purged && slab->isOnlyHeld())
+      slab->purge();
   }
+}
+
+void Arena::reviewAll() {
+  const os::Locked locked(lock);
+  reviewEach();
 }
 
 Slab *Arena::addSlab(Pool &pool) {

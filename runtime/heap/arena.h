@@ -36,6 +36,9 @@ public:
   // Ends a decay period: makes up for lost counts, and returns the pages of slots that lie idle.
   void audit();
 
+  // After a sweep, which keeps no counts.
+  void reviewAll();
+
   // Releases or purges every slab that it can. True if there was any.
   bool trim();
 
@@ -71,6 +74,7 @@ private:
       if (pools[lane])
         visit(*pools[lane]);
   }
+  void reviewEach();
   Pool *poolFor(Lane lane);
   Slab *addSlab(Pool &pool);
   void releaseSlab(Slab *slab);

@@ -103,9 +103,21 @@ void publish(Large &large, size_t size) {
   large.table.state.release(kSlack);
 }
 
+template <class Claim> void releaseEach(Claim claim) {
+  List<Large, &Large::leaving> found;
+  {
+    const os::Locked locked(lock);
+    for (Large *large = liveBlocks.front(); large; large = decltype(liveBlocks)::after(large))
+      if (claim(*large))
+        found.pushBack(large);
+  }
+  while (Large *large = found.popFront())
+    releaseLarge(&large->table.header);
+}
+
 } // namespace
 
-uintptr_t allocateLarge(size_t size, size_t alignment, bool zeroed, Arena *home) {
+uintptr_t allocateLarge(size_t size, size_t alignment, bool zeroed, bool grown, Arena *home) {
   if (size > kMostSize || alignment > kMostSize)
     return 0;
   Large *large = nullptr;
@@ -125,7 +137,11 @@ uintptr_t allocateLarge(size_t size, size_t alignment, bool zeroed, Arena *home)
       settings->keepsMarks ? offsetof(map::SingleSlotTable, marks) : 0;
   large->table.header.originsOffset =
       options->track_origins ? offsetof(map::SingleSlotTable, origin) : 0;
-  if ((ownMappingIsAffordable() || !mayCrowd) && large->mapping.create(open, alignment, zeroed)) {
+  // Under sweep=1 growth beyond the mapping copies, so a block that grows gets room to spare.
+  const size_t spare = grown && settings->sweeps ? open / 2 : 0;
+  if ((ownMappingIsAffordable() || !mayCrowd) &&
+      (large->mapping.create(open, spare, alignment, zeroed) ||
+       (spare != 0 && large->mapping.create(open, 0, alignment, zeroed)))) {
     ownMappings.add(1);
   } else if (!mayCrowd || !crowd(*large, open, alignment, clean)) {
     const os::Locked locked(lock);
@@ -153,6 +169,11 @@ uintptr_t resizeLarge(map::SlotTable *table, size_t size) {
       size > kMostSize || !large.table.state.compareAndSwap(kSlack, map::kHeld))
     return 0;
   const size_t open = openBytesFor(size);
+  // A block that moves must leave its old addresses held.
+  if (settings->sweeps && open >= large.mapping.capacity) {
+    large.table.state.release(kSlack);
+    return 0;
+  }
   const size_t wasOpen = large.mapping.open;
   large.canary().erase();
   if (open != wasOpen) {
@@ -197,15 +218,24 @@ Arena *homeOfLarge(map::SlotTable *table) { return Large::of(table).home; }
 LargeEntry entryOfLarge(map::SlotTable *table) { return Large::of(table).entry; }
 
 void releaseLargeOf(const Arena *home) {
-  List<Large, &Large::leaving> found;
-  {
-    const os::Locked locked(lock);
-    for (Large *large = liveBlocks.front(); large; large = decltype(liveBlocks)::after(large))
-      if (large->home == home && large->table.state.compareAndSwap(kSlack, map::kFree))
-        found.pushBack(large);
-  }
-  while (Large *large = found.popFront())
-    releaseLarge(&large->table.header);
+  releaseEach([&](Large &large) {
+    return large.home == home && large.table.state.compareAndSwap(kSlack, map::kFree);
+  });
+}
+
+void emptyLarge(map::SlotTable *table) {
+  const Large &large = Large::of(table);
+  map::rememberFreedLarge(large.mapping.base, large.size(), large.table.origin);
+  // Locked memory cannot be discarded.
+  if (!os::discard(large.mapping.base, large.mapping.open))
+    zeroSparingly(large.mapping.base, large.mapping.open);
+  if (!large.run)
+    os::protect(large.mapping.base, large.mapping.open, os::Protection::None);
+}
+
+void releaseSweptLarge() {
+  releaseEach(
+      [](Large &large) { return large.table.state.compareAndSwap(map::kSwept, map::kFree); });
 }
 
 void forEachLarge(void (*visit)(map::SlotTable &, void *), void *context) {
@@ -217,6 +247,8 @@ void forEachLarge(void (*visit)(map::SlotTable &, void *), void *context) {
 LargeUse largeUse() {
   LargeUse use = {};
   forEachLarge([&](map::SlotTable &table) {
+    if (table.states()->load() < map::kHeld)
+      return;
     use.blocks++;
     use.bytes += Large::of(&table).size();
   });

@@ -12,7 +12,7 @@ namespace secheap::heap {
 class Arena;
 
 // Returns 0 if there is no memory. `home` is the isolated arena that it counts towards, or null.
-uintptr_t allocateLarge(size_t size, size_t alignment, bool zeroed, Arena *home);
+uintptr_t allocateLarge(size_t size, size_t alignment, bool zeroed, bool grown, Arena *home);
 
 Arena *homeOfLarge(map::SlotTable *table);
 LargeEntry entryOfLarge(map::SlotTable *table);
@@ -23,6 +23,10 @@ uintptr_t resizeLarge(map::SlotTable *table, size_t size);
 
 // For a block that the caller has claimed.
 void releaseLarge(map::SlotTable *table);
+
+// The same, but it keeps the block's addresses.
+void emptyLarge(map::SlotTable *table);
+void releaseSweptLarge();
 
 // No block is moved or unmapped meanwhile.
 void forEachLarge(void (*visit)(map::SlotTable &, void *), void *context);

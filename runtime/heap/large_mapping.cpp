@@ -116,11 +116,11 @@ uintptr_t reuseCached(size_t open, size_t alignment) {
 
 } // namespace
 
-bool Mapping::create(size_t openBytes, size_t alignment, bool zeroed) {
+bool Mapping::create(size_t openBytes, size_t spareBytes, size_t alignment, bool zeroed) {
   open = openBytes;
-  capacity = capacityFor(open);
+  capacity = capacityFor(open + spareBytes);
   // Wiping used pages would touch those that the program never will.
-  base = zeroed || open > kMostCachedBytes ? 0 : reuseCached(open, alignment);
+  base = zeroed || spareBytes != 0 || open > kMostCachedBytes ? 0 : reuseCached(open, alignment);
   if (base == 0 && (base = mapForLarge(capacity, alignment)) == 0)
     return false;
   if (os::protect(base, open, Protection::ReadWrite))
@@ -135,7 +135,7 @@ bool Mapping::resize(size_t openBytes, map::SlotTable *table) {
       return false;
     os::discard(base + openBytes, open - openBytes);
     open = openBytes;
-    if (const size_t needed = capacityFor(open); needed < capacity / 2) {
+    if (const size_t needed = capacityFor(open); needed < capacity / 2 && !settings->sweeps) {
       unmapChunks(base + needed, capacity - needed);
       capacity = needed;
     }
@@ -164,8 +164,8 @@ bool Mapping::resize(size_t openBytes, map::SlotTable *table) {
 }
 
 void Mapping::release() const {
-  // Cached pages would keep their contents.
-  if (options->zero_on_free || open > kMostCachedBytes ||
+  // Cached pages would keep their contents. A swept block has none left.
+  if (options->zero_on_free || settings->sweeps || open > kMostCachedBytes ||
       !os::protect(base, capacity, Protection::None)) {
     unmapChunks(base, capacity);
     return;

@@ -15,7 +15,7 @@ struct Mapping {
   size_t open;     // Accessible bytes: whole pages.
   size_t capacity; // Mapped bytes: whole chunks, and at least a page more.
 
-  bool create(size_t openBytes, size_t alignment, bool zeroed);
+  bool create(size_t openBytes, size_t spareBytes, size_t alignment, bool zeroed);
 
   // Keeps the contents, perhaps at a new base, and keeps the page map pointing at `table`.
   bool resize(size_t openBytes, map::SlotTable *table);

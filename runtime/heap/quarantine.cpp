@@ -1,5 +1,6 @@
 #include "heap/quarantine.h"
 
+#include "heap/sweep/sweep.h"
 #include "heap/wipe.h"
 #include "map/metadata.h"
 
@@ -16,7 +17,7 @@ void setFree(uintptr_t address, report::Caller caller) {
   // Now, since its pages may go back to the kernel before it is used again.
   if (options->zero_on_free)
     checkWiped(address, slot.slotSize, caller);
-  makeFree(slot);
+  retire(slot, options->zero_on_free);
 }
 
 } // namespace

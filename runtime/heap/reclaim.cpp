@@ -4,6 +4,7 @@
 #include "heap/arena.h"
 #include "heap/large.h"
 #include "heap/large_mapping.h"
+#include "heap/sweep/sweep.h"
 #include "map/metadata.h"
 
 namespace secheap::heap {
@@ -77,6 +78,8 @@ void decayIfDue() {
 }
 
 bool trim() {
+  if (settings->sweeps)
+    sweepNow();
   bool any = settings->keeper && settings->keeper->trim();
   for (Arena *arena = Arena::first(); arena; arena = arena->next())
     any |= arena->trim();
@@ -97,6 +100,11 @@ bool makeRoomFor(size_t size) {
 void visitLocks(os::LockVisitor visit) {
   if (settings->keeper)
     settings->keeper->visitLocks(visit);
+  visitSweepLock(visit);
+  visitLocksAfterSweep(visit);
+}
+
+void visitLocksAfterSweep(os::LockVisitor visit) {
   Arena::visitLocks(visit);
   visitLargeLock(visit);
   visitLargeCacheLock(visit);

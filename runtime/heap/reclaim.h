@@ -28,5 +28,6 @@ bool makeRoomFor(size_t size);
 
 // Every lock of heap/ and map/, outermost first.
 void visitLocks(os::LockVisitor visit);
+void visitLocksAfterSweep(os::LockVisitor visit);
 
 } // namespace secheap::heap

@@ -38,6 +38,7 @@ void start() {
   Settings &made = settings.value;
   made.clock.open();
   made.keepsMarks = options->check_mismatch || options->check_neighbours;
+  made.sweeps = options->sweep && options->backend == BackendKind::Local;
   made.isCareful = made.keepsMarks || options->zero_on_free || options->quarantine_kib != 0 ||
                    options->track_origins != 0;
   if (options->track_origins != 0)

@@ -18,6 +18,7 @@ struct Settings {
   uintptr_t anchor; // A random address. Regions go below it, and large blocks above.
   bool hasMarkers;  // Guard markers work, and are wanted.
   bool keepsMarks;
+  bool sweeps;
   bool isCareful;       // Some option needs to see every allocation or every free.
   const Keeper *keeper; // Usually null.
   uint8_t entropyBits[kClassCount];

@@ -130,6 +130,11 @@ void Slab::destroy(RunStore &runs) {
 
 size_t Slab::countFree() { return countStates(table.states(), stateCount, map::kFree); }
 
+bool Slab::isOnlyHeld() {
+  const size_t held = countStates(table.states(), stateCount, map::kAwaitsSweep);
+  return held != 0 && held + countFree() == usable;
+}
+
 size_t Slab::takeFree(uint32_t &cursor, Draw *out, size_t wanted) {
   const uintptr_t base = run->base;
   const size_t size = slotSize();
@@ -210,7 +215,8 @@ bool Slab::purge() {
   const size_t page = os::pageSize();
   auto isEmpty = [&](size_t index) {
     const map::State state = table.states()[index].acquire();
-    return state == map::kFree || state == map::kUnusable || state == map::kNeverUsed;
+    return state == map::kFree || state == map::kUnusable || state == map::kNeverUsed ||
+           map::awaitsSweep(state);
   };
   for (size_t first = 0; first < stateCount; first++) {
     size_t end = first;

@@ -48,6 +48,8 @@ struct Slab {
   size_t slotSize() const { return kSlotSizes[sizeClass]; }
   bool isSpacious() const { return slotSize() >= kLeastSpacious; }
   size_t countFree();
+  // Nothing but dangling pointers keeps it.
+  bool isOnlyHeld();
 
   // Each marks up to `wanted` slots as drawn, and returns how many; fewer means that it is done.
   size_t takeFree(uint32_t &cursor, Draw *out, size_t wanted);

@@ -14,12 +14,13 @@ os::Lock lock;
 uintptr_t hint;
 uintptr_t cursor;
 uintptr_t limit;
+uintptr_t newest; // Each mapping begins with the start of the one before.
 Atomic<size_t> used;
 Atomic<size_t> mapped;
 
 bool grow(size_t bytes) {
   const size_t page = os::pageSize();
-  const size_t total = alignUp(bytes, page) + 2 * page;
+  const size_t total = alignUp(kCacheLine + bytes, page) + 2 * page;
   uintptr_t start = hint;
   if (start != 0 && os::mapAt(start, total, os::Protection::None) == os::MapResult::Mapped)
     hint += total;
@@ -32,7 +33,9 @@ bool grow(size_t bytes) {
     return false;
   }
   mapped.add(total);
-  cursor = start + page;
+  storeTo(start + page, newest);
+  newest = start + page;
+  cursor = newest + kCacheLine;
   limit = start + total - page;
   return true;
 }
@@ -45,13 +48,20 @@ void *allocateMetadataBytes(size_t bytes) {
   bytes = alignUp(bytes, kCacheLine);
   const os::Locked locked(lock);
   if (bytes > limit - cursor) {
-    const size_t usual = clamp(used.load() / 4, kLeastMapping, kMostMapping);
+    const size_t usual = clamp(used.load() / 4, kLeastMapping, kMostMapping) - kCacheLine;
     if (!grow(max(bytes, usual)) && !grow(bytes))
       return nullptr;
   }
   used.store(used.load() + bytes);
   cursor += bytes;
   return pointerTo(cursor - bytes);
+}
+
+bool isMetadataMapping(uintptr_t start) {
+  uintptr_t each = newest;
+  while (each != 0 && each != start)
+    each = loadFrom<uintptr_t>(each);
+  return each != 0;
 }
 
 size_t metadataBytes() { return used.load(); }

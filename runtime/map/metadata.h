@@ -16,6 +16,9 @@ template <class T> T *allocateMetadata(size_t count = 1) {
   return static_cast<T *>(allocateMetadataBytes(count * sizeof(T)));
 }
 
+// Whether one of those mappings starts there. The caller holds the lock.
+bool isMetadataMapping(uintptr_t start);
+
 size_t metadataBytes();
 size_t metadataMappedBytes();
 

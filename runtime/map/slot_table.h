@@ -17,10 +17,14 @@ inline constexpr State kDrawn = -2;      // In a pool or a queue, waiting to be 
 inline constexpr State kDrawnFresh = -3; // The same, never used and still zero.
 inline constexpr State kUnusable = -4;   // A spare, or overlaps a guard page or the slab's tail.
 inline constexpr State kHeld = -5;       // Being freed or resized, or in quarantine.
-inline constexpr State kLeastState = kHeld;
+inline constexpr State kAwaitsSweep = -6;
+inline constexpr State kPointedTo = -7; // The same, and a sweep has found a pointer into it.
+inline constexpr State kSwept = -8;     // A large block that a sweep is about to release.
+inline constexpr State kLeastState = kSwept;
 
 constexpr bool isLive(State state) { return state > 0; }
-constexpr bool wasFreed(State state) { return state == kFree || state == kDrawn || state == kHeld; }
+constexpr bool wasFreed(State state) { return state == kFree || state == kDrawn || state <= kHeld; }
+constexpr bool awaitsSweep(State state) { return state == kAwaitsSweep || state == kPointedTo; }
 
 // With this shift the division is exact while offset * slotSize < 2^44.
 inline constexpr unsigned kReciprocalShift = 44;

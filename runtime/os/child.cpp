@@ -1,11 +1,10 @@
 #include "os/child.h"
 
 #include "os/memory.h"
-#include "os/syscall.h"
+#include "os/signals.h"
 
 #include <errno.h>
 #include <sched.h>
-#include <signal.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
@@ -43,9 +42,7 @@ long runInChild(void (*run)(void *), void *context) {
     return -ENOMEM;
   Task task = {run, context};
   // It shares our memory, so none of the program's handlers may run in it.
-  const uint64_t all = UINT64_MAX;
-  uint64_t before = 0;
-  call(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, sizeof all);
+  const BlockedSignals blocked;
   const int savedErrno = errno;
   const int child =
       clone(begin, pointerTo(stack + kChildStackBytes), CLONE_VM | CLONE_VFORK, &task);
@@ -53,7 +50,6 @@ long runInChild(void (*run)(void *), void *context) {
   if (child > 0)
     call(SYS_wait4, child, 0, __WCLONE);
   errno = savedErrno;
-  call(SYS_rt_sigprocmask, SIG_SETMASK, &before, 0, sizeof before);
   unmap(stack, kChildStackBytes);
   return result;
 }

@@ -1,5 +1,6 @@
 #include "os/confine.h"
 
+#include "base/bits.h"
 #include "os/memory.h"
 #include "os/syscall.h"
 
@@ -32,7 +33,7 @@ Range ownModule() {
       high = max(high, headers[index].p_vaddr + headers[index].p_memsz);
     }
   }
-  return {start, high - low};
+  return {start, start + high - low};
 }
 
 // One sealed mapping makes the kernel refuse the whole range.
@@ -60,9 +61,9 @@ void keepOnly(Range *kept, size_t count) {
   for (; count != 0; count--) {
     Range *lowest = kept;
     for (size_t index = 1; index < count; index++)
-      lowest = kept[index].start < lowest->start ? &kept[index] : lowest;
-    unmapAround(from, lowest->start);
-    from = alignUp(lowest->start + lowest->bytes, pageSize());
+      lowest = kept[index].low < lowest->low ? &kept[index] : lowest;
+    unmapAround(from, lowest->low);
+    from = alignUp(lowest->high, pageSize());
     *lowest = kept[count - 1];
   }
   unmapAround(from, top);

@@ -1,14 +1,9 @@
 // What a forked helper does to stand apart from the program that it is a copy of.
 #pragma once
 
-#include "base/bits.h"
+#include "base/range.h"
 
 namespace secheap::os {
-
-struct Range {
-  uintptr_t start;
-  size_t bytes;
-};
 
 // Leaves the terminal's session and the working folder, and bars debuggers and core files.
 void detach(const char *name);

@@ -2,14 +2,9 @@
 #pragma once
 
 #include "base/bits.h"
+#include "base/range.h"
 
 namespace secheap::os {
-
-struct Range {
-  uintptr_t low, high;
-
-  bool holds(uintptr_t address) const { return address - low < high - low; }
-};
 
 // No stack is followed further than this.
 inline constexpr size_t kMostStackBytes = 1024 * kMiB;

@@ -1,6 +1,7 @@
 #include "os/tool.h"
 
 #include "os/child.h"
+#include "os/file.h"
 #include "os/memory.h"
 #include "os/process.h"
 #include "os/syscall.h"
@@ -19,13 +20,11 @@ constexpr long kUnknown = -1;
 
 // A number in one of /proc's status files. `label` starts with its line's only newline.
 long statusField(const char *path, Text label) {
-  const long file = call(SYS_openat, AT_FDCWD, path, O_RDONLY | O_CLOEXEC);
-  if (failed(file))
-    return kUnknown;
+  const File file(path);
   long value = kUnknown;
   size_t matched = 0;
   char piece[128];
-  for (long count; (count = call(SYS_read, file, piece, sizeof piece)) > 0;) {
+  for (long count; (count = file.read(piece, sizeof piece)) > 0;) {
     for (const char next : Text(piece, count)) {
       if (next == '\n')
         matched = 1;
@@ -35,7 +34,6 @@ long statusField(const char *path, Text label) {
         value = max(value, 0L) * 10 + (next - '0');
     }
   }
-  call(SYS_close, file);
   return value;
 }
 

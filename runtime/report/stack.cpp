@@ -7,7 +7,7 @@ namespace secheap::report {
 namespace {
 
 // Inlined, since `start` may describe the caller's own frame, which must stay.
-SECHEAP_INLINE void collect(Stack &stack, unwind::Registers start, os::Range readable) {
+SECHEAP_INLINE void collect(Stack &stack, unwind::Registers start, Range readable) {
   constexpr size_t kMostSteps = 2 * kMostFrames;
   unwind::Walk walk(start, readable);
   size_t count = 0;
@@ -23,7 +23,7 @@ SECHEAP_INLINE void collect(Stack &stack, unwind::Registers start, os::Range rea
 } // namespace
 
 void captureStack(Stack &stack) {
-  const os::Range readable = os::ownStackAbove(os::stackPointer());
+  const Range readable = os::ownStackAbove(os::stackPointer());
   collect(stack, unwind::Registers::here(), readable);
 }
 

@@ -43,8 +43,7 @@ Backend start(const Functions &functions) {
           [](void *block, size_t size, report::Caller) { return host->realloc(block, size); },
           [](const void *block) { return host->usableSize(const_cast<void *>(block)); },
           [] {},
-          [](bool) {},
-          false};
+          [](bool) {}};
 }
 
 } // namespace secheap::backend::host

@@ -2,6 +2,7 @@
 
 #include "heap/arena.h"
 #include "heap/inspect.h"
+#include "heap/sweep/sweep.h"
 #include "heap/zero.h"
 #include "report/origins.h"
 
@@ -59,7 +60,7 @@ void dispose(uintptr_t block, const map::Slot &slot, report::Caller caller) {
     report::recordFree(origins[slot.index]);
   // A large block has guards for neighbours, is wiped by the kernel, and keeps its address unused.
   if (!heap::settings->isCareful || !slot.table->isSlab())
-    return heap::makeFree(slot);
+    return heap::retire(slot, false);
   if (options->check_neighbours)
     heap::checkNeighbours(slot, caller);
   // The whole slot: an overflow that missed the canary must not pass for a write after free.
@@ -68,7 +69,7 @@ void dispose(uintptr_t block, const map::Slot &slot, report::Caller caller) {
   if (options->quarantine_kib != 0)
     heap::Arena::of(slot.table).quarantine.hold(block, slot.slotSize, caller);
   else
-    heap::makeFree(slot);
+    heap::retire(slot, options->zero_on_free);
 }
 
 } // namespace secheap::backend::local

@@ -7,6 +7,7 @@
 #include "heap/diagnose.h"
 #include "heap/large.h"
 #include "heap/reclaim.h"
+#include "heap/sweep/sweep.h"
 #include "heap/wipe.h"
 #include "heap/zero.h"
 #include "os/libc.h"
@@ -29,8 +30,8 @@ void *tryAllocate(const Request &request) {
                                         : heap::alignedClassOf(request.size, request.alignment);
   if (sizeClass == heap::kNoClass) {
     heap::decayIfDue();
-    const uintptr_t block =
-        heap::allocateLarge(request.size, request.alignment, request.zeroed, request.home);
+    const uintptr_t block = heap::allocateLarge(request.size, request.alignment, request.zeroed,
+                                                request.grown, request.home);
     if (block != 0 && heap::settings->isCareful)
       noteAllocation(block, request);
     return pointerTo(block);
@@ -79,6 +80,18 @@ void release(void *block, const Disposal &disposal) {
     checkMatch(addressOf(block), slot, disposal);
   } while (!heap::claim(slot, map::kHeld));
   dispose(addressOf(block), slot, disposal.caller);
+}
+
+// The same, where sweep=1 is all that keeps the fast path shut.
+void releaseForSweep(void *block, const Disposal &disposal) {
+  if (map::SlotTable *table = map::tableAt(addressOf(block))) {
+    const map::Slot slot = map::slotAt(table, addressOf(block));
+    if (SECHEAP_LIKELY(heap::isSound(addressOf(block), slot) && heap::claim(slot, map::kHeld))) {
+      heap::prefetchAround(addressOf(block));
+      return heap::holdForSweep(slot, false);
+    }
+  }
+  release(block, disposal);
 }
 
 heap::Arena *homeOf(map::SlotTable *table) {
@@ -151,9 +164,19 @@ void afterFork(bool inChild) {
 
 Backend start() {
   heap::start();
+  if (heap::settings->sweeps)
+    heap::startSweeps();
   startArenas();
   startThreadCaches();
-  return {allocate, release, reallocate, sizeOf, beforeFork, afterFork, !heap::settings->isCareful};
+  const FastPaths plain = heap::settings->sweeps ? FastPaths::Allocation : FastPaths::All;
+  const bool isCareful = heap::settings->isCareful;
+  return {allocate,
+          heap::settings->sweeps && !isCareful ? releaseForSweep : release,
+          reallocate,
+          sizeOf,
+          beforeFork,
+          afterFork,
+          isCareful ? FastPaths::None : plain};
 }
 
 } // namespace secheap::backend::local

@@ -141,11 +141,14 @@ int runServer(void *context) {
   if (os::failed(result))
     end();
 
-  os::Range kept[] = {{start.stack, kServerStackBytes},
-                      {addressOf(shared.first), shared.mirrorBytes()},
-                      {addressOf(shared.second), shared.mirrorBytes()},
-                      {addressOf(shared.board), shared.boardBytes()},
-                      {}};
+  const auto at = [](const void *place, size_t bytes) {
+    return Range{addressOf(place), addressOf(place) + bytes};
+  };
+  Range kept[] = {at(pointerTo(start.stack), kServerStackBytes),
+                  at(shared.first, shared.mirrorBytes()),
+                  at(shared.second, shared.mirrorBytes()),
+                  at(shared.board, shared.boardBytes()),
+                  {}};
   os::keepOnly(kept, sizeof kept / sizeof *kept);
   os::allowOnly(kCalls, sizeof kCalls / sizeof *kCalls);
   serve(shared, seed);

@@ -237,8 +237,8 @@ Backend start(const Backend &slow) {
     return slow;
   heap::settings.value.keeper = &kKeeper;
   Backend made = slow;
-  made.allowsFastPaths = false;
-  if (slow.allowsFastPaths) {
+  made.fastPaths = FastPaths::None;
+  if (slow.fastPaths == FastPaths::All) {
     made.allocate = allocate;
     made.release = release;
   }

@@ -163,7 +163,7 @@ size_t sizeOf(const void *start) {
 
 // The allocator takes its own locks for a fork, and the index has none.
 template <unsigned kLevel> constexpr Backend backendAt() {
-  return {allocate<kLevel>, release<kLevel>, reallocate<kLevel>, sizeOf, [] {}, [](bool) {}, false};
+  return {allocate<kLevel>, release<kLevel>, reallocate<kLevel>, sizeOf, [] {}, [](bool) {}};
 }
 
 void chooseLevel(Settings &made) {

@@ -17,9 +17,9 @@ Registers Registers::at(const void *signalContext) {
 #endif
 }
 
-os::Range readableAround(uintptr_t address) {
+Range readableAround(uintptr_t address) {
   const uintptr_t page = alignDown(address, os::pageSize());
-  return os::isReadable(page) ? os::Range{page, page + os::pageSize()} : os::Range{};
+  return os::isReadable(page) ? Range{page, page + os::pageSize()} : Range{};
 }
 
 Registers beyondSignal(uintptr_t sp) {

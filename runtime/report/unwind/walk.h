@@ -38,14 +38,14 @@ struct Registers {
 };
 
 // A range around the word at `address` that can be read, or an empty one.
-os::Range readableAround(uintptr_t address);
+Range readableAround(uintptr_t address);
 
 // The registers that a signal interrupted, from the kernel's frame at `sp`; all 0 on failure.
 Registers beyondSignal(uintptr_t sp);
 
 class Walk {
 public:
-  SECHEAP_INLINE Walk(Registers start, os::Range known) : now(start), readable(known) {}
+  SECHEAP_INLINE Walk(Registers start, Range known) : now(start), readable(known) {}
 
   // Goes to the caller.
   SECHEAP_INLINE bool step() {
@@ -101,7 +101,7 @@ private:
     return address;
   }
 
-  os::Range readable;
+  Range readable;
 };
 
 } // namespace secheap::report::unwind

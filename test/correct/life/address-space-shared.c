@@ -1,5 +1,5 @@
 // Under RLIMIT_AS, address space that the program has freed serves its own mappings and stacks.
-// RUN: %each_way
+// RUN: %each_way_without_sweep
 
 #include "../Inputs/correct.h"
 

@@ -1,5 +1,5 @@
 // The heap holds no descriptor and needs none, in new threads and children either.
-// RUN: %each_way_without_server
+// RUN: %each_way_in_sandbox
 
 #include "../Inputs/correct.h"
 

@@ -1,5 +1,5 @@
 // The heap makes do with the system calls that a sandbox written for glibc's allocator allows.
-// RUN: %each_way_without_server
+// RUN: %each_way_in_sandbox
 
 #include "../Inputs/correct.h"
 
