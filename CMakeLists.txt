@@ -7,6 +7,8 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 
 option(SECHEAP_BUILD_COMPILER "Build the LLVM pass and the compiler wrappers" ON)
+option(SECHEAP_BUILD_COMMAND "Build the secheap command (needs CLI11 and nlohmann_json)"
+       ${PROJECT_IS_TOP_LEVEL})
 option(SECHEAP_BUILD_BENCH "Build the benchmarks (needs Google Benchmark)" ${PROJECT_IS_TOP_LEVEL})
 
 # BUILD_TESTING, the build type and the compile database belong to the outermost project.
@@ -38,6 +40,17 @@ if(SECHEAP_BUILD_COMPILER)
   add_subdirectory(tools/wrapper)
 endif()
 
+if(SECHEAP_BUILD_COMMAND)
+  find_package(CLI11 2 CONFIG QUIET)
+  find_package(nlohmann_json 3.9 CONFIG QUIET)
+  if(CLI11_FOUND AND nlohmann_json_FOUND)
+    add_subdirectory(tools/command)
+  else()
+    message(WARNING "The secheap command is left out: it needs CLI11 and nlohmann_json (on Debian: "
+                    "libcli11-dev nlohmann-json3-dev). -DSECHEAP_BUILD_COMMAND=OFF says so too.")
+  endif()
+endif()
+
 include(SecHeapPackage)
 
 # All that is installed.
@@ -50,6 +63,9 @@ foreach(folder runtime llvm-pass clang-plugin tools/wrapper)
 endforeach()
 if(SECHEAP_BUILD_COMPILER)
   add_dependencies(secheap_product secheap_plugins)
+endif()
+if(TARGET secheap_command)
+  add_dependencies(secheap_product secheap_command)
 endif()
 
 # What follows is never installed, so it stays out of the mirrored prefix.

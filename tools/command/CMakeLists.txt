@@ -1,0 +1,20 @@
+# The secheap command. It parses options with the runtime's own code, so the two cannot disagree.
+set(runtime ${PROJECT_SOURCE_DIR}/runtime)
+add_executable(secheap_command
+  Check.cpp Elf.cpp Flags.cpp Logs.cpp Main.cpp Options.cpp Probes.cpp Process.cpp Report.cpp Run.cpp
+  Selftest.cpp Settings.cpp Symbols.cpp Terminal.cpp
+  ${runtime}/base/text.cpp ${runtime}/options/parser.cpp ${runtime}/options/scanner.cpp
+  ${runtime}/options/table.cpp)
+target_include_directories(secheap_command PRIVATE ${runtime} ${runtime}/include)
+target_link_libraries(secheap_command PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_compile_definitions(secheap_command PRIVATE SECHEAP_VERSION="${PROJECT_VERSION}")
+target_compile_options(secheap_command PRIVATE -Wall -Wextra)
+# The mistakes must reach libc as they are written.
+set_source_files_properties(Probes.cpp PROPERTIES
+  COMPILE_OPTIONS "-O0;-fno-builtin;-U_FORTIFY_SOURCE;-fno-stack-protector")
+# None of its time is spent here, and optimizing these headers would double the time to build it.
+set_source_files_properties(Check.cpp Flags.cpp Main.cpp Options.cpp Selftest.cpp PROPERTIES
+  COMPILE_OPTIONS "-O0;-U_FORTIFY_SOURCE")
+set_target_properties(secheap_command PROPERTIES OUTPUT_NAME secheap)
+add_dependencies(secheap_command secheap_shared)
+install(TARGETS secheap_command RUNTIME DESTINATION bin)

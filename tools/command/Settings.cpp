@@ -1,0 +1,90 @@
+#include "Settings.h"
+
+#include <cstdlib>
+
+namespace secheap::command {
+namespace {
+
+Text textOf(const std::string &Whole) { return {Whole.data(), Whole.size()}; }
+
+std::string trimmed(const std::string &Whole) {
+  constexpr char Blanks[] = " \t\r\n";
+  size_t First = Whole.find_first_not_of(Blanks);
+  return First == std::string::npos ? ""
+                                    : Whole.substr(First, Whole.find_last_not_of(Blanks) - First + 1);
+}
+
+/// The first thing that the runtime would warn of, or nothing.
+std::string objectionTo(const std::string &Setting) {
+  std::string First;
+  checkOptions(
+      textOf(Setting),
+      [](Text Line, void *Found) {
+        if (auto &Kept = *static_cast<std::string *>(Found); Kept.empty())
+          Kept.assign(Line.data, Line.size);
+      },
+      &First);
+  return First;
+}
+
+/// Several settings may be joined as in SECHEAP_OPTIONS. What is not that is one, whose value may
+/// hold separators.
+std::string asSetting(const std::string &Typed) {
+  std::string Objection = objectionTo(Typed);
+  if (Objection.empty())
+    return Typed;
+  size_t Equals = Typed.find('=');
+  if (Equals != std::string::npos) {
+    std::string Value = trimmed(Typed.substr(Equals + 1));
+    char Quote = Value.find('"') == std::string::npos ? '"' : '\'';
+    std::string Quoted = trimmed(Typed.substr(0, Equals)) + '=' + Quote + Value + Quote;
+    if (objectionTo(Quoted).empty())
+      return Quoted;
+  }
+  throw Error(Objection);
+}
+
+void prepend(const char *Variable, const std::string &Entry) {
+  const char *Before = std::getenv(Variable);
+  setenv(Variable, (Before && *Before ? Entry + ':' + Before : Entry).c_str(), 1);
+}
+
+} // namespace
+
+std::string Settings::text() const {
+  const char *Inherited = std::getenv("SECHEAP_OPTIONS");
+  std::string Whole = Inherited ? Inherited : "";
+  Words Added = Assignments;
+  if (!Profile.empty())
+    Added.insert(Added.begin(), "profile=" + Profile);
+  for (const std::string &Typed : Added)
+    Whole += (Whole.empty() ? "" : ":") + asSetting(Typed);
+  return Whole;
+}
+
+Options parse(const std::string &Whole, bool Quietly) {
+  Options Parsed;
+  LineSink Warn = [](Text Line, void *) { warn({Line.data, Line.size}); };
+  parseOptions(Parsed, "", textOf(Whole), Quietly ? nullptr : Warn, nullptr);
+  return Parsed;
+}
+
+std::filesystem::path prefix() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
+}
+
+void preloadRuntime() {
+  std::filesystem::path Runtime = prefix() / "lib/libsecheap.so.0";
+  if (!std::filesystem::exists(Runtime))
+    throw Error("the runtime is not installed beside this command: there is no " + Runtime.string());
+  if (Runtime.string().find_first_of(":;") != std::string::npos)
+    throw Error("the loader cannot preload a path with ':' or ';' in it: " + Runtime.string());
+  // A space separates the entries of LD_PRELOAD, but not those of LD_LIBRARY_PATH.
+  if (Runtime.string().find(' ') != std::string::npos) {
+    prepend("LD_LIBRARY_PATH", Runtime.parent_path());
+    Runtime = Runtime.filename();
+  }
+  prepend("LD_PRELOAD", Runtime);
+}
+
+} // namespace secheap::command

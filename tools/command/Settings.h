@@ -1,0 +1,28 @@
+// The runtime's options as the command line and the environment give them, and where the runtime is.
+#pragma once
+
+#include "Terminal.h"
+#include "options/options.h"
+
+#include <filesystem>
+
+namespace secheap::command {
+
+struct Settings {
+  std::string Profile;
+  Words Assignments; ///< Each is one key=value, whatever the value holds.
+
+  /// SECHEAP_OPTIONS, and these after it. Throws an Error if one of these cannot be used.
+  std::string text() const;
+};
+
+/// Warns of what it cannot use, unless \p Quietly.
+Options parse(const std::string &Text, bool Quietly = false);
+
+/// The command is PREFIX/bin/secheap.
+std::filesystem::path prefix();
+
+/// Changes this process's environment, so that the programs that it starts load the runtime.
+void preloadRuntime();
+
+} // namespace secheap::command

@@ -1,0 +1,99 @@
+#include "Symbols.h"
+
+#include "Elf.h"
+#include "Process.h"
+
+#include <filesystem>
+#include <map>
+#include <sstream>
+
+namespace secheap::command {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr size_t AddressesPerRun = 1000;
+
+bool isBuild(const fs::path &Path, const std::string &BuildId) {
+  try {
+    std::optional<ElfFile> File = readElf(Path);
+    return File && File->BuildId == BuildId;
+  } catch (const Error &) {
+    return false;
+  }
+}
+
+std::string findModule(const Frame &Wanted, const Words &Folders) {
+  const std::string &Id = Wanted.BuildId;
+  const std::string Name = fs::path(Wanted.Module).filename();
+  std::vector<fs::path> Candidates;
+  for (const fs::path Folder : Folders) {
+    if (Id.size() > 2)
+      Candidates.push_back(Folder / ".build-id" / Id.substr(0, 2) / (Id.substr(2) + ".debug"));
+    Candidates.insert(Candidates.end(), {Folder / (Name + ".debug"), Folder / Name});
+  }
+  Candidates.emplace_back(Wanted.Module);
+  for (const fs::path &Path : Candidates)
+    if (isBuild(Path, Id))
+      return fs::absolute(Path); // So that it cannot look like an option.
+  return "";
+}
+
+std::string findTool() {
+  for (const char *Name : {"llvm-addr2line", "llvm-addr2line-22", "llvm-addr2line-19", "addr2line"})
+    if (std::string Path = findProgram(Name); !Path.empty())
+      return Path;
+  return "";
+}
+
+/// The tool prints two lines for each address.
+void resolve(const std::string &Tool, const std::string &Module, const std::vector<Frame *> &Frames) {
+  Words Command = {Tool, "-f", "-C", "-e", Module};
+  for (const Frame *Each : Frames) {
+    std::ostringstream Address;
+    Address << "0x" << std::hex << Each->Offset;
+    Command.push_back(Address.str());
+  }
+  std::istringstream Answers(runToEnd(Command, /*WithErrors=*/false).Output);
+  std::string Function;
+  std::string Location;
+  for (Frame *Each : Frames) {
+    if (!std::getline(Answers, Function) || !std::getline(Answers, Location))
+      return;
+    if (Function != "??")
+      Each->Function = Function;
+    Location = Location.substr(0, Location.rfind(" (discriminator"));
+    size_t Colon = Location.rfind(':');
+    Each->Line = std::strtoull(Location.c_str() + (Colon + 1), nullptr, 10);
+    if (Each->Line != 0)
+      Each->File = Location.substr(0, Colon);
+  }
+}
+
+} // namespace
+
+void symbolize(std::vector<Place> &Places, Words Folders) {
+  std::map<std::pair<std::string, std::string>, std::vector<Frame *>> ByModule;
+  for (Place &Each : Places)
+    for (Frame &One : Each.Stack)
+      if (One.File.empty() && !One.Module.empty())
+        ByModule[{One.Module, One.BuildId}].push_back(&One);
+  std::string Tool = findTool();
+  if (Tool.empty() && !ByModule.empty())
+    return warn("found no addr2line, so frames keep the names that they were logged with");
+
+  Folders.emplace_back("/usr/lib/debug");
+  for (const auto &[Identity, Frames] : ByModule) {
+    std::string Module = findModule(*Frames.front(), Folders);
+    if (Module.empty()) {
+      warn("found no file with the build id of " + Identity.first + "; --symbols names a folder");
+      continue;
+    }
+    for (auto First = Frames.begin(), End = First; First != Frames.end(); First = End) {
+      End += std::min<ptrdiff_t>(AddressesPerRun, Frames.end() - First);
+      resolve(Tool, Module, {First, End});
+    }
+  }
+}
+
+} // namespace secheap::command
