@@ -52,6 +52,10 @@ if(SECHEAP_BUILD_COMMAND)
 endif()
 
 include(SecHeapPackage)
+add_subdirectory(man)
+if(PROJECT_IS_TOP_LEVEL)
+  include(SecHeapCPack)
+endif()
 
 # All that is installed.
 add_custom_target(secheap_product)

@@ -24,4 +24,4 @@ set_target_properties(SecHeapPlugin PROPERTIES
   INSTALL_RPATH "$ORIGIN"
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/secheap)
 
-install(TARGETS SecHeapPlugin LIBRARY DESTINATION lib/secheap)
+install(TARGETS SecHeapPlugin LIBRARY DESTINATION lib/secheap COMPONENT secheap_compiler)

@@ -8,7 +8,7 @@ add_custom_command(OUTPUT "${PROJECT_BINARY_DIR}/${stamp}"
   COMMAND ${CMAKE_COMMAND} -E touch "${PROJECT_BINARY_DIR}/${stamp}"
   DEPENDS SecHeapPlugin SecHeapPass VERBATIM)
 add_custom_target(secheap_plugins ALL DEPENDS "${PROJECT_BINARY_DIR}/${stamp}")
-install(FILES "${PROJECT_BINARY_DIR}/${stamp}" DESTINATION lib/secheap)
+install(FILES "${PROJECT_BINARY_DIR}/${stamp}" DESTINATION lib/secheap COMPONENT secheap_compiler)
 
 # secheap_instrument_flags(OUTPUT PREFIX)
 function(secheap_instrument_flags output root)
@@ -25,7 +25,9 @@ function(secheap_instrument_flags output root)
 endfunction()
 
 add_library(secheap_instrument INTERFACE)
-secheap_publish(secheap_instrument Instrument)
+secheap_publish(secheap_instrument Instrument SecHeapCompiler)
+secheap_export(SecHeapCompiler secheap_compiler)
+secheap_add_configured(${package_dir}/SecHeapCompiler.cmake secheap_compiler)
 add_dependencies(secheap_instrument secheap_plugins)
 # A library cannot count on its host having a runtime, and must not bring a heap of its own.
 target_link_libraries(secheap_instrument INTERFACE
@@ -33,7 +35,7 @@ target_link_libraries(secheap_instrument INTERFACE
 
 # The package is found before anyone knows which targets will be used, and the runtime's work with
 # any compiler. So the wrong compiler is told only when it meets this one, by a header's #error.
-secheap_add_configured(lib/secheap/wrong-compiler.h)
+secheap_add_configured(lib/secheap/wrong-compiler.h secheap_compiler)
 secheap_instrument_flags(flags "${prefix}")
 math(EXPR next_major "${SECHEAP_LLVM_MAJOR} + 1")
 foreach(language C CXX)
@@ -51,6 +53,4 @@ endforeach()
 
 secheap_instrument_flags(pc_instrument_flags "\${prefix}")
 list(JOIN pc_instrument_flags " " pc_instrument_flags)
-string(CONCAT pc_plugin_variables
-  "plugin=\${libdir}/secheap/SecHeapPlugin.so\n" "clang_major=${SECHEAP_LLVM_MAJOR}\n")
-secheap_add_configured(lib/pkgconfig/secheap-instrument.pc)
+secheap_add_configured(lib/pkgconfig/secheap-instrument.pc secheap_compiler)

@@ -39,4 +39,4 @@ set_target_properties(SecHeapPass PROPERTIES
   VISIBILITY_INLINES_HIDDEN ON
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/secheap)
 
-install(TARGETS SecHeapPass LIBRARY DESTINATION lib/secheap)
+install(TARGETS SecHeapPass LIBRARY DESTINATION lib/secheap COMPONENT secheap_compiler)

@@ -99,7 +99,7 @@ set_target_properties(secheap_static PROPERTIES OUTPUT_NAME secheap LINKER_LANGU
 foreach(target secheap_shared secheap_static)
   target_include_directories(${target} INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>)
 endforeach()
-install(FILES include/secheap.h DESTINATION include)
+install(FILES include/secheap.h DESTINATION include COMPONENT secheap_development)
 
 list(TRANSFORM core_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 set_property(GLOBAL PROPERTY SECHEAP_CORE_SOURCES ${core_sources})

@@ -17,4 +17,4 @@ set_source_files_properties(Check.cpp Flags.cpp Main.cpp Options.cpp Selftest.cp
   COMPILE_OPTIONS "-O0;-U_FORTIFY_SOURCE")
 set_target_properties(secheap_command PROPERTIES OUTPUT_NAME secheap)
 add_dependencies(secheap_command secheap_shared)
-install(TARGETS secheap_command RUNTIME DESTINATION bin)
+install(TARGETS secheap_command RUNTIME DESTINATION bin COMPONENT secheap_command)
