@@ -1,6 +1,7 @@
 # The plugin links to no LLVM library: it uses the one in the process that loads it, and a second
 # copy would register every command-line option twice.
 add_library(SecHeapPass SHARED
+  AccessGroups.cpp
   Accesses.cpp
   BuildNote.cpp
   CallTable.cpp

@@ -1,9 +1,8 @@
-// A lookup holds until something may free the block. The code between such calls is an *epoch*:
-// within one, each origin is looked up once, outside as many loops as possible, and a range that
-// was checked stays checked. In a later epoch one load tells whether the lookup still holds.
+// Within an epoch, each origin is looked up once, outside as many loops as possible, and a range
+// that was checked stays checked. In a later epoch one load tells whether the lookup still holds.
 #include "CheckAccesses.h"
 
-#include "Accesses.h"
+#include "AccessGroups.h"
 #include "CheckCalls.h"
 #include "InlineLookup.h"
 #include "LoopRanges.h"
@@ -11,12 +10,10 @@
 #include "Savings.h"
 #include "secheap/abi.h"
 
-#include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
@@ -24,7 +21,6 @@
 using namespace llvm;
 
 #define DEBUG_TYPE "secheap"
-ALWAYS_ENABLED_STATISTIC(NumAccesses, "Loads and stores that may touch the heap");
 ALWAYS_ENABLED_STATISTIC(NumAccessChecks, "Inline checks");
 ALWAYS_ENABLED_STATISTIC(NumLookups, "Inline lookups");
 
@@ -32,28 +28,14 @@ namespace secheap {
 namespace {
 
 constexpr StringLiteral DoneAttribute = "secheap-accesses-checked";
-// Within these, a group's offsets and sizes fit its 32-bit fields.
-constexpr unsigned MaxOffsetBits = 30;
-constexpr uint64_t MaxBytes = (1 << 30) - 1;
 // A block that runs less often than once in this many calls of its function is rare.
 constexpr uint64_t RareShare = 32;
 
-using Epoch = unsigned;
-
-/// Accesses at constant offsets from one pointer, all of which run if the first does.
-struct Group {
-  Value *Origin;
-  Value *Pointer;
-  Epoch When;
-  int64_t Low, High;
-  SmallVector<GroupMember, 2> Members;
+/// A group, and how it is checked.
+struct Group : AccessGroup {
   Value *Fails = nullptr;
   std::optional<Lookup> Basis = std::nullopt; ///< What Fails was computed from.
   bool IsOutlined = false;
-
-  Instruction *start() const { return Members.front().Access.At; }
-  BasicBlock *block() const { return start()->getParent(); }
-  Value *guard() const { return Members.front().Access.Guard; }
 };
 
 struct PlacedLookup {
@@ -74,15 +56,12 @@ void remember(SmallVectorImpl<T> &Known, const typename SmallVectorImpl<T>::valu
 
 class Checker {
 public:
-  Checker(Function &F, Level Chosen) : F(F), Chosen(Chosen), Dominators(F), Loops(Dominators) {}
+  Checker(Function &F, Level Chosen)
+      : F(F), Dominators(F), Loops(Dominators), Grouped(F, Chosen, Loops) {}
 
   void run(GroupTable &Table) {
-    for (BasicBlock &Block : F)
-      if (any_of(Block, mayFree))
-        for (Loop *L = Loops.getLoopFor(&Block); L; L = L->getParentLoop())
-          FreeingLoops.insert(L);
-    for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F))
-      collect(*Block);
+    for (AccessGroup &Each : Grouped.Groups)
+      Groups.push_back({std::move(Each)});
     if (Groups.empty())
       return;
     findRareBlocks();
@@ -94,70 +73,6 @@ public:
   }
 
 private:
-  Epoch epochAtStartOf(BasicBlock &Block) {
-    const Loop *Headed = Loops.isLoopHeader(&Block) ? Loops.getLoopFor(&Block) : nullptr;
-    if (Headed && FreeingLoops.contains(Headed))
-      return ++LastEpoch;
-    Epoch Common = 0;
-    for (BasicBlock *From : predecessors(&Block)) {
-      if (Headed && Headed->contains(From))
-        continue;
-      Epoch Arriving = EpochAfter.lookup(From);
-      if (Arriving == 0 || (Common != 0 && Common != Arriving))
-        return ++LastEpoch;
-      Common = Arriving;
-    }
-    return Common != 0 ? Common : ++LastEpoch;
-  }
-
-  void collect(BasicBlock &Block) {
-    Epoch Now = epochAtStartOf(Block);
-    SmallDenseMap<Value *, size_t, 8> Open;
-    // Origins may add to the block, and take from it again.
-    for (Instruction *I : SmallVector<Instruction *, 32>(make_pointer_range(Block))) {
-      for (const MemoryAccess &Access : plainAccessesOf(*I, Chosen))
-        add(Access, Now, Open);
-      for (const MemoryAccess &Access : emitLanesOf(*I, Chosen))
-        add(Access, Now, Open);
-      bool Frees = mayFree(*I);
-      if (Frees)
-        Now = ++LastEpoch;
-      if (Frees || !isGuaranteedToTransferExecutionToSuccessor(I))
-        Open.clear();
-      if (isa<CallBase>(I))
-        EpochAfter[I] = Now;
-    }
-    EpochAfter[&Block] = Now;
-  }
-
-  void add(MemoryAccess Access, Epoch Now, SmallDenseMap<Value *, size_t, 8> &Open) {
-    Value *Origin = Sources.of(Access.Origin ? Access.Origin : Access.Address);
-    if (!Origin)
-      return;
-    ++NumAccesses;
-    Value *Pointer = Access.Address;
-    int64_t Offset = 0;
-    while (auto *Step = dyn_cast<GetElementPtrInst>(Pointer)) {
-      APInt Added(64, 0);
-      if (!Step->accumulateConstantOffset(F.getDataLayout(), Added) ||
-          !(Added + Offset).isSignedIntN(MaxOffsetBits))
-        break;
-      Offset += Added.getSExtValue();
-      Pointer = Step->getPointerOperand();
-    }
-    Access.Bytes = std::min(Access.Bytes, MaxBytes);
-    int64_t End = Offset + static_cast<int64_t>(Access.Bytes);
-    size_t Index = Access.Guard || !uses(Saving::Merging)
-                       ? Groups.size()
-                       : Open.try_emplace(Pointer, Groups.size()).first->second;
-    if (Index == Groups.size())
-      Groups.push_back({Origin, Pointer, Now, Offset, End, {}});
-    Group &Joined = Groups[Index];
-    Joined.Low = std::min(Joined.Low, Offset);
-    Joined.High = std::max(Joined.High, End);
-    Joined.Members.push_back({Access, Offset});
-  }
-
   void findRareBlocks() {
     if (!uses(Saving::Outlining))
       return;
@@ -205,7 +120,7 @@ private:
   /// The call that made the block, if that is still as it was made.
   CallBase *visibleAllocation(const Group &Each) const {
     auto *Call = dyn_cast<CallBase>(Each.Origin);
-    bool IsVisible = Call && uses(Saving::Sizes) && EpochAfter.lookup(Call) == Each.When &&
+    bool IsVisible = Call && uses(Saving::Sizes) && Grouped.EpochAfter.lookup(Call) == Each.When &&
                      Call->hasFnAttr(Attribute::AllocSize) &&
                      Call->getCalledOperand()->getName().starts_with(abi::kEntryPrefix);
     return IsVisible ? Call : nullptr;
@@ -234,7 +149,7 @@ private:
   Instruction *hoist(const Group &Each, bool PastFrees) const {
     Instruction *Place = Each.start();
     for (Loop *L = Loops.getLoopFor(Each.block());
-         L && uses(Saving::Sharing) && (PastFrees || !FreeingLoops.contains(L)) &&
+         L && uses(Saving::Sharing) && (PastFrees || !Grouped.FreeingLoops.contains(L)) &&
          L->isLoopInvariant(Each.Origin) && L->getLoopPreheader();
          L = L->getParentLoop())
       Place = L->getLoopPreheader()->getTerminator();
@@ -258,7 +173,7 @@ private:
       IRBuilder<> Builder(Outermost);
       Original = emitLookup(Each.Origin, Builder);
       if (BasicBlock *Before = Outermost->getParent(); Outermost != Place)
-        remember(Known, {Before, EpochAfter[Before], Original, Original});
+        remember(Known, {Before, Grouped.EpochAfter[Before], Original, Original});
     }
     IRBuilder<> Builder(Place);
     Lookup Found = Earlier || Outermost != Place ? emitRenewal(Original, Builder) : Original;
@@ -303,13 +218,9 @@ private:
   }
 
   Function &F;
-  Level Chosen;
   DominatorTree Dominators;
   LoopInfo Loops;
-  Origins Sources;
-  SmallPtrSet<const Loop *, 8> FreeingLoops;
-  Epoch LastEpoch = 0;
-  DenseMap<const Value *, Epoch> EpochAfter; ///< Of blocks and calls.
+  AccessGroups Grouped;
   std::vector<Group> Groups;
   SmallPtrSet<const BasicBlock *, 16> Rare;
   DenseMap<Value *, SmallVector<const Group *, 2>> Checked;

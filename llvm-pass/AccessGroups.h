@@ -1,0 +1,49 @@
+// Sorts a function's accesses into groups that can share a check.
+#pragma once
+
+#include "GroupTable.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+
+namespace secheap {
+
+/// Code in which nothing may free a block.
+using Epoch = unsigned;
+
+/// Accesses at constant offsets from one pointer, all of which run if the first does.
+struct AccessGroup {
+  llvm::Value *Origin;
+  llvm::Value *Pointer;
+  Epoch When;
+  int64_t Low, High;
+  llvm::SmallVector<GroupMember, 2> Members;
+
+  llvm::Instruction *start() const { return Members.front().Access.At; }
+  llvm::BasicBlock *block() const { return start()->getParent(); }
+  llvm::Value *guard() const { return Members.front().Access.Guard; }
+};
+
+class AccessGroups {
+public:
+  /// Adds the instructions that carry origins and the lanes of masked accesses, but no block.
+  AccessGroups(llvm::Function &F, Level Chosen, const llvm::LoopInfo &Loops);
+
+  std::vector<AccessGroup> Groups; ///< Each after those that dominate it.
+  llvm::SmallPtrSet<const llvm::Loop *, 8> FreeingLoops;
+  llvm::DenseMap<const llvm::Value *, Epoch> EpochAfter; ///< Of blocks and calls.
+
+private:
+  using OpenGroups = llvm::SmallDenseMap<llvm::Value *, size_t, 8>;
+
+  Epoch epochAtStartOf(llvm::BasicBlock &Block);
+  void collect(llvm::BasicBlock &Block);
+  void add(MemoryAccess Access, Epoch Now, OpenGroups &Open);
+
+  llvm::Function &F;
+  Level Chosen;
+  const llvm::LoopInfo &Loops;
+  Origins Sources;
+  Epoch LastEpoch = 0;
+};
+
+} // namespace secheap
