@@ -14,7 +14,7 @@ using Kind = ElfFile::Kind;
 
 struct Finding {
   std::string Runtime = "none";
-  std::string Objection; ///< Empty if it is protected.
+  std::string Objection;                               ///< Empty if it is protected.
   std::vector<std::pair<std::string, Source>> Sources; ///< With their modules.
 
   void add(const std::string &Module, const ElfFile &File) {
@@ -170,8 +170,8 @@ void printAsText(const std::string &Target, const Finding &Found) {
             << (Found.Objection.empty()
                     ? coloured(Colour::Green, "protected")
                     : coloured(Colour::Red, "not protected") + ": " + printable(Found.Objection))
-            << "\n  runtime: " << Found.Runtime << "\n  instrumented objects: " << Found.Sources.size()
-            << '\n';
+            << "\n  runtime: " << Found.Runtime
+            << "\n  instrumented objects: " << Found.Sources.size() << '\n';
   for (const auto &[Module, Each] : Found.Sources)
     std::cout << "    " << padded(printable(Each.Level), 8) << printable(Each.Name)
               << (Each.StrictFields ? ", with strict fields" : "")
@@ -198,7 +198,8 @@ int check(const CheckRequest &Asked) {
   int Status = 0;
   for (const std::string &Target : Asked.Targets) {
     std::error_code Ignored;
-    bool IsProcess = !Target.empty() && Target.find_first_not_of("0123456789") == std::string::npos &&
+    bool IsProcess = !Target.empty() &&
+                     Target.find_first_not_of("0123456789") == std::string::npos &&
                      !std::filesystem::is_regular_file(Target, Ignored);
     Finding Found = IsProcess ? checkProcess(Target) : checkFile(Target);
     requireLevel(Found, Asked.Level);

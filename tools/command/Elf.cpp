@@ -129,7 +129,8 @@ public:
     uint64_t Table = offsetOf(tag(DT_GNU_HASH));
     uint64_t Count = wordAt(Table, 0);
     uint64_t Buckets = Table + 16 + uint64_t{8} * wordAt(Table, 2);
-    for (uint32_t Index = Count == 0 ? 0 : wordAt(Buckets, Name.hash % Count); Index != 0; Index++) {
+    for (uint32_t Index = Count == 0 ? 0 : wordAt(Buckets, Name.hash % Count); Index != 0;
+         Index++) {
       if (isDefinition(Index, Name))
         return true;
       if (wordAt(Buckets, Count + Index - wordAt(Table, 1)) & 1)

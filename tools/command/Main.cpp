@@ -40,9 +40,10 @@ int dispatch(int Count, char **Arguments) {
   CLI::App &Run = *App.add_subcommand("run", "Run a program with the runtime preloaded");
   addSettings(Run, Chosen);
   Run.add_option("PROGRAM", Program, "The program and its arguments, best after --")->required();
-  Run.footer("The exit status is the program's, or 125 if it cannot be protected, 126 if it cannot be\n"
-             "run, and 127 if it is not found.\n\n"
-             "Example: secheap run --profile strict -o on_error=log -- ./server --port 80");
+  Run.footer(
+      "The exit status is the program's, or 125 if it cannot be protected, 126 if it cannot be\n"
+      "run, and 127 if it is not found.\n\n"
+      "Example: secheap run --profile strict -o on_error=log -- ./server --port 80");
 
   CheckRequest ToCheck;
   CLI::App &Check = *App.add_subcommand("check", "Tell whether a file or a process is protected");
@@ -51,7 +52,8 @@ int dispatch(int Count, char **Arguments) {
   addJson(Check, ToCheck.Json);
   Check.footer("Exits with 0 if all are protected, 1 if one is not, and 2 if it cannot tell.");
 
-  CLI::App &Selftest = *App.add_subcommand("selftest", "Make real mistakes, and see which are stopped");
+  CLI::App &Selftest =
+      *App.add_subcommand("selftest", "Make real mistakes, and see which are stopped");
   addSettings(Selftest, Chosen);
   addJson(Selftest, Json);
   Selftest.footer("Exits with 0 if every defence that the options promise holds on this host.");
@@ -63,7 +65,8 @@ int dispatch(int Count, char **Arguments) {
   Report.add_option("--symbols", ToReport.SymbolFolders, "Look here for unstripped or debug files")
       ->type_name("FOLDER")
       ->allow_extra_args(false);
-  Report.add_option("--suppressions", ToReport.Suppressions, "Add a line for each place to this file")
+  Report
+      .add_option("--suppressions", ToReport.Suppressions, "Add a line for each place to this file")
       ->type_name("FILE");
   addJson(Report, ToReport.Json);
   Report.footer("Example: secheap report --symbols build/ /var/log/app/secheap.*");
@@ -74,7 +77,8 @@ int dispatch(int Count, char **Arguments) {
   Options.footer("A program's own __secheap_default_options may change these.");
 
   FlagsRequest ToPrint;
-  CLI::App &Flags = *App.add_subcommand("flags", "Print the flags that build a program with SecHeap");
+  CLI::App &Flags =
+      *App.add_subcommand("flags", "Print the flags that build a program with SecHeap");
   Flags.add_flag("--cflags", ToPrint.Compile, "Only those for compiling");
   Flags.add_flag("--libs", ToPrint.Link, "Only those for linking");
   CLI::Option *RuntimeOnly =
@@ -89,10 +93,13 @@ int dispatch(int Count, char **Arguments) {
   int Ours = Count;
   if (Count > 1 && std::string_view(Arguments[1]) == "run") {
     const Words TakeValues = {"-o", "--option", "--profile"};
-    for (Ours = 2; Ours < Count && Arguments[Ours][0] == '-' && std::string_view(Arguments[Ours]) != "--";)
-      Ours += 1 + static_cast<int>(std::count(TakeValues.begin(), TakeValues.end(), Arguments[Ours]));
+    for (Ours = 2;
+         Ours < Count && Arguments[Ours][0] == '-' && std::string_view(Arguments[Ours]) != "--";)
+      Ours +=
+          1 + static_cast<int>(std::count(TakeValues.begin(), TakeValues.end(), Arguments[Ours]));
     Ours = std::min(Ours, Count);
-    Program.assign(Arguments + Ours + (Ours < Count && Arguments[Ours][0] == '-'), Arguments + Count);
+    Program.assign(Arguments + Ours + (Ours < Count && Arguments[Ours][0] == '-'),
+                   Arguments + Count);
     Run.get_option("PROGRAM")->required(Program.empty());
   }
   try {

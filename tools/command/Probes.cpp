@@ -121,7 +121,7 @@ int callPastFrame(bool Wrong, const Options &) {
 
 int callOnGlobal(bool Wrong, const Options &) {
   static char Global[Small];
-  std::memset(hidden(Wrong ? Global : block(Small)), 0, Small);
+  std::strncpy(hidden(Wrong ? Global : block(Small)), "", Small);
   return 0;
 }
 
@@ -183,13 +183,12 @@ int measureEntropy(const Options &Chosen) {
   std::vector<uintptr_t> Blocks(Count + 1);
   for (uintptr_t &Each : Blocks)
     Each = addressOf(block(Small));
-  std::map<uintptr_t, double> Shares;
+  // By how often two distances are the same, which the rare long ones between slabs hardly change.
+  std::map<uintptr_t, size_t> Seen;
+  size_t Repeats = 0;
   for (size_t Index = 0; Index < Count; Index++)
-    Shares[Blocks[Index + 1] - Blocks[Index]] += 1.0 / static_cast<double>(Count);
-  double Bits = 0;
-  for (const auto &[Distance, Share] : Shares)
-    Bits -= Share * std::log2(Share);
-  std::printf("measured: %.1f\n", std::abs(Bits));
+    Repeats += Seen[Blocks[Index + 1] - Blocks[Index]]++;
+  std::printf("measured: %.1f\n", std::log2(0.5 * Count * Count / std::max<size_t>(Repeats, 1)));
   return 0;
 }
 
@@ -210,8 +209,8 @@ const std::vector<Probe> &probes() {
       {"libc call on a freed block", isOn<&O::check_calls>, Report, Stale, callOnFreed},
       {"libc call past its frame", isOnInCalls<&O::check_stack>, Report, "stack-buffer-overflow",
        callPastFrame},
-      {"libc write to a global", isOnInCalls<&O::heap_or_stack_only>, Report, "foreign-write",
-       callOnGlobal},
+      {"libc write to a global", isOnInCalls<&O::heap_or_stack_only>, Report,
+       "foreign-write in strncpy", callOnGlobal, true},
       {"canary", ownsHeap, Report, Overflow, storePastEnd},
       {"canary of a block never freed", isOnInHeap<&O::check_neighbours>, Report, Overflow,
        storeIntoKept},

@@ -21,12 +21,14 @@ struct Probe {
   Shows By;
   const char *Kind; ///< Of the report.
   int (*Run)(bool Wrong, const Options &);
+  /// The C++ library's own start-up breaks that rule, so only this probe has it, and goes on.
+  bool NeedsHeapOrStackOnly = false;
 };
 
 const std::vector<Probe> &probes();
 
-/// With this in place of a number, it prints the bits of entropy in the distance from one small block
-/// to the next.
+/// With this in place of a number, it prints the bits of entropy in the distance from one small
+/// block to the next.
 constexpr char EntropyProbe[] = "entropy";
 
 int runProbe(const std::string &Which, bool Wrong);

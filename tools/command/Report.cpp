@@ -37,19 +37,22 @@ std::vector<Place> mergeAndSort(const std::vector<Place> &Places) {
     else
       Merged[Entry->second].Count += Each.Count;
   }
-  std::stable_sort(Merged.begin(), Merged.end(),
-                   [](const Place &One, const Place &Other) { return One.Count > Other.Count; });
+  std::sort(Merged.begin(), Merged.end(), [](const Place &One, const Place &Other) {
+    return std::tie(Other.Count, One.Kind, One.Description) <
+           std::tie(One.Count, Other.Kind, Other.Description);
+  });
   return Merged;
 }
 
-/// A name that the runtime itself knew, since it will have no more symbols than it had then. Empty if
-/// the name cannot be written as a pattern that matches little else.
+/// A name that the runtime itself knew, since it will have no more symbols than it had then. Empty
+/// if the name cannot be written as a pattern that matches little else.
 std::string patternFor(const Place &Logged) {
   if (Logged.Stack.empty())
     return "";
   const Frame &First = Logged.Stack.front();
-  std::string Name = First.Function.empty() ? std::filesystem::path(First.Module).filename().string()
-                                            : First.Function;
+  std::string Name = First.Function.empty()
+                         ? std::filesystem::path(First.Module).filename().string()
+                         : First.Function;
   size_t Parameters = Name.rfind('(');
   if (!First.Function.empty() && Parameters != 0 && Name.find(')', Parameters) + 1 == Name.size())
     Name = Name.substr(0, Parameters);
@@ -72,11 +75,13 @@ void writeSuppressions(const std::string &Path, const std::vector<Place> &Logged
     bool IsKind = std::any_of(std::begin(report::kKindNames), std::end(report::kKindNames),
                               [&](const char *Name) { return Each.Kind == Name; });
     if (Pattern.empty() || !IsKind)
-      warn("wrote no suppression for a " + Each.Kind + " in " + Each.Called + ": it names no place");
+      warn("wrote no suppression for a " + Each.Kind + " in " + Each.Called +
+           ": it names no place");
     else if (Present.insert(Each.Kind + ":" + Pattern).second)
-      Added += (Each.Stack.front().Function.empty() ? "# The whole module: the log names no function.\n"
-                                                    : "") +
-               Each.Kind + ":" + Pattern + "\n";
+      Added +=
+          (Each.Stack.front().Function.empty() ? "# The whole module: the log names no function.\n"
+                                               : "") +
+          Each.Kind + ":" + Pattern + "\n";
   }
   if (!Added.empty() && !Before.empty() && Before.back() != '\n')
     Added.insert(0, "\n");
@@ -96,8 +101,8 @@ void printAsText(const std::vector<Place> &Places, uint64_t Reports, uint64_t Sk
       std::cout << "    #" << Number << ' ' << printable(describe(Each.Stack[Number])) << '\n';
     std::cout << '\n';
   }
-  std::cout << "reports: " << Reports << ", places: " << Places.size() << ", lines skipped: " << Skipped
-            << '\n';
+  std::cout << "reports: " << Reports << ", places: " << Places.size()
+            << ", lines skipped: " << Skipped << '\n';
 }
 
 void printAsJson(const std::vector<Place> &Places, uint64_t Reports, uint64_t Skipped) {

@@ -47,7 +47,8 @@ bool needsPreload(const std::string &Path, int Depth = 0) {
   if (File->What == ElfFile::Kind::StaticProgram && !File->HasRuntime)
     throw Error(Path + " is statically linked, so nothing can be preloaded" + Advice);
   if (File->ExportsMalloc && !File->HasRuntime && !File->IsLibc)
-    warn(Path + " defines its own malloc; its blocks are protected only if that calls the next one");
+    warn(Path +
+         " defines its own malloc; its blocks are protected only if that calls the next one");
   return File->What != ElfFile::Kind::StaticProgram;
 }
 

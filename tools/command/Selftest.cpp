@@ -19,7 +19,8 @@ struct Result {
   std::string Detail;
 };
 
-Finished runChild(const std::string &Which, const char *Twin) {
+Finished runChild(const std::string &Which, const char *Twin, const std::string &Text) {
+  setenv("SECHEAP_OPTIONS", Text.c_str(), 1);
   return runToEnd({std::filesystem::read_symlink("/proc/self/exe"), ProbeArgument, Which, Twin},
                   /*WithErrors=*/true);
 }
@@ -44,26 +45,30 @@ std::string endOf(const Finished &Child) {
                                    : "exit status " + std::to_string(WEXITSTATUS(Child.Status));
 }
 
-Result attempt(size_t Number, const Options &Chosen) {
+Result attempt(size_t Number, const Options &Chosen, std::string Text) {
   const Probe &Each = probes()[Number];
   if (!Each.IsPromised(Chosen))
     return {Each.Name, false, false, ""};
+  if (Each.NeedsHeapOrStackOnly)
+    Text += ":heap_or_stack_only=1:on_error=log";
+  auto IsReported = [&](const Finished &Child) {
+    return Child.Output.find(std::string("ERROR: SecHeap: ") + Each.Kind) != std::string::npos;
+  };
   if (Each.By != Probe::Shows::Status)
-    if (Finished Twin = runChild(std::to_string(Number), "right");
-        Twin.Status != 0 || !after(Twin.Output, "ERROR: ").empty())
+    if (Finished Twin = runChild(std::to_string(Number), "right", Text);
+        Twin.Status != 0 || IsReported(Twin))
       return {Each.Name, true, false, "a correct program failed: " + endOf(Twin)};
 
-  Finished Child = runChild(std::to_string(Number), "wrong");
+  Finished Child = runChild(std::to_string(Number), "wrong", Text);
   if (Each.By == Probe::Shows::Status)
     return {Each.Name, true, Child.Status == 0, Child.Status == 0 ? "" : endOf(Child)};
   if (Each.By == Probe::Shows::Fault)
     return {Each.Name, true, diedBy(Child, SIGSEGV), endOf(Child)};
-  bool IsReported = startsWith(after(Child.Output, "ERROR: SecHeap: "), Each.Kind);
-  if (!IsReported)
+  if (!IsReported(Child))
     return {Each.Name, true, false, Child.Status == 0 ? "not noticed" : endOf(Child)};
   if (Chosen.on_error == OnError::Log)
     return {Each.Name, true, true, std::string(Each.Kind) + ", logged but not stopped"};
-  return {Each.Name, true, diedBy(Child, SIGABRT), Each.Kind};
+  return {Each.Name, true, Each.NeedsHeapOrStackOnly || diedBy(Child, SIGABRT), Each.Kind};
 }
 
 struct Host {
@@ -73,27 +78,30 @@ struct Host {
 };
 
 /// Asks the runtime what is in force, and compares that with the options.
-Host survey(const Options &Chosen, std::vector<Result> &Results) {
-  Finished Child = runChild(EntropyProbe, "right");
+Host survey(const Options &Chosen, const std::string &Text, std::vector<Result> &Results) {
+  Finished Child = runChild(EntropyProbe, "right", Text + ":stats=1");
   auto Stated = [&](const std::string &Label) { return after(Child.Output, "  " + Label + ": "); };
   Host Found = {Stated("backend"), Stated("guard method"),
                 std::atof(after(Child.Output, "measured: ").c_str())};
   const Words Backends = {"local", "server", "shadow"};
-  Results.push_back({"back end", true, Found.Backend == Backends[static_cast<size_t>(Chosen.backend)],
+  Results.push_back({"back end", true,
+                     Found.Backend == Backends[static_cast<size_t>(Chosen.backend)],
                      Found.Backend.empty() ? endOf(Child) : Found.Backend});
   Results.push_back({"read-only settings", true, Stated("settings") == "read-only", ""});
 
   bool OwnsHeap = Chosen.backend != BackendKind::Shadow;
   int Promised = std::atoi(Stated("entropy").c_str());
-  constexpr double SamplingError = 0.5;
+  // A distance lies between two draws, and so has more entropy than one.
+  constexpr double Surplus = 1;
   Results.push_back({"entropy", OwnsHeap && Chosen.entropy_bits != 0,
-                     Promised != 0 && Found.Entropy >= Promised - SamplingError,
-                     after(Child.Output, "measured: ") + " bits measured, " +
-                         std::to_string(Promised) + " promised"});
-  Results.push_back({"guard method", OwnsHeap && Chosen.guard_percent != 0,
-                     Found.GuardMethod == "madvise" ||
-                         (Found.GuardMethod == "mprotect" && Chosen.guard_method != GuardMethod::Madvise),
-                     Found.GuardMethod});
+                     Promised != 0 && Found.Entropy >= Promised + Surplus,
+                     after(Child.Output, "measured: ") + " bits between blocks, " +
+                         std::to_string(Promised) + " promised for each draw"});
+  Results.push_back(
+      {"guard method", OwnsHeap && Chosen.guard_percent != 0,
+       Found.GuardMethod == "madvise" ||
+           (Found.GuardMethod == "mprotect" && Chosen.guard_method != GuardMethod::Madvise),
+       Found.GuardMethod});
   return Found;
 }
 
@@ -122,16 +130,14 @@ int selftest(const Settings &Given, bool AsJson) {
   std::string Text = Given.text();
   const Options Chosen = parse(Text);
   // The children's reports must come here, and not fill the user's log. They need no symbols.
-  Text += "\nlog_path=stderr:log_format=text:help=0:explain_faults=0";
+  Text += "\nlog_path=stderr:log_format=text:help=0:stats=0:explain_faults=0:heap_or_stack_only=0";
   setenv("PATH", "", 1);
   preloadRuntime();
 
   std::vector<Result> Results;
-  setenv("SECHEAP_OPTIONS", (Text + ":stats=1").c_str(), 1);
-  Host Found = survey(Chosen, Results);
-  setenv("SECHEAP_OPTIONS", (Text + ":stats=0").c_str(), 1);
+  Host Found = survey(Chosen, Text, Results);
   for (size_t Number = 0; Number < probes().size(); Number++)
-    Results.push_back(attempt(Number, Chosen));
+    Results.push_back(attempt(Number, Chosen, Text));
 
   size_t Failures = 0;
   Json Defences = Json::array();

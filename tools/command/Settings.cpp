@@ -10,8 +10,9 @@ Text textOf(const std::string &Whole) { return {Whole.data(), Whole.size()}; }
 std::string trimmed(const std::string &Whole) {
   constexpr char Blanks[] = " \t\r\n";
   size_t First = Whole.find_first_not_of(Blanks);
-  return First == std::string::npos ? ""
-                                    : Whole.substr(First, Whole.find_last_not_of(Blanks) - First + 1);
+  return First == std::string::npos
+             ? ""
+             : Whole.substr(First, Whole.find_last_not_of(Blanks) - First + 1);
 }
 
 /// The first thing that the runtime would warn of, or nothing.
@@ -76,7 +77,8 @@ std::filesystem::path prefix() {
 void preloadRuntime() {
   std::filesystem::path Runtime = prefix() / "lib/libsecheap.so.0";
   if (!std::filesystem::exists(Runtime))
-    throw Error("the runtime is not installed beside this command: there is no " + Runtime.string());
+    throw Error("the runtime is not installed beside this command: there is no " +
+                Runtime.string());
   if (Runtime.string().find_first_of(":;") != std::string::npos)
     throw Error("the loader cannot preload a path with ':' or ';' in it: " + Runtime.string());
   // A space separates the entries of LD_PRELOAD, but not those of LD_LIBRARY_PATH.

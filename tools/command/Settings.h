@@ -1,4 +1,5 @@
-// The runtime's options as the command line and the environment give them, and where the runtime is.
+// The runtime's options as the command line and the environment give them, and where the runtime
+// is.
 #pragma once
 
 #include "Terminal.h"

@@ -47,7 +47,8 @@ std::string findTool() {
 }
 
 /// The tool prints two lines for each address.
-void resolve(const std::string &Tool, const std::string &Module, const std::vector<Frame *> &Frames) {
+void resolve(const std::string &Tool, const std::string &Module,
+             const std::vector<Frame *> &Frames) {
   Words Command = {Tool, "-f", "-C", "-e", Module};
   for (const Frame *Each : Frames) {
     std::ostringstream Address;

@@ -16,7 +16,9 @@ std::string withErrno(const std::string &What) { return What + ": " + std::strer
 std::string printable(std::string_view Text) {
   constexpr size_t LongestEscape = 6;
   std::vector<char> Storage(Text.size() * LongestEscape + 1);
-  return TextBuffer(Storage.data(), Storage.size()).printable({Text.data(), Text.size()}).terminated();
+  return TextBuffer(Storage.data(), Storage.size())
+      .printable({Text.data(), Text.size()})
+      .terminated();
 }
 
 std::string coloured(Colour Wanted, const std::string &Text) {
