@@ -25,7 +25,8 @@ check_three_ways() {
 
   gcc -g "$work/sample/greet.c" -o "$out/plain"
   expect_report heap-buffer-overflow "$1/bin/secheap" run -- "$out/plain"
-  expect_report heap-buffer-overflow env LD_PRELOAD="$1/lib/libsecheap.so" "$out/plain"
+  # LD_PRELOAD cannot hold a path with a space.
+  expect_report heap-buffer-overflow env LD_LIBRARY_PATH="$1/lib" LD_PRELOAD=libsecheap.so "$out/plain"
 }
 
 check_tarball() {
