@@ -53,12 +53,21 @@ std::string patternFor(const Place &Logged) {
   std::string Name = First.Function.empty()
                          ? std::filesystem::path(First.Module).filename().string()
                          : First.Function;
+  // A pattern matches any frame, and every stack has this one.
+  if (Name == "main")
+    Name = Logged.Called;
   size_t Parameters = Name.rfind('(');
   if (!First.Function.empty() && Parameters != 0 && Name.find(')', Parameters) + 1 == Name.size())
     Name = Name.substr(0, Parameters);
   bool IsPlain = printable(Name) == Name && Name.find(" #") == std::string::npos &&
                  Name.find_first_not_of("*# \"'") == 0;
   return IsPlain ? Name : "";
+}
+
+std::string remarkOn(const Frame &First) {
+  if (First.Function == "main")
+    return "# Every such call: this one is in main.\n";
+  return First.Function.empty() ? "# The whole module: the log names no function.\n" : "";
 }
 
 /// Adds to the file, and keeps all that it has.
@@ -78,10 +87,7 @@ void writeSuppressions(const std::string &Path, const std::vector<Place> &Logged
       warn("wrote no suppression for a " + Each.Kind + " in " + Each.Called +
            ": it names no place");
     else if (Present.insert(Each.Kind + ":" + Pattern).second)
-      Added +=
-          (Each.Stack.front().Function.empty() ? "# The whole module: the log names no function.\n"
-                                               : "") +
-          Each.Kind + ":" + Pattern + "\n";
+      Added += remarkOn(Each.Stack.front()) + Each.Kind + ":" + Pattern + "\n";
   }
   if (!Added.empty() && !Before.empty() && Before.back() != '\n')
     Added.insert(0, "\n");
@@ -137,7 +143,7 @@ int summarize(const ReportRequest &Asked) {
     Counted.read(Path);
   }
   if (Counted.Places.empty() && Counted.Skipped != 0)
-    warn("found no report; the runtime writes them with log_format=json");
+    warn("found no report; the runtime writes one to a line, with log_format=json");
   if (!Asked.Suppressions.empty())
     writeSuppressions(Asked.Suppressions, Counted.Places);
   symbolize(Counted.Places, Asked.SymbolFolders);
