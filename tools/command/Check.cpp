@@ -111,8 +111,9 @@ std::vector<Module> modulesOf(const std::string &Folder) {
 
 /// The file may have been replaced since, as by an upgrade; only root can then read the old one.
 std::optional<ElfFile> readModule(const std::string &Folder, const Module &Mapped) {
-  std::string Name = Mapped.Path.substr(0, Mapped.Path.rfind(" (deleted)"));
-  for (const std::string &Path : {Folder + "/map_files/" + Mapped.Range, Folder + "/root" + Name}) {
+  const std::string Name = Mapped.Path.substr(0, Mapped.Path.rfind(" (deleted)"));
+  const Words Ways = {Folder + "/map_files/" + Mapped.Range, Folder + "/root" + Name};
+  for (const std::string &Path : Ways) {
     try {
       return readElf(Path);
     } catch (const Error &) {

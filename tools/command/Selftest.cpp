@@ -82,7 +82,7 @@ Host survey(const Options &Chosen, const std::string &Text, std::vector<Result> 
   Finished Child = runChild(EntropyProbe, "right", Text + ":stats=1");
   auto Stated = [&](const std::string &Label) { return after(Child.Output, "  " + Label + ": "); };
   Host Found = {Stated("backend"), Stated("guard method"),
-                std::atof(after(Child.Output, "measured: ").c_str())};
+                std::strtod(after(Child.Output, "measured: ").c_str(), nullptr)};
   const Words Backends = {"local", "server", "shadow"};
   Results.push_back({"back end", true,
                      Found.Backend == Backends[static_cast<size_t>(Chosen.backend)],
@@ -90,7 +90,7 @@ Host survey(const Options &Chosen, const std::string &Text, std::vector<Result> 
   Results.push_back({"read-only settings", true, Stated("settings") == "read-only", ""});
 
   bool OwnsHeap = Chosen.backend != BackendKind::Shadow;
-  int Promised = std::atoi(Stated("entropy").c_str());
+  auto Promised = static_cast<int>(std::strtol(Stated("entropy").c_str(), nullptr, 10));
   // A distance lies between two draws, and so has more entropy than one.
   constexpr double Surplus = 1;
   Results.push_back({"entropy", OwnsHeap && Chosen.entropy_bits != 0,
