@@ -77,6 +77,9 @@ SECHEAP_INLINE uintptr_t take(ListCopy &list, Passed passed) {
 // An argument can be found only if the format gives one type to it and to each before it.
 class Positions {
 public:
+  // An initializer may become a call to the memset that the runtime interposes.
+  Positions() { os::libc->memset(types, static_cast<int>(Passed::Not), sizeof types); }
+
   void note(uint32_t position, Passed passed) {
     if (position == 0 || position > kLastPosition)
       return;
@@ -98,7 +101,7 @@ public:
   }
 
 private:
-  Passed types[kLastPosition + 1] = {};
+  Passed types[kLastPosition + 1];
   uint32_t firstDisputed = kLastPosition + 1;
 };
 

@@ -36,6 +36,11 @@ size_t roomInFrame(uintptr_t address, const Registers &start) {
     // they are at the base of a coroutine.
     if (os::isRuntimeCode(pc) || report::unwind::ruleAt(walk.now.pc).kind == Rule::Unknown)
       break;
+#if defined(__aarch64__)
+    // To resume at a handler, GCC's unwinder copies x30 into its slot like any other register.
+    if (address == walk.returnAddressAt)
+      return sizeof(uintptr_t);
+#endif
     // A small variable may fill a gap between saved registers.
     const uintptr_t limit = address < walk.savedFrom ? walk.savedFrom : walk.returnAddressAt;
     return limit - min(address, limit);

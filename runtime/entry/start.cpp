@@ -13,6 +13,7 @@
 #include "os/libc.h"
 #include "os/lock.h"
 #include "os/process.h"
+#include "os/stack_range.h"
 #include "report/faults.h"
 #include "report/log.h"
 #include "report/suppressed.h"
@@ -68,6 +69,7 @@ void start() {
   const Standing standing = findStanding();
   readOptions(!standing.speaks);
   os::findLibc();
+  os::measureThreadLocals();
   process.value.backend = startBackend(standing);
   process.value.server = standing.server;
   process.value.ownsMalloc = standing.role == Standing::Owner;

@@ -2,6 +2,7 @@
 
 #include "base/atomic.h"
 #include "os/memory.h"
+#include "os/module.h"
 #include "os/syscall.h"
 
 #include <errno.h>
@@ -23,6 +24,9 @@ constexpr size_t kDescriptorBytes = 1920;
 constexpr size_t kDescriptorBytes = 1536;
 #endif
 
+// On AArch64 a thread's variables lie between its descriptor and the top of its stack.
+size_t bytesAboveDescriptor;
+
 Atomic<uintptr_t> firstStackLow; // The lowest page that was found to belong to it.
 Atomic<uintptr_t> holeBelowFirstStack;
 
@@ -35,7 +39,8 @@ SECHEAP_THREAD_LOCAL Range lastOtherStack;
 Range stackDescribedAt(uintptr_t at) {
   const auto low = loadFrom<uintptr_t>(at);
   const auto size = loadFrom<size_t>(at + sizeof low);
-  const bool fits = low >= 64 * kKiB && low < at && size >= 16 * kKiB && low + size - at < 8 * kKiB;
+  const bool fits = low >= 64 * kKiB && low < at && size >= 16 * kKiB &&
+                    low + size - at < 8 * kKiB + bytesAboveDescriptor;
   return fits ? Range{low, low + size} : Range{};
 }
 
@@ -71,6 +76,17 @@ SECHEAP_INLINE bool isInFirstStack(uintptr_t address) {
 }
 
 } // namespace
+
+void measureThreadLocals() {
+#if defined(__aarch64__)
+  forEachModule([](const Module &module) {
+    // Alignment costs room before the variables, after them, and under the descriptor.
+    if (const Elf64_Phdr *segment = module.segmentOfType(PT_TLS))
+      bytesAboveDescriptor += segment->p_memsz + 4 * segment->p_align;
+    return false;
+  });
+#endif
+}
 
 bool isReadable(uintptr_t address) {
   // The kernel reads the set before it refuses the operation, and sandboxes allow this call.

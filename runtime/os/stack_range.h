@@ -19,6 +19,9 @@ SECHEAP_INLINE uintptr_t stackPointer() {
   return pointer;
 }
 
+// Once, at start-up. This alone takes a lock: the loader's.
+void measureThreadLocals();
+
 // Asks the kernel about the page that holds `address`.
 bool isReadable(uintptr_t address);
 

@@ -27,10 +27,16 @@ struct Error {
   Caller caller;
   Access access;
   uintptr_t address;
-  size_t size = 0;
-  map::Place place = {}; // Of `address`.
-  size_t bound = 0;      // Bytes from `address` to the end of an object outside the heap.
-  Text detail = {};      // If not empty, says what is wrong in place of the usual words.
+  size_t size;
+  map::Place place; // Of `address`.
+  size_t bound;     // Bytes from `address` to the end of an object outside the heap.
+  Text detail;      // If not empty, says what is wrong in place of the usual words.
+
+  // GCC for AArch64 would clear an aggregate by a call to memset, which the runtime interposes.
+  Error(Kind what, Caller who, Access how, uintptr_t where, size_t bytes = 0, map::Place found = {},
+        size_t limit = 0, Text words = {})
+      : kind(what), caller(who), access(how), address(where), size(bytes), place(found),
+        bound(limit), detail(words) {}
 };
 
 // Reports the error and ends the program. Returns, with errno as it was, if the program is to go
