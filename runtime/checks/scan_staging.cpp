@@ -48,8 +48,11 @@ template <class Char> struct ScanStaging<Char>::Field {
     // A conversion that fails to allocate its text still clears the pointer.
     if (conversion.kind == ScanConversion::Allocated)
       return writtenElements(scalar, size, size) * size;
+    // Newer glibc fails a %c whose input ends early, and leaves what it has stored.
     if (after == -1)
-      return 0;
+      return conversion.kind == ScanConversion::Characters
+                 ? writtenElements(text, capacity, size) * size
+                 : 0;
     if (conversion.kind == ScanConversion::Scalar)
       return size;
     // The counts are exact, null characters included, unless the text has been converted.
