@@ -14,6 +14,15 @@ find_program(SECHEAP_LIT NAMES lit lit.py llvm-lit NAMES_PER_DIR REQUIRED
 # enforce its time limit.
 find_program(SECHEAP_PYTHON python3 HINTS /usr/bin REQUIRED)
 
+if(CMAKE_CROSSCOMPILING)
+  set(SECHEAP_LAUNCHER "${CMAKE_CURRENT_BINARY_DIR}/launcher")
+  set(source "${CMAKE_CURRENT_SOURCE_DIR}/support/emulator/launcher.c")
+  list(JOIN CMAKE_CROSSCOMPILING_EMULATOR [[","]] words)
+  add_custom_command(OUTPUT "${SECHEAP_LAUNCHER}" DEPENDS "${source}" VERBATIM
+      COMMAND cc -static -s "-DEMULATOR=\"${words}\"" "${source}" -o "${SECHEAP_LAUNCHER}")
+  add_custom_target(secheap_launcher ALL DEPENDS "${SECHEAP_LAUNCHER}")
+endif()
+
 add_subdirectory(fuzz)
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)

@@ -1,7 +1,6 @@
 """lit's configuration. docs/contributing.md lists the substitutions and features."""
 
 import os
-import platform
 import resource
 import shlex
 import sys
@@ -19,13 +18,15 @@ def configure():
     config.excludes = ["Inputs", "support"]
     config.test_source_root = os.path.join(config.source_dir, "test")
     config.test_exec_root = os.path.join(config.prefix, "test")
-    config.available_features.add(platform.machine())
+    config.available_features.add(config.processor)
     if config.has_bench:
         config.available_features.add("bench")
 
     limit_resources()
     set_environment()
     substitutions = runtime_substitutions()
+    if config.launcher:
+        substitutions |= emulate(substitutions)
     if config.llvm_major:
         config.available_features |= {"compiler", f"clang-{config.llvm_major}"}
         substitutions |= compiler_substitutions()
@@ -77,6 +78,19 @@ def runtime_substitutions():
         "runtime_a": in_prefix("lib/libsecheap.a"),
         "preload": f"env LD_PRELOAD={in_prefix('lib/libsecheap.so')}",
     }
+
+
+def emulate(native):
+    """Returns compilers whose programs start themselves under qemu-user."""
+    config.available_features.add("emulator")
+    config.environment["SECHEAP_TEST_EMULATED"] = "1"
+    for name in ["QEMU_PAGESIZE", "QEMU_RESERVED_VA"]:
+        if name in os.environ:
+            config.environment[name] = os.environ[name]
+    script = os.path.join(config.test_source_root, "support", "emulator", "compile")
+    cross = {"cc": native["cc"], "cxx": native["cxx"]}
+    cross |= {"gcc": shlex.quote(config.cc), "gxx": shlex.quote(config.cxx)}
+    return {name: f"{shlex.join([script, config.launcher])} {cc}" for name, cc in cross.items()}
 
 
 def compiler_substitutions():

@@ -11,10 +11,11 @@
 //
 // REDEFINE: %{options} = backend=local
 // RUN: %{contract}
+// qemu-user cannot start a child that shares memory, as the server's launch needs.
 // REDEFINE: %{options} = backend=server
-// RUN: %{contract}
+// RUN: %if !emulator %{ %{contract} %}
 // REDEFINE: %{options} = backend=server:profile=strict
-// RUN: %{contract}
+// RUN: %if !emulator %{ %{contract} %}
 // REDEFINE: %{options} = backend=shadow:shadow_level=1
 // RUN: %{contract}
 // REDEFINE: %{options} = backend=shadow:shadow_level=2

@@ -65,4 +65,7 @@ static inline bool is_aligned(const void *pointer, size_t alignment) {
   return OPAQUE((uintptr_t)pointer) % alignment == 0;
 }
 
+// Then the process's memory includes the emulator's own.
+static inline bool is_emulated(void) { return getenv("SECHEAP_TEST_EMULATED"); }
+
 static inline size_t page_size(void) { return (size_t)sysconf(_SC_PAGESIZE); }

@@ -1,5 +1,13 @@
 # These tests reach the heap through its internal API. Their own malloc stays glibc's.
-find_package(GTest REQUIRED)
+if(CMAKE_CROSSCOMPILING)
+  # The installed GoogleTest is the host's.
+  set(BUILD_GMOCK OFF)
+  set(INSTALL_GTEST OFF)
+  set(SECHEAP_GOOGLETEST_SOURCE /usr/src/googletest CACHE PATH "GoogleTest's source, for a cross build")
+  add_subdirectory(${SECHEAP_GOOGLETEST_SOURCE} googletest EXCLUDE_FROM_ALL)
+else()
+  find_package(GTest REQUIRED)
+endif()
 include(CheckLinkerFlag)
 
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)

@@ -1,5 +1,7 @@
 // The index gives its memory back, and leaves alone what the program takes with sbrk.
 //
+// qemu-user lets sbrk grow by 32 MiB only.
+// UNSUPPORTED: emulator
 // RUN: %cc %s -o %t && %shadowed %t
 
 #include "testing.h"

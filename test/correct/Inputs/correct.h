@@ -129,7 +129,7 @@ static inline size_t profile_allowance_mib(void) {
 }
 
 #define REQUIRE_RESIDENT_MIB(limit)                                                                \
-  REQUIRE_AT_MOST(resident_mib(), (limit) + profile_allowance_mib())
+  REQUIRE_AT_MOST(resident_mib(), is_emulated() ? SIZE_MAX : (limit) + profile_allowance_mib())
 
 static inline size_t count_mappings(void) {
   FILE *maps = fopen("/proc/self/maps", "r");

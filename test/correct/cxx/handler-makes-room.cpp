@@ -1,4 +1,6 @@
 // A new-handler that frees a reserve lets the same new succeed.
+// qemu-user ignores RLIMIT_AS.
+// UNSUPPORTED: emulator
 // RUN: %each_way_cxx
 
 #include "../Inputs/correct.h"

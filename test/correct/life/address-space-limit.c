@@ -1,4 +1,6 @@
 // Under RLIMIT_AS, set late or before the start, what one size used up serves any other once freed.
+// qemu-user ignores RLIMIT_AS.
+// UNSUPPORTED: emulator
 // RUN: %each_way
 
 #include "../Inputs/correct.h"

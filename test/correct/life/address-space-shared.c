@@ -1,4 +1,6 @@
 // Under RLIMIT_AS, address space that the program has freed serves its own mappings and stacks.
+// qemu-user ignores RLIMIT_AS.
+// UNSUPPORTED: emulator
 // RUN: %each_way_without_sweep
 
 #include "../Inputs/correct.h"

@@ -1,4 +1,6 @@
 // Several threads fork while others allocate. Each child frees their blocks and starts a thread.
+// qemu-user 7.2 fails an assertion of its own when such a child starts a thread.
+// UNSUPPORTED: emulator
 // RUN: %each_way
 
 #include "../Inputs/correct.h"

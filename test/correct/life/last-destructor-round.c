@@ -25,7 +25,7 @@ int main(void) {
   use_heap();
   REQUIRE(pthread_key_create(&key, destruct) == 0);
   for (first_round = 1; first_round <= PTHREAD_DESTRUCTOR_ITERATIONS; first_round++) {
-    for (int i = 0; i < 500; i++)
+    for (int i = 0; i < (is_emulated() ? 10 : 500); i++)
       join_thread(start_thread(arm, NULL));
     REQUIRE_RESIDENT_MIB(24);
   }

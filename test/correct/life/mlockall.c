@@ -1,5 +1,7 @@
 // mlockall pins little, and the heap works under it. Where locking is refused, the first still
 // counts.
+// Under qemu-user, the size of the process includes the emulator's.
+// UNSUPPORTED: emulator
 // RUN: %each_way
 
 #include "../Inputs/correct.h"

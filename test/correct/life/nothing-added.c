@@ -1,4 +1,6 @@
 // The runtime adds no child, thread or signal handler.
+// qemu-user adds a thread of its own.
+// UNSUPPORTED: emulator
 // RUN: %each_way
 
 #include "../Inputs/correct.h"

@@ -1,4 +1,6 @@
 // The heap makes do with the system calls that a sandbox written for glibc's allocator allows.
+// qemu-user has no seccomp.
+// UNSUPPORTED: emulator
 // RUN: %each_way_in_sandbox
 
 #include "../Inputs/correct.h"

@@ -1,4 +1,6 @@
 // calloc does not touch the pages that the program leaves alone: at most the canary's.
+// Under qemu-user, the size of the process includes the emulator's.
+// UNSUPPORTED: emulator
 // RUN: %each_way_without_shadow
 
 #include "../Inputs/correct.h"

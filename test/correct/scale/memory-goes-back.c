@@ -1,4 +1,6 @@
 // Freed memory returns to the kernel under light use, with no call to malloc_trim.
+// Under qemu-user, the size of the process includes the emulator's.
+// UNSUPPORTED: emulator
 // RUN: %each_way
 
 #include "../Inputs/correct.h"

@@ -1,4 +1,6 @@
 // Threads are cheap: thousands alive at once, and thousands that each leave a block behind.
+// Under qemu-user, the size of the process includes the emulator's.
+// UNSUPPORTED: emulator
 // RUN: %each_way
 
 #include "../Inputs/correct.h"

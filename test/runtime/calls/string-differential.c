@@ -120,6 +120,8 @@ int main(void) {
     size_t sizes[3] = {make_text(texts[0]), make_text(texts[1]), 4 * (rand() % 8)};
     if (which == 20) // mbrtowc's result needs its room even where none is stored.
       sizes[2] = sizeof(wchar_t);
+    if (which == 25 && sizes[2] == 0) // strncat needs a string, even where glibc does not look.
+      sizes[2] = 1;
     if (rand() % 2)
       memcpy(texts[1], texts[0], sizes[1] = sizes[0] - rand() % 2);
     const size_t limit = rand() % 2 ? rand() % 12 : rand() % 1000;

@@ -1,5 +1,7 @@
 // When the kernel refuses a system call, malloc gives NULL with ENOMEM, or goes on with weaker
 // guards, which stats=1 shows.
+// qemu-user has no seccomp.
+// UNSUPPORTED: emulator
 // RUN: %cc %s -o %t
 // RUN: %preload SECHEAP_OPTIONS=stats=1 %t none 2>&1 | FileCheck %s --check-prefixes=SERVED,WHOLE
 // RUN: %preload %t mmap | FileCheck %s --check-prefix=REFUSED

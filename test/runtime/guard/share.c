@@ -11,9 +11,7 @@
 #include <sys/syscall.h>
 
 // Few enough blocks that guards made with mprotect have not begun to thin out.
-enum { BLOCKS = 14000, SIZE = 100, CHUNK = 64 * KIB };
-
-static uintptr_t chunks[BLOCKS];
+enum { PAGES = 383, SIZE = 100, SLOT = 112, PAGES_PER_SLAB = 16 };
 
 static int compare(const void *left, const void *right) {
   uintptr_t a = *(const uintptr_t *)left, b = *(const uintptr_t *)right;
@@ -29,16 +27,18 @@ static bool is_readable(uintptr_t address, const int pipe_ends[2]) {
 int main(int argc, char **argv) {
   int pipe_ends[2];
   REQUIRE(pipe(pipe_ends) == 0);
-  for (int i = 0; i < BLOCKS; i++)
-    chunks[i] = (uintptr_t)allocate(SIZE) / CHUNK * CHUNK;
-  qsort(chunks, BLOCKS, sizeof chunks[0], compare);
+  const size_t page = page_size(), count = PAGES * page / SLOT;
+  uintptr_t used[count];
+  for (size_t i = 0; i < count; i++)
+    used[i] = (uintptr_t)allocate(SIZE) / page;
+  qsort(used, count, sizeof used[0], compare);
 
   size_t pages = 0, guards = 0;
-  for (int i = 0; i < BLOCKS; i++) {
-    if (i > 0 && chunks[i] == chunks[i - 1])
+  for (size_t i = 1; i < count; i++) {
+    if (used[i] - used[i - 1] > PAGES_PER_SLAB) // The gap between two regions.
       continue;
-    for (size_t offset = 0; offset < CHUNK; offset += page_size(), pages++)
-      guards += !is_readable(chunks[i] + offset, pipe_ends);
+    for (uintptr_t each = used[i - 1]; each < used[i]; each++, pages++)
+      guards += !is_readable(each * page, pipe_ends);
   }
   fprintf(stderr, "%zu of %zu pages are guards\n", guards, pages);
   REQUIRE(100 * guards >= to_size(argv[1]) * pages);

@@ -1,4 +1,6 @@
 // Under a limit on address space, allocation fails with ENOMEM and works again after frees.
+// qemu-user ignores RLIMIT_AS.
+// UNSUPPORTED: emulator
 // RUN: %cc %s -o %t && %preload %t 1000 && %preload %t 60000 && %preload %t 3000000
 
 #include "testing.h"

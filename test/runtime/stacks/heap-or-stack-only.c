@@ -2,12 +2,18 @@
 // RUN: %preload SECHEAP_OPTIONS=heap_or_stack_only=1 %t right
 // RUN: %aborts %preload SECHEAP_OPTIONS=heap_or_stack_only=1 %t wrong global 2>&1 | FileCheck %s
 // RUN: %aborts %preload SECHEAP_OPTIONS=heap_or_stack_only=1 %t wrong mapped 2>&1 | FileCheck %s
+// Large thread-local variables move what marks the top of a thread's stack.
+// RUN: %cc -DLOCALS=100000 %s -o %t && %preload SECHEAP_OPTIONS=heap_or_stack_only=1 %t right
 // CHECK: ERROR: SecHeap: foreign-write in memcpy
 
 #include "testing.h"
 
 #include <pthread.h>
 #include <sys/mman.h>
+
+#ifdef LOCALS
+__thread char locals[LOCALS];
+#endif
 
 static char global[16];
 static pthread_barrier_t barrier;

@@ -1,4 +1,6 @@
 // Either symbolizer gives lines and inlined frames, and the program notices neither.
+// qemu-user cannot start a child that shares memory, as a symbolizer needs.
+// UNSUPPORTED: emulator
 // RUN: %cc -O2 -gdwarf-4 -fno-optimize-sibling-calls %s -o %t
 // RUN: rm -rf %t.gnu %t.fake && mkdir %t.gnu %t.fake && ln -s /usr/bin/addr2line %t.gnu/
 // RUN: %preload SECHEAP_OPTIONS=on_error=log %t 2>&1 | FileCheck %s

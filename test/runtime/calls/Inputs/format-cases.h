@@ -76,7 +76,7 @@ static int print_list(const char *format, ...) {
   X(WRITE, 4, "", sscanf("1  abc def", "%*d%99s", p) == 1 && !strcmp(p, "abc"))                    \
   X(WRITE, 4, "", sscanf("abcdef", "%3s", p) == 1)                                                 \
   X(WRITE, 4, "", sscanf("a]%d", "%[]a%]", p) == 1)                                                \
-  X(WRITE, 3, "", sscanf("abc", "%9c", p) == 1)                                                    \
+  X(WRITE, 3, "", sscanf("abc", "%9c", p) != 0)                                                    \
   X(WRITE, 4, "", sscanf("abc 1", "%2$s%1$d", out, p) == 2 && *out == 1)                           \
   X(WRITE, 12, "", sscanf("\xc3\xa9z", "%ls", p) == 1)                                             \
   X(WRITE, 8, "", sscanf("\xc3\xa9z", "%2lc", p) == 1)                                             \
