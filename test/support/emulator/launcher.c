@@ -7,6 +7,11 @@
 #include <string.h>
 #include <unistd.h>
 
+// The words of its command, which the build defines.
+#ifndef EMULATOR
+#define EMULATOR "/usr/bin/qemu-aarch64"
+#endif
+
 enum { FAILED = 127 };
 
 int main(int argc, char **argv) {
