@@ -22,7 +22,8 @@ std::vector<void *> blocks;
 size_t spent;
 
 void *allocate(size_t bytes) {
-  if ((spent += bytes) > kBudget)
+  spent += bytes;
+  if (spent > kBudget)
     return nullptr;
   void *block = std::aligned_alloc(64, alignUp(bytes, 64));
   blocks.push_back(__builtin_memset(block, 0, bytes));

@@ -217,7 +217,7 @@ void Ledger::drain(Stock &stock) {
 }
 
 // False if the client has too many orders waiting. A later audit then tries again.
-bool Ledger::order(Order kind, uintptr_t from, uintptr_t to) {
+bool Ledger::order(Order kind, uintptr_t from, uintptr_t to) const {
   const uint64_t first = alignUp(from, size_t{1} << kOrderUnitShift) >> kOrderUnitShift;
   const uint64_t end = to >> kOrderUnitShift;
   if (first >= end)
@@ -244,7 +244,7 @@ bool Ledger::release(Shelf &shelf) {
   return true;
 }
 
-bool Ledger::purge(Shelf &shelf) {
+bool Ledger::purge(Shelf &shelf) const {
   uintptr_t from = shelf.base;
   for (size_t group = 0; group < shelf.groups; group++) {
     for (uint64_t out = shelf.bits()[group].onlyOut(); out != 0; out &= out - 1) {

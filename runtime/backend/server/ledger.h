@@ -48,8 +48,8 @@ private:
   void strike(Shelf &shelf);
   void markFree(Shelf &shelf, size_t index);
   bool release(Shelf &shelf);
-  bool purge(Shelf &shelf);
-  bool order(Order kind, uintptr_t from, uintptr_t to);
+  bool purge(Shelf &shelf) const;
+  bool order(Order kind, uintptr_t from, uintptr_t to) const;
 
   Shared shared;
   Allocate allocate;

@@ -71,9 +71,8 @@ SECHEAP_INLINE uintptr_t firstStartIn(uintptr_t from, uintptr_t to) {
     Block found = {};
     const auto search = [&](const Sheet &sheet) __attribute__((always_inline)) {
       const size_t end = min(last + 1, alignDown(first, kSheetEntries) + kSheetEntries);
-      uint32_t wanted = UINT32_MAX << first % kLineEntries;
-      for (size_t line = first / kLineEntries; line * kLineEntries < end;
-           line++, wanted = UINT32_MAX) {
+      for (size_t line = first / kLineEntries; line * kLineEntries < end; line++) {
+        uint32_t wanted = UINT32_MAX << (line == first / kLineEntries ? first % kLineEntries : 0);
         if ((line + 1) * kLineEntries > end)
           wanted &= (uint32_t{1} << end % kLineEntries) - 1;
         for (uint32_t live = sheet.liveIn(line % kLines) & wanted; live != 0; live &= live - 1)
