@@ -20,6 +20,8 @@ struct Large {
   Mapping mapping;
   Run *run; // Only if the block is crowded.
   Arena *home;
+  // The program may then have locked its pages or given advice on them, which would move with them.
+  bool isPageAligned;
   LargeEntry entry;
   map::SingleSlotTable table;
 
@@ -133,6 +135,7 @@ uintptr_t allocateLarge(size_t size, size_t alignment, bool zeroed, bool grown, 
   bool clean = true;
   large->run = nullptr;
   large->home = home;
+  large->isPageAligned = alignment >= os::pageSize();
   large->table.header.marksOffset =
       settings->keepsMarks ? offsetof(map::SingleSlotTable, marks) : 0;
   large->table.header.originsOffset =
@@ -205,7 +208,7 @@ void releaseLarge(map::SlotTable *table) {
   if (large.run) {
     releaseCrowded(large.run);
   } else {
-    large.mapping.release();
+    large.mapping.release(!large.isPageAligned);
     ownMappings.subtract(1);
   }
   noteUnused(open);

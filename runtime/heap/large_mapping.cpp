@@ -163,9 +163,9 @@ bool Mapping::resize(size_t openBytes, map::SlotTable *table) {
   return true;
 }
 
-void Mapping::release() const {
+void Mapping::release(bool keepsPages) const {
   // Cached pages would keep their contents. A swept block has none left.
-  if (options->zero_on_free || settings->sweeps || open > kMostCachedBytes ||
+  if (!keepsPages || options->zero_on_free || settings->sweeps || open > kMostCachedBytes ||
       !os::protect(base, capacity, Protection::None)) {
     unmapChunks(base, capacity);
     return;

@@ -20,7 +20,7 @@ struct Mapping {
   // Keeps the contents, perhaps at a new base, and keeps the page map pointing at `table`.
   bool resize(size_t openBytes, map::SlotTable *table);
 
-  void release() const;
+  void release(bool keepsPages) const;
 };
 
 size_t cachedLargeBytes();
