@@ -3,6 +3,7 @@
 #include "os/file.h"
 
 #include <dirent.h>
+#include <linux/kcmp.h>
 #include <sys/single_threaded.h>
 
 namespace secheap::os {
@@ -11,6 +12,9 @@ bool runPaused(Pause &pause) {
   pause.count = 0;
   if (__libc_single_threaded)
     return pause.work(pause);
+  // A child of vfork shares its memory with threads that are not its own.
+  if (call(SYS_kcmp, call(SYS_getpid), call(SYS_getppid), KCMP_VM, 0, 0) == 0)
+    return false;
   const pausing::Outcome traced = pausing::byTracing(pause);
   if (traced != pausing::Outcome::NotAllowed)
     return traced == pausing::Outcome::Done;
