@@ -10,9 +10,9 @@ namespace {
 bool isRefused(uintptr_t address) { return options->heap_or_stack_only && !isOnStack(address); }
 
 // The shadow index may have missed a call.
-bool isMisled(const map::Place &place) {
+bool isMisled(uintptr_t address, const map::Place &place) {
   return place.kind != map::Place::Foreign && backend::shadow::isInUse() &&
-         !backend::shadow::isIndexTrusted();
+         !backend::shadow::isTrustedAbout(address);
 }
 
 size_t roomOutsideHeap(uintptr_t address) {
@@ -57,7 +57,7 @@ void judgeWithin(const Call &call, uintptr_t address, size_t bytes, bool writes,
   } else if (bytes <= error.place.room()) {
     return;
   }
-  if (isMisled(error.place))
+  if (isMisled(address, error.place))
     return;
   report::raise(error);
 }

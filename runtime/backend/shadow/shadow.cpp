@@ -210,6 +210,12 @@ Standing standing() {
 
 const Tuning &tuning() { return settings->next.tuning; }
 
+bool isTrustedAbout(uintptr_t address) {
+  if (index::geometry->breakStart != 0 && isBreakShared())
+    index::forgetBreak();
+  return isIndexTrusted() && map::describe(address).kind != map::Place::Foreign;
+}
+
 bool isIndexTrusted() {
   if (index::isOn() && isBypassed(settings->next))
     abandonIndex(kBypassed);

@@ -28,4 +28,7 @@ const Tuning &tuning();
 // wrong: this then turns it off for good, and returns false.
 bool isIndexTrusted();
 
+// The same for a report on this address. Code that moves the break may have been loaded too.
+bool isTrustedAbout(uintptr_t address);
+
 } // namespace secheap::backend::shadow

@@ -111,13 +111,13 @@ bool findRemovedAround(uintptr_t address, Block &found) {
   const size_t granule = granuleOf(address);
   const Stretch *stretch = stretchOf(granule);
   const auto holds = [&] { return address - found.start < max<size_t>(found.size, 1); };
-  return readSheet(stretch,
-                   [&](const Sheet &sheet) __attribute__((always_inline)) {
-                     for (size_t back = 0; back <= granule % kSheetEntries; back++)
-                       if (readEntry(sheet, granule - back, kRemoved, found) && holds())
-                         return true;
-                     return false;
-                   }) ||
+  const auto search = [&](const Sheet &sheet) {
+    for (size_t back = 0; back <= granule % kSheetEntries; back++)
+      if (readEntry(sheet, granule - back, kRemoved, found) && holds())
+        return true;
+    return false;
+  };
+  return readSheet(stretch, search) ||
          (stretch && findWith(kRemoved, stretch->spanningStart(), found) && holds());
 }
 
@@ -150,6 +150,11 @@ void start(Layout layout, uintptr_t breakStart) {
                        ? Geometry{layout, kLeastGranuleShift + 1, 8, breakStart}
                        : Geometry{layout, kLeastGranuleShift, 1, breakStart};
   geometry.seal();
+}
+
+void forgetBreak() {
+  os::protect(addressOf(&geometry), sizeof geometry, os::Protection::ReadWrite);
+  geometry.value.breakStart = 0;
 }
 
 void abandon() {

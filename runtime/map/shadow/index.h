@@ -32,6 +32,9 @@ struct Block {
 // `breakStart` is where a heap begins that owns all up to the program break, or 0.
 void start(Layout layout, uintptr_t breakStart);
 
+// From now on the memory below the break may be anyone's.
+void forgetBreak();
+
 // From now on no address is in the heap.
 void abandon();
 SECHEAP_INLINE bool isOn() { return geometry->layout != Layout::Off; }
