@@ -75,10 +75,8 @@ def choose_contenders(arguments: argparse.Namespace, names: list[str]) -> list[C
         if name == "secheap":
             default = PROFILES if arguments.parts else [""]
             chosen += [contenders.secheap(build, o) for o in arguments.options or default]
-        elif name.startswith("without-"):
-            chosen.append(contenders.without(name.removeprefix("without-")))
         elif name in LEVELS:
-            chosen.append(contenders.at_level(name.removeprefix("level-")))
+            chosen.append(contenders.instrumented(name))
         elif name == "asan":
             chosen.append(contenders.ASAN)
         elif name != BASELINE.name and name not in dict(peers):

@@ -52,6 +52,12 @@ def at_level(level: str) -> Contender:
     return Contender(f"level-{level}", {}, flags, needs_rebuild=True)
 
 
+def instrumented(name: str) -> Contender:
+    """For `level-LEVEL` or `without-SAVING`."""
+    kind, _, which = name.partition("-")
+    return at_level(which) if kind == "level" else without(which)
+
+
 def mimalloc() -> Contender:
     return preloaded("mimalloc", Path(f"/usr/lib/{platform.machine()}-linux-gnu/libmimalloc.so.2"))
 

@@ -5,7 +5,7 @@
 // A slot table that calls a live block free fools `local`, but not the server.
 // RUN: not %preload %t table-free 2>&1 | FileCheck %s --check-prefix=FOOLED
 // RUN: %served %t table-free
-// FOOLED: failed: block != kept[index]
+// FOOLED: failed: block != live
 //
 // RUN: %preload %t table-live
 // RUN: %aborts %served %t table-live 2>&1 | FileCheck %s --check-prefix=JUDGED
@@ -126,8 +126,8 @@ void churn() {
   static char *others[64];
   for (size_t round = 0; round < 30000; round++) {
     char *block = allocate(kSize);
-    for (size_t index = 0; index < kKept; index++)
-      REQUIRE(block != kept[index]);
+    for (const char *live : kept)
+      REQUIRE(block != live);
     free(std::exchange(others[round % 64], block));
   }
 }
