@@ -19,6 +19,8 @@ def configure():
     config.test_source_root = os.path.join(config.source_dir, "test")
     config.test_exec_root = os.path.join(config.prefix, "test")
     config.available_features.add(config.processor)
+    if os.geteuid() == 0:
+        config.available_features.add("root")
     if config.has_bench:
         config.available_features.add("bench")
 

@@ -69,3 +69,13 @@ static inline bool is_aligned(const void *pointer, size_t alignment) {
 static inline bool is_emulated(void) { return getenv("SECHEAP_TEST_EMULATED"); }
 
 static inline size_t page_size(void) { return (size_t)sysconf(_SC_PAGESIZE); }
+
+static inline size_t count_mappings(void) {
+  FILE *maps = fopen("/proc/self/maps", "r");
+  REQUIRE(maps);
+  size_t lines = 0;
+  for (int each; (each = getc_unlocked(maps)) != EOF;)
+    lines += each == '\n';
+  fclose(maps);
+  return lines;
+}

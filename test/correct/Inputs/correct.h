@@ -131,14 +131,4 @@ static inline size_t profile_allowance_mib(void) {
 #define REQUIRE_RESIDENT_MIB(limit)                                                                \
   REQUIRE_AT_MOST(resident_mib(), is_emulated() ? SIZE_MAX : (limit) + profile_allowance_mib())
 
-static inline size_t count_mappings(void) {
-  FILE *maps = fopen("/proc/self/maps", "r");
-  REQUIRE(maps);
-  size_t lines = 0;
-  for (int each; (each = getc_unlocked(maps)) != EOF;)
-    lines += each == '\n';
-  fclose(maps);
-  return lines;
-}
-
 // NOLINTEND(modernize-*)

@@ -5,20 +5,10 @@
 
 #include "testing.h"
 
-static int count_mappings(void) {
-  FILE *maps = fopen("/proc/self/maps", "r");
-  REQUIRE(maps);
-  int lines = 0;
-  for (int c; (c = getc(maps)) != EOF;)
-    lines += c == '\n';
-  fclose(maps);
-  return lines;
-}
-
 int main(void) {
   for (int i = 0; i < 60000; i++)
     allocate(3000);
-  int mappings = count_mappings();
-  fprintf(stderr, "%d mappings\n", mappings);
+  size_t mappings = count_mappings();
+  fprintf(stderr, "%zu mappings\n", mappings);
   REQUIRE(mappings < 6000);
 }
