@@ -24,7 +24,8 @@ SECHEAP_NOINLINE ptrdiff_t describedRange(uintptr_t address) {
 ptrdiff_t secheap_own_range(const void *p) {
   map::SlotTable *table = map::tableAt(addressOf(p));
   if (!table)
-    return entry::process->server ? entry::process->server->range(p) : describedRange(addressOf(p));
+    return entry::process->heapOwner ? entry::process->heapOwner->range(p)
+                                     : describedRange(addressOf(p));
   const map::Slot slot = map::slotAt(table, addressOf(p));
   if (SECHEAP_LIKELY(slot.live() && slot.offset <= slot.blockSize()))
     return static_cast<ptrdiff_t>(slot.blockSize() - slot.offset);
@@ -32,8 +33,8 @@ ptrdiff_t secheap_own_range(const void *p) {
 }
 
 void *secheap_own_base(const void *p) {
-  if (entry::process->server)
-    return entry::process->server->base(p);
+  if (entry::process->heapOwner)
+    return entry::process->heapOwner->base(p);
   const map::Place place = map::describe(addressOf(p));
   return place.inBlock() ? pointerTo(place.start) : nullptr;
 }

@@ -25,7 +25,7 @@ namespace {
 // Null unless another copy has the heap.
 const entry::Copy *otherCopy() {
   entry::ensureStarted();
-  return process->server;
+  return process->heapOwner;
 }
 
 void *allocateIn(secheap_heap *home, size_t size, size_t alignment, bool zeroed) {
@@ -78,14 +78,14 @@ void *secheap_own_heap_malloc(secheap_heap *heap, size_t size) {
 }
 
 void *secheap_own_heap_calloc(secheap_heap *heap, size_t count, size_t size) {
-  if (process->server)
-    return process->server->heap_calloc(heap, count, size);
+  if (process->heapOwner)
+    return process->heapOwner->heap_calloc(heap, count, size);
   return allocateIn(heap, saturatingMultiply(count, size), 1, true);
 }
 
 void *secheap_own_heap_aligned_alloc(secheap_heap *heap, size_t alignment, size_t size) {
-  if (process->server)
-    return process->server->heap_aligned_alloc(heap, alignment, size);
+  if (process->heapOwner)
+    return process->heapOwner->heap_aligned_alloc(heap, alignment, size);
   if (isPowerOfTwo(alignment))
     return allocateIn(heap, size, alignment, false);
   errno = EINVAL;
@@ -93,8 +93,8 @@ void *secheap_own_heap_aligned_alloc(secheap_heap *heap, size_t alignment, size_
 }
 
 void secheap_own_heap_destroy(secheap_heap *heap) {
-  if (process->server)
-    process->server->heap_destroy(heap);
+  if (process->heapOwner)
+    process->heapOwner->heap_destroy(heap);
   else if (heap)
     backend::local::destroyIsolated(reinterpret_cast<heap::Arena *>(heap));
 }

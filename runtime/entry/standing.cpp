@@ -35,8 +35,8 @@ constexpr os::SymbolName kMalloc = "malloc";
 
 struct Copies {
   const Copy *first = nullptr;
-  const Copy *server = nullptr; // The first whose malloc a lookup can reach.
-  bool isReachable = false;     // Whether this copy's is one of those.
+  const Copy *heapOwner = nullptr; // The first whose malloc a lookup can reach.
+  bool isReachable = false;        // Whether this copy's is one of those.
 };
 
 Copies findCopies() {
@@ -50,8 +50,8 @@ Copies findCopies() {
     const bool isReachable = copy && !pastLibc && module.find(kMalloc);
     if (!found.first)
       found.first = copy;
-    if (!found.server && isReachable)
-      found.server = copy;
+    if (!found.heapOwner && isReachable)
+      found.heapOwner = copy;
     if (isOurs)
       found.isReachable = isReachable;
     return found.first && pastLibc;
@@ -78,18 +78,18 @@ Standing findStanding() {
     return {Standing::Owner};
 
   const Copies copies = findCopies();
-  if (copies.server == &secheap_copy) {
+  if (copies.heapOwner == &secheap_copy) {
     if (hasAllocated(libc))
       return {Standing::Guest, true, nullptr, backend::host::functionsOf(libc)};
     return {Standing::Behind};
   }
-  if (!copies.server)
+  if (!copies.heapOwner)
     return {Standing::Guest, copies.first == &secheap_copy, nullptr,
             backend::host::functionsOfProcess()};
-  copies.server->start();
+  copies.heapOwner->start();
   // A wrapper may be what calls a reachable copy, so the process's malloc would lead in a circle.
-  return {Standing::Guest, false, copies.server,
-          copies.isReachable ? copies.server->heap : backend::host::functionsOfProcess()};
+  return {Standing::Guest, false, copies.heapOwner,
+          copies.isReachable ? copies.heapOwner->heap : backend::host::functionsOfProcess()};
 }
 
 } // namespace secheap::entry

@@ -21,8 +21,8 @@ struct Standing {
     Behind, // Another malloc comes first, which may be a wrapper that calls ours.
     Guest,  // It has no heap, and passes calls on to `host`.
   } role;
-  bool speaks = true;           // No other copy prints the help and the warnings.
-  const Copy *server = nullptr; // The other copy that has the heap.
+  bool speaks = true;              // No other copy prints the help and the warnings.
+  const Copy *heapOwner = nullptr; // The other copy that has the heap.
   backend::host::Functions host = {};
 };
 

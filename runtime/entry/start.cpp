@@ -71,7 +71,7 @@ void start() {
   os::findLibc();
   os::measureThreadLocals();
   process.value.backend = startBackend(standing);
-  process.value.server = standing.server;
+  process.value.heapOwner = standing.heapOwner;
   process.value.ownsMalloc = standing.role == Standing::Owner;
   process.value.ownsNew = process->ownsMalloc && !programReplacesNew();
   if (standing.role != Standing::Guest && !backend::shadow::isInUse() &&

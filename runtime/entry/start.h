@@ -17,7 +17,7 @@ struct Process {
   bool ownsMalloc; // The process's malloc is this runtime's.
   bool ownsNew;    // So are all its operators new and delete.
   // Another copy of the runtime, if that has the heap.
-  const Copy *server = nullptr;
+  const Copy *heapOwner = nullptr;
 };
 
 extern SECHEAP_HIDDEN os::Sealed<Process> process;
