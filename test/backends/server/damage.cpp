@@ -19,11 +19,12 @@
 // RUN: %aborts %served %t count %{check} -DWHAT='the count of pending frees was overwritten'
 // RUN: %aborts %served %t replay %{check} -DWHAT='the messages that wait for the heap server'
 // RUN: %aborts %served %t orders %{check} -DWHAT="the count of the server's orders"
+// RUN: %aborts %served %t slab %{check} -DWHAT='the heap server was offered memory that it has'
 // RUN: %served:on_error=log %t cursor %{check} -DWHAT='the cursor'
 // RUN: %served:on_error=log %t both-cursors %{check} -DWHAT='the slot table'
 // RUN: %served:on_error=log %t pending %{check} -DWHAT='the messages'
 // FOUND: ERROR: SecHeap: metadata-corruption
-// FOUND-NEXT: [[WHAT]]
+// FOUND-NEXT: {{.*}}[[WHAT]]
 //
 // RUN: %served %t signals
 // RUN: %faults %served %t batch
@@ -104,6 +105,13 @@ void damage(std::string_view what, const Shared &shared) {
     // Old pairs of messages lie there, each of which agreed once.
     const uint32_t skipped = first.written += 5;
     second.written = __builtin_bswap32(skipped);
+  }
+  if (what == "slab") {
+    // As if a damaged list of runs had given this client a slab that is in use.
+    const Word word = message(Message::Slab, kLane, addressOf(kept[7]) >> map::kChunkShift);
+    first.words[first.written % kMessageRing].store(word.bits);
+    second.words[first.written % kMessageRing].store(reflect(word.bits, first.written));
+    second.written = __builtin_bswap32(++first.written);
   }
   if (what == "orders")
     shared.first->ordersDone.store(shared.first->ordersDone.load() - 1);
