@@ -23,18 +23,22 @@ bool isNativeName(Text name) {
   return false;
 }
 
+template <class Matches> bool imports(const os::Module &module, Matches matches) {
+  for (size_t index = 1; index < module.importBound(); index++)
+    if (module.symbol(index).st_shndx == SHN_UNDEF && matches(module.nameOf(module.symbol(index))))
+      return true;
+  return false;
+}
+
 template <class Matches> bool isImportedBeside(const os::Module &owner, Matches matches) {
   bool found = false;
   os::forEachModule([&](const os::Module &module) {
-    const bool isOwner = module.bias() == owner.bias();
-    for (size_t index = 1; !isOwner && !found && index < module.importBound(); index++) {
-      const Elf64_Sym &symbol = module.symbol(index);
-      found = symbol.st_shndx == SHN_UNDEF && matches(module.nameOf(symbol));
-    }
-    return found;
+    return found = module.bias() != owner.bias() && imports(module, matches);
   });
   return found;
 }
+
+constexpr char kUnknown[] = "unknown";
 
 const char *nameOf(const os::Module &module) {
   if (os::isLibc(module))
@@ -43,20 +47,29 @@ const char *nameOf(const os::Module &module) {
     return "jemalloc";
   if (module.find("tc_malloc"))
     return "tcmalloc";
-  return module.find("mi_malloc") ? "mimalloc" : "unknown";
+  return module.find("mi_malloc") ? "mimalloc" : kUnknown;
+}
+
+// Another copy of the runtime, or a wrapper: whatever malloc it looks for next, it finds ours.
+bool leadsBackHere(const os::Module &module) {
+  return module.runtimeCopy() || (nameOf(module) == kUnknown && imports(module, [](Text name) {
+                                    return name == "dlsym" || name == "dlvsym" ||
+                                           name == "__libc_malloc";
+                                  }));
 }
 
 } // namespace
 
 bool findAllocator(Allocator &found) {
-  const uintptr_t next = addressOf(os::findNext("malloc"));
+  bool isBehindUs = false;
   os::forEachModule([&](const os::Module &module) {
-    if (module.segmentAt(next))
+    if (isBehindUs && module.find("malloc") && !leadsBackHere(module))
       found.module = module;
+    isBehindUs = isBehindUs || os::holdsRuntime(module);
     return !found.module.empty();
   });
   const os::Module &module = found.module;
-  if (next == 0 || module.empty())
+  if (module.empty())
     return false;
   auto find = [&](auto &function, os::SymbolName name) {
     return (function = reinterpret_cast<decltype(+function)>(module.addressOf(name))) != nullptr;
