@@ -14,6 +14,7 @@ template <class T, Link<T> T::*kLink> class List {
 public:
   T *front() const { return first; }
   T *back() const { return last; }
+  static T *before(T *item) { return (item->*kLink).previous; }
   static T *after(T *item) { return (item->*kLink).next; }
 
   void pushFront(T *item) { insert(item, nullptr, first); }

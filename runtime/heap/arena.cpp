@@ -74,9 +74,10 @@ void Arena::endLoans() {
   reviewEach();
 }
 
+// The oldest comes last, so that its run is the first to be used again and none lies idle for ever.
 void Arena::reviewEach() {
-  for (Slab *slab = slabs.front(), *following = nullptr; slab; slab = following) {
-    following = SlabList::after(slab);
+  for (Slab *slab = slabs.back(), *following = nullptr; slab; slab = following) {
+    following = SlabList::before(slab);
     if (slab->pool.load()->review(slab) && !slab->purged && slab->isOnlyHeld())
       slab->purge();
   }

@@ -1,6 +1,6 @@
 // Growing or shrinking by small steps moves only a constant multiple of the largest size.
-// glibc's own realloc relies on mremap to grow in place, which qemu-user seldom does.
-// RUN: %if emulator %{ %each_way_without_shadow %} %else %{ %each_way %}
+// glibc's own realloc does so only where mremap happens to find room.
+// RUN: %each_way_without_shadow
 
 #include "../Inputs/correct.h"
 
