@@ -3,7 +3,7 @@
 
 #include "entry/standing.h"
 #include "entry/start.h"
-#include "map/lookup.h"
+#include "map/shadow/index.h"
 
 using namespace secheap;
 
@@ -23,9 +23,10 @@ SECHEAP_NOINLINE ptrdiff_t describedRange(uintptr_t address) {
 
 ptrdiff_t secheap_own_range(const void *p) {
   map::SlotTable *table = map::tableAt(addressOf(p));
+  if (!table && entry::process->heapOwner)
+    return entry::process->heapOwner->range(p);
   if (!table)
-    return entry::process->heapOwner ? entry::process->heapOwner->range(p)
-                                     : describedRange(addressOf(p));
+    return map::shadow::isOn() ? describedRange(addressOf(p)) : kNotInHeap;
   const map::Slot slot = map::slotAt(table, addressOf(p));
   if (SECHEAP_LIKELY(slot.live() && slot.offset <= slot.blockSize()))
     return static_cast<ptrdiff_t>(slot.blockSize() - slot.offset);
