@@ -66,7 +66,6 @@ public:
 #define SECHEAP_VARIADIC(family, name, result, parameters, listForm)                               \
   add({#name, Role::Libc, PrototypeOf<result parameters>::get(/*IsVariadic=*/true),                \
        Family::family, Rows.at(#listForm).Accesses});
-#define SECHEAP_YIELDING(...)
 #include "secheap/calls.def"
   }
 

@@ -2,11 +2,11 @@
 
 option(SECHEAP_DEBUG "Assert the runtime's invariants" OFF)
 
-# All below entry/, which the unit tests link too. os/syscall.cpp stands apart, so that tests can
+# All below bind/, which the unit tests link too. os/syscall.cpp stands apart, so that tests can
 # put their own in its place.
 set(core_sources
     base/chacha.cpp base/text.cpp
-    os/clock.cpp os/lock.cpp os/memory.cpp os/module.cpp os/process.cpp
+    os/clock.cpp os/libc.cpp os/lock.cpp os/memory.cpp os/module.cpp os/process.cpp
     os/child.cpp os/confine.cpp os/futex.cpp os/mappings.cpp
     os/pause.cpp os/pause_by_signal.cpp os/pause_by_tracing.cpp
     os/code.cpp os/elf_file.cpp os/stack_range.cpp os/tool.cpp
@@ -15,7 +15,7 @@ set(core_sources
     map/shadow/index.cpp map/shadow/sheet.cpp map/shadow/stretch.cpp
     report/diagnosis.cpp report/error.cpp report/faults.cpp report/form_json.cpp report/form_text.cpp
     report/json.cpp report/log.cpp report/suppressed.cpp report/suppressions.cpp report/syslog.cpp
-    report/turn.cpp
+    report/lapse.cpp report/turn.cpp
     report/origins.cpp report/stack.cpp report/symbolize.cpp
     report/unwind/cache.cpp report/unwind/rule.cpp report/unwind/walk.cpp
     heap/address_space.cpp heap/arena.cpp heap/block.cpp heap/diagnose.cpp heap/guards.cpp
@@ -38,13 +38,26 @@ set(core_sources
     checks/stack_room.cpp checks/verdict.cpp)
 set(entry_sources
     os/syscall.cpp
-    entry/accesses.cpp entry/alloc_token.cpp entry/allocate.cpp entry/allocators.cpp entry/api.cpp entry/api_heaps.cpp
-    entry/hooks.cpp entry/sanitizer_interface.cpp entry/fork.cpp entry/malloc.cpp
-    entry/malloc_derived.cpp entry/malloc_info.cpp entry/new.cpp entry/new_catch.cpp
-    entry/new_standard.cpp entry/standing.cpp entry/start.cpp entry/stats.cpp)
+    bind/attach.cpp bind/early_heap.cpp bind/fork.cpp bind/hooks.cpp bind/operators.cpp
+    bind/patch.cpp bind/rebind.cpp bind/standing.cpp bind/start.cpp bind/symbol_names.cpp
+    entry/accesses.cpp entry/alloc_token.cpp entry/allocate.cpp entry/allocators.cpp entry/api.cpp
+    entry/api_heaps.cpp entry/copy.cpp entry/malloc.cpp entry/malloc_derived.cpp
+    entry/malloc_info.cpp entry/new.cpp entry/new_catch.cpp entry/new_standard.cpp
+    entry/sanitizer_interface.cpp entry/stats.cpp
+    entry/calls_format.cpp entry/calls_io.cpp entry/calls_memory.cpp entry/calls_old.cpp
+    entry/calls_string.cpp entry/calls_system.cpp)
 # These differ between the two libraries.
-set(binding_sources os/libc.cpp entry/calls_memory.cpp entry/calls_string.cpp entry/calls_format.cpp
-    entry/calls_io.cpp entry/calls_system.cpp entry/rebind.cpp)
+set(binding_sources bind/find_libc.cpp entry/start_main.cpp)
+
+# Marks the objects as fit for the processor's checks of branches and returns. One object without
+# the marks would take those checks from the whole program.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+  set(SECHEAP_BRANCH_PROTECTION -mbranch-protection=standard CACHE INTERNAL "")
+  set(SECHEAP_TLS_DESCRIPTORS "" CACHE INTERNAL "")
+else()
+  set(SECHEAP_BRANCH_PROTECTION -fcf-protection=full CACHE INTERNAL "")
+  set(SECHEAP_TLS_DESCRIPTORS -mtls-dialect=gnu2 CACHE INTERNAL "")
+endif()
 
 add_library(secheap_runtime_flags INTERFACE)
 target_include_directories(secheap_runtime_flags INTERFACE . include)
@@ -60,6 +73,7 @@ function(secheap_compile_as_runtime target)
   target_compile_options(${target} PRIVATE
       -O2 -Wall -Wextra -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-builtin -fno-plt
       -fno-stack-protector -U_FORTIFY_SOURCE -fno-lto -fasynchronous-unwind-tables
+      ${SECHEAP_BRANCH_PROTECTION} ${SECHEAP_TLS_DESCRIPTORS}
       $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns -fno-gnu-unique -Wno-attribute-alias
                                -Wno-missing-attributes>)
 endfunction()
@@ -68,7 +82,7 @@ set_source_files_properties(entry/new_catch.cpp PROPERTIES COMPILE_OPTIONS -fexc
 add_library(secheap_core OBJECT ${core_sources})
 add_library(secheap_entry OBJECT ${entry_sources})
 add_library(secheap_archive_binding OBJECT ${binding_sources})
-add_library(secheap_shared SHARED ${binding_sources} entry/keep_linked.cpp
+add_library(secheap_shared SHARED ${binding_sources}
             $<TARGET_OBJECTS:secheap_core> $<TARGET_OBJECTS:secheap_entry>)
 foreach(target secheap_core secheap_entry secheap_archive_binding secheap_shared)
   secheap_compile_as_runtime(${target})
@@ -79,7 +93,9 @@ target_compile_definitions(secheap_archive_binding PRIVATE SECHEAP_ARCHIVE)
 set_target_properties(secheap_shared PROPERTIES OUTPUT_NAME secheap SOVERSION 0 LINKER_LANGUAGE C
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 set(CMAKE_CXX_IMPLICIT_LINK_LIBRARIES "")
-target_link_options(secheap_shared PRIVATE LINKER:-z,defs,-z,now,-z,relro,-z,nodelete,--as-needed)
+# It needs nothing from the start files, which may lack the marks of branch protection.
+target_link_options(secheap_shared PRIVATE -nostartfiles
+                    LINKER:-z,defs,-z,now,-z,relro,-z,nodelete,--as-needed)
 
 # The archive has one member, so that a reference to any part links the whole, and that member has
 # no global symbol but the public ones.

@@ -21,8 +21,14 @@ struct Queue {
 extern SECHEAP_HIDDEN SECHEAP_THREAD_LOCAL Queue *threadQueues;
 extern SECHEAP_HIDDEN Queue noQueues[heap::kMostLanes];
 
-SECHEAP_INLINE bool pop(heap::Bucket bucket, heap::SizeClass sizeClass, heap::Draw &slot) {
-  Queue &queue = threadQueues[heap::laneOf(bucket, sizeClass)];
+// threadQueues without the call through its descriptor, where it lies in static TLS.
+SECHEAP_INLINE Queue *queuesAtFixedOffset() {
+  return loadFrom<Queue *>(addressOf(__builtin_thread_pointer()) + heap::settings->queuesOffset);
+}
+
+SECHEAP_INLINE bool pop(Queue *queues, heap::Bucket bucket, heap::SizeClass sizeClass,
+                        heap::Draw &slot) {
+  Queue &queue = queues[heap::laneOf(bucket, sizeClass)];
   heap::Draw *next = queue.next.load();
   if (SECHEAP_UNLIKELY(next == queue.end.load()))
     return false;

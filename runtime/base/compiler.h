@@ -21,8 +21,9 @@
 // -fvisibility covers definitions only. Without this, each use of a global goes through the GOT.
 #define SECHEAP_HIDDEN __attribute__((visibility("hidden")))
 
-// The dynamic TLS models call into the loader, which allocates.
-#define SECHEAP_THREAD_LOCAL __thread __attribute__((tls_model("initial-exec")))
+// These are reached through TLS descriptors. In a copy that was loaded with the program, as each
+// that has a heap is, a descriptor is a fixed offset. A guest that comes later needs no static TLS.
+#define SECHEAP_THREAD_LOCAL __thread
 
 #ifdef SECHEAP_DEBUG
 #define SECHEAP_ASSERT(x)                                                                          \

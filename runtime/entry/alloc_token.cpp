@@ -1,6 +1,6 @@
 // What clang's -fsanitize=alloc-token calls: each allocation function, with a token after its
 // arguments. The tokens are made as ours are.
-#include "entry/parameters.h"
+#include "base/parameters.h"
 #include "secheap/abi.h"
 
 #include "base/compiler.h"

@@ -1,17 +1,20 @@
 #include "entry/allocate.h"
 
-#include "entry/hooks.h"
+#include "bind/early_heap.h"
+#include "bind/hooks.h"
 
 #include <errno.h>
 
 namespace secheap::entry {
 
 void *allocateSlowly(const backend::Request &request) {
+  if (SECHEAP_UNLIKELY(!bind::ensureStarted()))
+    return bind::allocateEarly(request.size, request.alignment);
   void *block = process->backend.allocate(request);
   if (SECHEAP_UNLIKELY(!block))
     errno = ENOMEM;
-  else if (SECHEAP_UNLIKELY(hasHooks()))
-    runMallocHooks(block, request.size);
+  else if (SECHEAP_UNLIKELY(bind::hasHooks()))
+    bind::runMallocHooks(block, request.size);
   return block;
 }
 
@@ -22,7 +25,8 @@ SECHEAP_NOINLINE void *allocateSlowly(size_t size, size_t alignment, bool zeroed
 
 SECHEAP_NOINLINE void releaseSlowly(void *block, report::Caller caller, map::Family family,
                                     size_t size) {
-  if (!block || (SECHEAP_UNLIKELY(hasHooks()) && !runFreeHooks(block, true)))
+  if (!block || SECHEAP_UNLIKELY(bind::isEarlyBlock(block) || !bind::ensureStarted()) ||
+      (SECHEAP_UNLIKELY(bind::hasHooks()) && !bind::runFreeHooks(block, true)))
     return;
   process->backend.release(block, {caller, family, size});
 }

@@ -3,9 +3,12 @@
 #pragma once
 
 #include "backend/queues.h"
-#include "entry/start.h"
+#include "bind/start.h"
 
 namespace secheap::entry {
+
+using bind::Gate;
+using bind::process;
 
 // These set errno if they fail.
 void *allocateSlowly(const backend::Request &request);
@@ -21,7 +24,7 @@ SECHEAP_INLINE void *allocateQueued(const Gate &gate, size_t size,
   heap::SizeClass sizeClass = 0;
   heap::Draw slot;
   if (SECHEAP_UNLIKELY(!gate.allocation.admits(size, sizeClass) ||
-                       !backend::pop(bucket, sizeClass, slot)))
+                       !backend::pop(backend::queuesAtFixedOffset(), bucket, sizeClass, slot)))
     return nullptr;
   if (slot.address == 0)
     __builtin_unreachable();

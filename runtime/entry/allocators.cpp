@@ -34,8 +34,8 @@ SECHEAP_INLINE size_t sizeOf(const char *symbol, void *, size_t second = 0, size
     void *block = blockOf(SECHEAP_ARGUMENTS parameters);                                           \
     if (!isOwn(callee, secheap_own_##name))                                                        \
       return reinterpret_cast<void(*) parameters>(callee)(SECHEAP_ARGUMENTS parameters);           \
-    entry::releaseOr(kIsFree ? entry::process->mallocGate : entry::process->newGate, block, [=] {  \
-      if (!kIsFree && !entry::process->ownsNew)                                                    \
+    entry::releaseOr(kIsFree ? bind::process->mallocGate : bind::process->newGate, block, [=] {    \
+      if (!kIsFree && !bind::process->ownsNew)                                                     \
         return secheap_own_##name(SECHEAP_ARGUMENTS parameters);                                   \
       entry::releaseSlowly(block, {kBy.caller.function, site}, kBy.family,                         \
                            sizeOf(#name, SECHEAP_ARGUMENTS parameters));                           \

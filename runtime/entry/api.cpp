@@ -1,8 +1,7 @@
 // The lookups of secheap.h.
 #include "entry/api.h"
 
-#include "entry/standing.h"
-#include "entry/start.h"
+#include "bind/start.h"
 #include "map/shadow/index.h"
 
 using namespace secheap;
@@ -23,8 +22,8 @@ SECHEAP_NOINLINE ptrdiff_t describedRange(uintptr_t address) {
 
 ptrdiff_t secheap_own_range(const void *p) {
   map::SlotTable *table = map::tableAt(addressOf(p));
-  if (!table && entry::process->heapOwner)
-    return entry::process->heapOwner->range(p);
+  if (!table && bind::process->heapOwner)
+    return bind::process->heapOwner->range(p);
   if (!table)
     return map::shadow::isOn() ? describedRange(addressOf(p)) : kNotInHeap;
   const map::Slot slot = map::slotAt(table, addressOf(p));
@@ -34,8 +33,8 @@ ptrdiff_t secheap_own_range(const void *p) {
 }
 
 void *secheap_own_base(const void *p) {
-  if (entry::process->heapOwner)
-    return entry::process->heapOwner->base(p);
+  if (bind::process->heapOwner)
+    return bind::process->heapOwner->base(p);
   const map::Place place = map::describe(addressOf(p));
   return place.inBlock() ? pointerTo(place.start) : nullptr;
 }

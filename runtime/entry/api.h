@@ -2,33 +2,7 @@
 // passes the call on to that.
 #pragma once
 
-#include "entry/hooks.h"
-#include "entry/parameters.h"
-
-#pragma GCC visibility push(default)
-#include "secheap.h"
-#pragma GCC visibility pop
-
-// X(name after "secheap_", result, (parameters))
-#define SECHEAP_LOOKUP_API(X)                                                                      \
-  X(range, ptrdiff_t, (const void *))                                                              \
-  X(base, void *, (const void *))
-#define SECHEAP_HEAP_API(X)                                                                        \
-  X(malloc_batch, size_t, (size_t, size_t, void **))                                               \
-  X(free_batch, void, (void *const *, size_t))                                                     \
-  X(heap_create, secheap_heap *, ())                                                               \
-  X(heap_malloc, void *, (secheap_heap *, size_t))                                                 \
-  X(heap_calloc, void *, (secheap_heap *, size_t, size_t))                                         \
-  X(heap_aligned_alloc, void *, (secheap_heap *, size_t, size_t))                                  \
-  X(heap_destroy, void, (secheap_heap *))                                                          \
-  X(get_stats, void, (secheap_stats *, size_t))                                                    \
-  X(check_heap, size_t, ())
-// The last two serve the sanitizers' interface, and are not exported.
-#define SECHEAP_API(X)                                                                             \
-  SECHEAP_LOOKUP_API(X)                                                                            \
-  SECHEAP_HEAP_API(X)                                                                              \
-  X(purge, void, ())                                                                               \
-  X(install_hooks, int, (secheap::entry::MallocHook, secheap::entry::FreeHook))
+#include "bind/copy.h"
 
 #define SECHEAP_DECLARE_API(name, result, parameters)                                              \
   extern "C" SECHEAP_HIDDEN result secheap_own_##name parameters;

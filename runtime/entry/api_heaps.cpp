@@ -5,7 +5,6 @@
 #include "backend/shadow/shadow.h"
 #include "entry/allocate.h"
 #include "entry/api.h"
-#include "entry/standing.h"
 #include "heap/address_space.h"
 #include "heap/guards.h"
 #include "heap/inspect.h"
@@ -18,13 +17,13 @@
 #include <stdlib.h>
 
 using namespace secheap;
-using entry::process;
+using bind::process;
 
 namespace {
 
 // Null unless another copy has the heap.
-const entry::Copy *otherCopy() {
-  entry::ensureStarted();
+const bind::Copy *otherCopy() {
+  bind::ensureStarted();
   return process->heapOwner;
 }
 
@@ -64,7 +63,7 @@ void secheap_own_free_batch(void *const *blocks, size_t count) {
 }
 
 secheap_heap *secheap_own_heap_create() {
-  if (const entry::Copy *other = otherCopy())
+  if (const bind::Copy *other = otherCopy())
     return other->heap_create();
   const bool hasHeap = process->ownsMalloc && !backend::shadow::isInUse();
   heap::Arena *arena = hasHeap ? backend::local::createIsolated() : nullptr;
@@ -100,7 +99,7 @@ void secheap_own_heap_destroy(secheap_heap *heap) {
 }
 
 void secheap_own_get_stats(secheap_stats *stats, size_t size) {
-  if (const entry::Copy *other = otherCopy())
+  if (const bind::Copy *other = otherCopy())
     return other->get_stats(stats, size);
   const heap::Usage usage = heap::measureUsage();
   const heap::GuardCounts guards = heap::guardCounts();
@@ -121,14 +120,14 @@ void secheap_own_get_stats(secheap_stats *stats, size_t size) {
 }
 
 size_t secheap_own_check_heap() {
-  if (const entry::Copy *other = otherCopy())
+  if (const bind::Copy *other = otherCopy())
     return other->check_heap();
   backend::server::settleFrees("secheap_check_heap");
   return heap::checkEveryBlock({"secheap_check_heap"});
 }
 
 void secheap_own_purge() {
-  if (const entry::Copy *other = otherCopy())
+  if (const bind::Copy *other = otherCopy())
     return other->purge();
   for (heap::Arena *arena = heap::Arena::first(); arena; arena = arena->next())
     arena->quarantine.empty({"__sanitizer_purge_allocator"});
@@ -136,9 +135,9 @@ void secheap_own_purge() {
   heap::trim();
 }
 
-int secheap_own_install_hooks(entry::MallocHook onMalloc, entry::FreeHook onFree) {
-  const entry::Copy *other = otherCopy();
-  return other ? other->install_hooks(onMalloc, onFree) : entry::installHooks(onMalloc, onFree);
+int secheap_own_install_hooks(bind::MallocHook onMalloc, bind::FreeHook onFree) {
+  const bind::Copy *other = otherCopy();
+  return other ? other->install_hooks(onMalloc, onFree) : bind::installHooks(onMalloc, onFree);
 }
 
 SECHEAP_HEAP_API(SECHEAP_EXPORT_API)

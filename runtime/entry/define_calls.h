@@ -1,22 +1,34 @@
-// The interposer and the compiler's entry point of each function in one family of calls.def. The
-// file that includes this names the family's rows, and includes their rules.
+// The check that takes the place of libc's function, and the compiler's entry point of each
+// function in one family of calls.def. The file that includes this names the family's rows, and
+// includes their rules.
 #pragma once
 
-#include "checks/call.h"
-#include "entry/calls.h"
+#include "bind/start.h"
+#include "checks/declared.h"
 #include "options/options.h"
 
 #include <stdarg.h>
+#include <type_traits>
 
 #define SECHEAP_FAMILY_ROWS SECHEAP_FAMILY
 
 using namespace secheap;
+using abi::VaList;
 
 // NOLINTBEGIN(misc-anonymous-namespace-in-header, misc-definitions-in-headers)
 namespace {
 
 #define SECHEAP_CALL(family, name, result, parameters, rule, ...) using name##Rule = checks::rule;
 #include "secheap/calls.def"
+
+// Most rows say all that their function touches, and share this.
+[[maybe_unused]] SECHEAP_NOINLINE void judgeRow(const checks::Row &row, const char *name,
+                                                checks::Facts facts, const uintptr_t *words) {
+  const checks::Call call = {row, name, facts, words};
+  for (size_t access = 0; access < row.accessCount; access++)
+    if (call.quickRoomOf(access) != map::kUnbounded && !checks::fits(call, access))
+      return checks::judgeDeclared(call);
+}
 
 template <class Rule, class Entry, class Function, class... Arguments>
 SECHEAP_NOINLINE auto runShared(checks::Facts facts, Function function, Arguments... arguments) {
@@ -33,16 +45,46 @@ template <class Rule, class Entry, class Function, class... Arguments>
 SECHEAP_INLINE auto check(checks::Facts facts, Function function, Arguments... arguments) {
   if (SECHEAP_UNLIKELY(!options->check_calls))
     return function(arguments...);
-  if constexpr (isQuick<Entry>())
+  if constexpr (isQuick<Entry>()) {
     return Rule::template run<Entry>(facts, function, arguments...);
-  else
+  } else if constexpr (std::is_same_v<Rule, checks::Declared>) {
+    { // The array ends first, so that the call can be a jump.
+      const uintptr_t words[] = {checks::wordOf(arguments)...};
+      judgeRow(Entry::kRow, Entry::kName, facts, words);
+    }
+    return function(arguments...);
+  } else {
     return runShared<Rule, Entry>(facts, function, arguments...);
+  }
 }
 
-// Where an instrumented call ends: past our own interposer, which would check it again.
+// Whether an instrumented call goes to libc's function, or to this copy's check of it.
 template <class Function>
-SECHEAP_INLINE Function *target(void *callee, Function *own, Function *next) {
-  return callee == reinterpret_cast<void *>(own) ? next : reinterpret_cast<Function *>(callee);
+SECHEAP_INLINE bool isLibcs(void *callee, Function *own, Function *libcs) {
+  return SECHEAP_LIKELY(callee == reinterpret_cast<void *>(own)) ||
+         os::libc->code.holds(addressOf(callee)) || callee == reinterpret_cast<void *>(libcs);
+}
+
+// C reserves these names, so whoever defines one means what libc does. Under any other name a
+// program's function may do anything, and if it calls libc's, that call is checked.
+constexpr bool isReserved(Text name) {
+  return name.startsWith("__") || name.startsWith("str") || name.startsWith("stp") ||
+         name.startsWith("mem") || name.startsWith("wcs") || name.startsWith("wmem");
+}
+
+template <class Rule, class Entry, class Function, class... Arguments>
+SECHEAP_INLINE auto checkInstrumented(checks::Facts facts, void *callee, Function *own,
+                                      Arguments... arguments) {
+  Function *function = os::libc.value.*Entry::kUnchecked;
+  // Our own check would only look again.
+  if (callee != reinterpret_cast<void *>(own)) {
+    constexpr bool kIsReserved = isReserved(Entry::kName) && Entry::kFamily != abi::Family::Format;
+    const bool isChecked = kIsReserved ? os::libc->isFound() : isLibcs(callee, own, function);
+    function = reinterpret_cast<Function *>(callee);
+    if (!isChecked)
+      return function(arguments...);
+  }
+  return check<Rule, Entry>(facts, function, arguments...);
 }
 
 // Ends the list after the call that it is passed to.
@@ -54,27 +96,18 @@ struct ListOwner {
 
 } // namespace
 
-// The archive names no interposer, or a static program could not link libc's own: see rebind.h.
-#ifdef SECHEAP_ARCHIVE
-#define SECHEAP_INTERPOSE(name)
-#else
-#define SECHEAP_INTERPOSE(name) SECHEAP_EXPORT_AS(name, secheap_checked_##name)
-#endif
-
 #define SECHEAP_CALL(family, name, result, parameters, ...)                                        \
   extern "C" result secheap_checked_##name(SECHEAP_PARAMETERS parameters) {                        \
     return check<name##Rule, checks::rows::name##Row>({}, os::libc->name,                          \
                                                       SECHEAP_ARGUMENTS parameters);               \
   }                                                                                                \
-  SECHEAP_INTERPOSE(name)                                                                          \
   extern "C" SECHEAP_EXPORT result __secheap_##name(                                               \
       const abi::Site *site, void *callee, uint64_t bounds, SECHEAP_PARAMETERS parameters) {       \
-    return check<name##Rule, checks::rows::name##Row>(                                             \
-        {site, bounds}, target(callee, secheap_checked_##name, os::libc->name),                    \
-        SECHEAP_ARGUMENTS parameters);                                                             \
+    return checkInstrumented<name##Rule, checks::rows::name##Row>(                                 \
+        {site, bounds}, callee, secheap_checked_##name, SECHEAP_ARGUMENTS parameters);             \
   }
 
-// Variable arguments cannot be passed on, so these end in libc's list form, whatever the callee.
+// Variable arguments cannot be passed on, so these end in libc's list form.
 #define SECHEAP_VARIADIC_BODY(name, parameters, listForm, ...)                                     \
   ListOwner rest;                                                                                  \
   va_start(rest.list, last);                                                                       \
@@ -82,16 +115,17 @@ struct ListOwner {
                                                         SECHEAP_ARGUMENTS parameters, rest.get());
 
 // clang-format off
-#define SECHEAP_YIELDING(family, name, result, parameters, listForm)                               \
+#define SECHEAP_VARIADIC(family, name, result, parameters, listForm)                               \
   extern "C" result secheap_checked_##name(SECHEAP_PARAMETERS parameters, ...) {                   \
     SECHEAP_VARIADIC_BODY(name, parameters, listForm, )                                            \
-  }
-
-#define SECHEAP_VARIADIC(family, name, result, parameters, listForm)                               \
-  SECHEAP_YIELDING(family, name, result, parameters, listForm)                                     \
-  SECHEAP_INTERPOSE(name)                                                                          \
+  }                                                                                                \
+  extern "C" SECHEAP_EXPORT void *__secheap_other_##name(void *callee) {                           \
+    return isLibcs(callee, secheap_checked_##name, os::libc->name) ? nullptr : callee;             \
+  }                                                                                                \
   extern "C" SECHEAP_EXPORT result __secheap_##name(const abi::Site *site, void *, uint64_t bounds, \
                                                     SECHEAP_PARAMETERS parameters, ...) {          \
+    if (SECHEAP_UNLIKELY(!os::libc->isFound()))                                                    \
+      bind::ensureStarted();                                                                       \
     SECHEAP_VARIADIC_BODY(name, parameters, listForm, site, bounds)                                \
   }
 // clang-format on

@@ -1,32 +1,43 @@
 // glibc's malloc family, with its rules for errno and for odd arguments.
 #include "entry/malloc.h"
 
+#include "bind/early_heap.h"
+#include "bind/hooks.h"
 #include "entry/allocate.h"
-#include "entry/hooks.h"
 #include "heap/slab.h"
 #include "os/libc.h"
 
 #include <errno.h>
 
 using namespace secheap;
-using entry::process;
+using bind::process;
 
 namespace secheap::entry {
 namespace {
+
+SECHEAP_COLD void *reallocateEarly(const void *block, size_t size) {
+  auto *moved = static_cast<char *>(allocateSlowly(size));
+  // libc may not have been found yet.
+  for (size_t index = 0; moved && index < min(size, bind::sizeOfEarly(block)); index++)
+    moved[index] = static_cast<const char *>(block)[index];
+  return moved;
+}
 
 SECHEAP_NOINLINE void *reallocateSlowly(void *block, size_t size, report::Caller caller) {
   if (size == 0) {
     entry::release(block, caller);
     return nullptr;
   }
-  const bool hooked = hasHooks();
+  if (SECHEAP_UNLIKELY(bind::isEarlyBlock(block) || !bind::ensureStarted()))
+    return reallocateEarly(block, size);
+  const bool hooked = bind::hasHooks();
   if (SECHEAP_UNLIKELY(hooked))
-    runFreeHooks(block);
+    bind::runFreeHooks(block);
   void *moved = process->backend.reallocate(block, size, caller);
   if (!moved)
     errno = ENOMEM;
   if (SECHEAP_UNLIKELY(hooked))
-    runMallocHooks(moved ? moved : block, moved ? size : process->backend.sizeOf(block));
+    bind::runMallocHooks(moved ? moved : block, moved ? size : process->backend.sizeOf(block));
   return moved;
 }
 
@@ -60,8 +71,7 @@ void *reallocate(void *block, size_t size, report::Caller caller) {
 
 void *allocateZeroed(size_t size, heap::Bucket bucket) {
   // From a page on, it pays to know whether the slot is still zero.
-  if (void *block =
-          size < os::pageSize() ? allocateQueued(process->mallocGate, size, bucket) : nullptr)
+  if (void *block = size < 4 * kKiB ? allocateQueued(process->mallocGate, size, bucket) : nullptr)
     return os::libc->memset(block, 0, size);
   return allocateSlowly(size, heap::kMinAlignment, true, map::Family::Malloc, bucket);
 }
@@ -74,6 +84,15 @@ void *allocateAligned(size_t alignment, size_t size, heap::Bucket bucket) {
     return nullptr;
   }
   return allocateSlowly(size, ceilPowerOfTwo(alignment), false, map::Family::Malloc, bucket);
+}
+
+// Before glibc 2.38 this is memalign, and programs pass it alignments that C does not allow.
+void *allocateAlignedAsC(size_t alignment, size_t size, heap::Bucket bucket) {
+  if (!isPowerOfTwo(alignment) && bind::ensureStarted() && os::libc->minorVersion >= 38) {
+    errno = EINVAL;
+    return nullptr;
+  }
+  return allocateAligned(alignment, size, bucket);
 }
 
 int allocateInto(void **result, size_t alignment, size_t size, heap::Bucket bucket) {
@@ -106,9 +125,8 @@ void *secheap_own_memalign(size_t alignment, size_t size) {
   return entry::allocateAligned(alignment, size, heap::kUntypedBucket);
 }
 
-// Before glibc 2.38 this is memalign, and programs pass it alignments that C does not allow.
 void *secheap_own_aligned_alloc(size_t alignment, size_t size) {
-  return secheap_own_memalign(alignment, size);
+  return entry::allocateAlignedAsC(alignment, size, heap::kUntypedBucket);
 }
 
 int secheap_own_posix_memalign(void **result, size_t alignment, size_t size) {
@@ -121,7 +139,9 @@ void *secheap_own_pvalloc(size_t size) { return secheap_own_valloc(entry::wholeP
 
 // The size that was asked for, so that it never disagrees with the checks.
 size_t secheap_own_malloc_usable_size(void *block) {
-  return block ? process->backend.sizeOf(block) : 0;
+  if (bind::isEarlyBlock(block))
+    return bind::sizeOfEarly(block);
+  return block && bind::ensureStarted() ? process->backend.sizeOf(block) : 0;
 }
 
 } // extern "C"

@@ -1,7 +1,7 @@
 // The runtime's own definitions of the C allocation functions.
 #pragma once
 
-#include "entry/parameters.h"
+#include "base/parameters.h"
 #include "heap/bucket.h"
 #include "report/error.h"
 
@@ -27,17 +27,14 @@ namespace secheap::entry {
 
 void *reallocate(void *block, size_t size, report::Caller caller);
 
-// As calloc, memalign and posix_memalign.
+// As calloc, memalign, aligned_alloc and posix_memalign.
 void *allocateZeroed(size_t size, heap::Bucket bucket);
 void *allocateAligned(size_t alignment, size_t size, heap::Bucket bucket);
+void *allocateAlignedAsC(size_t alignment, size_t size, heap::Bucket bucket);
 int allocateInto(void **result, size_t alignment, size_t size, heap::Bucket bucket);
 
 inline size_t wholePages(size_t size) {
   return alignDown(saturatingAdd(size, os::pageSize() - 1), os::pageSize());
-}
-
-inline bool isOwnMalloc(void *function) {
-  return function == reinterpret_cast<void *>(&secheap_own_malloc);
 }
 
 } // namespace secheap::entry

@@ -2,17 +2,17 @@
 // from us, or glibc's whole allocator comes with it.
 #include "backend/local/thread_cache.h"
 #include "backend/shadow/shadow.h"
-#include "entry/start.h"
+#include "base/parameters.h"
+#include "bind/start.h"
 #include "heap/reclaim.h"
 #include "heap/usage.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <malloc.h>
+#include <pthread.h>
 
 using namespace secheap;
-
-#define SECHEAP_REPLACEABLE SECHEAP_EXPORT __attribute__((weak))
 
 namespace {
 
@@ -20,7 +20,7 @@ using backend::shadow::Tuning;
 
 // Under backend=shadow, the function of the allocator beneath; else null.
 template <class Function> Function *beneath(void *Tuning::*function) {
-  entry::ensureStarted();
+  bind::ensureStarted();
   return reinterpret_cast<Function *>(backend::shadow::tuning().*function);
 }
 
@@ -41,11 +41,12 @@ struct mallinfo2 gatherInfo() {
 
 } // namespace
 
+// NOLINTBEGIN(misc-use-internal-linkage): os/libc_functions.def names them.
 extern "C" {
 
-SECHEAP_REPLACEABLE struct mallinfo2 mallinfo2() noexcept { return gatherInfo(); }
+struct mallinfo2 secheap_own_mallinfo2() { return gatherInfo(); }
 
-SECHEAP_REPLACEABLE struct mallinfo mallinfo() noexcept {
+struct mallinfo secheap_own_mallinfo() {
   if (auto *other = beneath<struct mallinfo()>(&Tuning::mallinfo))
     return other();
   const struct mallinfo2 wide = gatherInfo();
@@ -63,19 +64,23 @@ SECHEAP_REPLACEABLE struct mallinfo mallinfo() noexcept {
 }
 
 // In glibc's words, since scripts parse them.
-SECHEAP_REPLACEABLE void malloc_stats() noexcept {
+void secheap_own_malloc_stats() {
   if (auto *other = beneath<void()>(&Tuning::mallocStats))
     return other();
   const struct mallinfo2 info = gatherInfo();
+  // Unlike fprintf, this is no cancellation point.
+  int cancellation = 0;
+  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
   fprintf(stderr,
           "Arena 0:\nsystem bytes     = %10zu\nin use bytes     = %10zu\nTotal (incl. mmap):\n"
           "system bytes     = %10zu\nin use bytes     = %10zu\n"
           "max mmap regions = %10zu\nmax mmap bytes   = %10zu\n",
           info.arena, info.uordblks, info.arena + info.hblkhd, info.uordblks + info.hblkhd,
           info.hblks, info.hblkhd);
+  pthread_setcancelstate(cancellation, nullptr);
 }
 
-SECHEAP_REPLACEABLE int malloc_info(int reserved, FILE *stream) noexcept {
+int secheap_own_malloc_info(int reserved, FILE *stream) {
   if (auto *other = beneath<int(int, FILE *)>(&Tuning::mallocInfo))
     return other(reserved, stream);
   if (reserved != 0) {
@@ -91,7 +96,7 @@ SECHEAP_REPLACEABLE int malloc_info(int reserved, FILE *stream) noexcept {
   return 0;
 }
 
-SECHEAP_REPLACEABLE int malloc_trim(size_t spared) noexcept {
+int secheap_own_malloc_trim(size_t spared) {
   if (auto *other = beneath<int(size_t)>(&Tuning::mallocTrim))
     return other(spared);
   backend::local::flushThreadCache();
@@ -100,10 +105,18 @@ SECHEAP_REPLACEABLE int malloc_trim(size_t spared) noexcept {
 
 // glibc's parameters are advice about mechanisms that this heap lacks. Programs assert that the
 // advice is taken, and glibc too accepts parameters that it does not know.
-SECHEAP_REPLACEABLE int mallopt(int parameter, int value) noexcept {
+int secheap_own_mallopt(int parameter, int value) {
   auto *other = beneath<int(int, int)>(&Tuning::mallopt);
   const bool isOurs = parameter == M_MXFAST && backend::shadow::standing().level >= 3;
   return other && !isOurs ? other(parameter, value) : 1;
 }
 
 } // extern "C"
+// NOLINTEND(misc-use-internal-linkage)
+
+SECHEAP_EXPORT_AS(mallinfo2, secheap_own_mallinfo2)
+SECHEAP_EXPORT_AS(mallinfo, secheap_own_mallinfo)
+SECHEAP_EXPORT_AS(malloc_stats, secheap_own_malloc_stats)
+SECHEAP_EXPORT_AS(malloc_info, secheap_own_malloc_info)
+SECHEAP_EXPORT_AS(malloc_trim, secheap_own_malloc_trim)
+SECHEAP_EXPORT_AS(mallopt, secheap_own_mallopt)

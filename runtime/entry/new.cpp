@@ -1,60 +1,65 @@
 // Every replaceable operator new and delete.
 #include "entry/new.h"
 
+#include "base/parameters.h"
 #include "entry/allocate.h"
-#include "entry/parameters.h"
 
 using namespace secheap;
 using namespace secheap::entry;
 
-#define SECHEAP_DELETE(name, parameters, size, otherwise)                                          \
+// Finishes the call by a library's own operator, if there is one.
+#define SECHEAP_PASS_ON(name, arguments)                                                           \
+  if (bind::ensureStarted() && process->libraryOperators.name)                                     \
+    return process->libraryOperators.name arguments;
+
+// A slow path is a function of its own, so that the fast one saves no registers.
+#define SECHEAP_DELETE(name, parameters, arguments, size, otherwise)                               \
+  static SECHEAP_NOINLINE void slowly##name parameters {                                           \
+    SECHEAP_PASS_ON(name, arguments)                                                               \
+    standard::otherwise;                                                                           \
+  }                                                                                                \
   void secheap_own_##name parameters {                                                             \
     releaseOr(process->newGate, block, [=] {                                                       \
       if (process->ownsNew)                                                                        \
         return releaseSlowly(block, disposalBy(#name).caller, disposalBy(#name).family, size);     \
-      standard::otherwise;                                                                         \
+      slowly##name arguments;                                                                      \
     });                                                                                            \
   }
 
-#define SECHEAP_NEW(name, parameters, otherwise)                                                   \
+#define SECHEAP_NEW(name, parameters, arguments, isQueued, otherwise)                              \
+  static SECHEAP_NOINLINE void *slowly##name parameters {                                          \
+    SECHEAP_PASS_ON(name, arguments)                                                               \
+    return standard::otherwise;                                                                    \
+  }                                                                                                \
   void *secheap_own_##name parameters {                                                            \
-    void *block = allocateQueued(process->newGate, size);                                          \
-    return SECHEAP_LIKELY(block) ? block : standard::otherwise;                                    \
+    void *block = isQueued ? allocateQueued(process->newGate, size) : nullptr;                     \
+    return SECHEAP_LIKELY(block) ? block : slowly##name arguments;                                 \
   }
 
 extern "C" {
 
-SECHEAP_NEW(_Znwm, (size_t size), allocate(size, 0, false))
-SECHEAP_NEW(_Znam, (size_t size), allocate(size, 0, true))
-SECHEAP_NEW(_ZnwmRKSt9nothrow_t, (size_t size, const void *), allocateOrNull(size, 0, false))
-SECHEAP_NEW(_ZnamRKSt9nothrow_t, (size_t size, const void *), allocateOrNull(size, 0, true))
-
-void *secheap_own__ZnwmSt11align_val_t(size_t size, size_t alignment) {
-  return standard::allocate(size, alignment, false);
-}
-void *secheap_own__ZnamSt11align_val_t(size_t size, size_t alignment) {
-  return standard::allocate(size, alignment, true);
-}
-void *secheap_own__ZnwmSt11align_val_tRKSt9nothrow_t(size_t size, size_t alignment, const void *) {
-  return standard::allocateOrNull(size, alignment, false);
-}
-void *secheap_own__ZnamSt11align_val_tRKSt9nothrow_t(size_t size, size_t alignment, const void *) {
-  return standard::allocateOrNull(size, alignment, true);
-}
-
 // clang-format off
-SECHEAP_DELETE(_ZdlPv, (void *block), backend::kAnySize, release(block))
-SECHEAP_DELETE(_ZdaPv, (void *block), backend::kAnySize, releaseSingle(block, 0))
-SECHEAP_DELETE(_ZdlPvm, (void *block, size_t size), size, releaseSingle(block, 0))
-SECHEAP_DELETE(_ZdaPvm, (void *block, size_t size), size, releaseArray(block, 0))
-SECHEAP_DELETE(_ZdlPvRKSt9nothrow_t, (void *block, const void *), backend::kAnySize, releaseSingle(block, 0))
-SECHEAP_DELETE(_ZdaPvRKSt9nothrow_t, (void *block, const void *), backend::kAnySize, releaseArray(block, 0))
-SECHEAP_DELETE(_ZdlPvSt11align_val_t, (void *block, size_t), backend::kAnySize, release(block))
-SECHEAP_DELETE(_ZdaPvSt11align_val_t, (void *block, size_t alignment), backend::kAnySize, releaseSingle(block, alignment))
-SECHEAP_DELETE(_ZdlPvmSt11align_val_t, (void *block, size_t size, size_t alignment), size, releaseSingle(block, alignment))
-SECHEAP_DELETE(_ZdaPvmSt11align_val_t, (void *block, size_t size, size_t alignment), size, releaseArray(block, alignment))
-SECHEAP_DELETE(_ZdlPvSt11align_val_tRKSt9nothrow_t, (void *block, size_t alignment, const void *), backend::kAnySize, releaseSingle(block, alignment))
-SECHEAP_DELETE(_ZdaPvSt11align_val_tRKSt9nothrow_t, (void *block, size_t alignment, const void *), backend::kAnySize, releaseArray(block, alignment))
+SECHEAP_NEW(_Znwm, (size_t size), (size), true, allocate(size, 0, false))
+SECHEAP_NEW(_ZnwmRKSt9nothrow_t, (size_t size, const void *tag), (size, tag), true, allocateOrNull(size, 0, false))
+SECHEAP_NEW(_ZnwmSt11align_val_t, (size_t size, size_t alignment), (size, alignment), false, allocate(size, alignment, false))
+SECHEAP_NEW(_ZnwmSt11align_val_tRKSt9nothrow_t, (size_t size, size_t alignment, const void *tag), (size, alignment, tag), false, allocateOrNull(size, alignment, false))
+SECHEAP_NEW(_Znam, (size_t size), (size), true, allocate(size, 0, true))
+SECHEAP_NEW(_ZnamRKSt9nothrow_t, (size_t size, const void *tag), (size, tag), true, allocateOrNull(size, 0, true))
+SECHEAP_NEW(_ZnamSt11align_val_t, (size_t size, size_t alignment), (size, alignment), false, allocate(size, alignment, true))
+SECHEAP_NEW(_ZnamSt11align_val_tRKSt9nothrow_t, (size_t size, size_t alignment, const void *tag), (size, alignment, tag), false, allocateOrNull(size, alignment, true))
+
+SECHEAP_DELETE(_ZdlPv, (void *block), (block), backend::kAnySize, release(block))
+SECHEAP_DELETE(_ZdaPv, (void *block), (block), backend::kAnySize, releaseSingle(block, 0))
+SECHEAP_DELETE(_ZdlPvm, (void *block, size_t size), (block, size), size, releaseSingle(block, 0))
+SECHEAP_DELETE(_ZdaPvm, (void *block, size_t size), (block, size), size, releaseArray(block, 0))
+SECHEAP_DELETE(_ZdlPvRKSt9nothrow_t, (void *block, const void *tag), (block, tag), backend::kAnySize, releaseSingle(block, 0))
+SECHEAP_DELETE(_ZdaPvRKSt9nothrow_t, (void *block, const void *tag), (block, tag), backend::kAnySize, releaseArray(block, 0))
+SECHEAP_DELETE(_ZdlPvSt11align_val_t, (void *block, size_t alignment), (block, alignment), backend::kAnySize, release(block))
+SECHEAP_DELETE(_ZdaPvSt11align_val_t, (void *block, size_t alignment), (block, alignment), backend::kAnySize, releaseSingle(block, alignment))
+SECHEAP_DELETE(_ZdlPvmSt11align_val_t, (void *block, size_t size, size_t alignment), (block, size, alignment), size, releaseSingle(block, alignment))
+SECHEAP_DELETE(_ZdaPvmSt11align_val_t, (void *block, size_t size, size_t alignment), (block, size, alignment), size, releaseArray(block, alignment))
+SECHEAP_DELETE(_ZdlPvSt11align_val_tRKSt9nothrow_t, (void *block, size_t alignment, const void *tag), (block, alignment, tag), backend::kAnySize, releaseSingle(block, alignment))
+SECHEAP_DELETE(_ZdaPvSt11align_val_tRKSt9nothrow_t, (void *block, size_t alignment, const void *tag), (block, alignment, tag), backend::kAnySize, releaseArray(block, alignment))
 // clang-format on
 
 } // extern "C"

@@ -24,22 +24,7 @@ extern SECHEAP_WEAK void *secheap_exception_type[] asm("_ZTISt9exception");
 extern SECHEAP_WEAK void *secheap_exception_vtable[] asm("_ZTVSt9exception");
 }
 
-namespace secheap::entry {
-
-bool programReplacesNew() {
-#define SECHEAP_IS_REPLACED(name, ...)                                                             \
-  any |= &secheap_bound_##name != ownAddress(&secheap_own_##name);
-  // The compiler may not assume that two names are two functions.
-  auto ownAddress = [](auto *function) {
-    asm("" : "+r"(function));
-    return function;
-  };
-  bool any = false;
-  SECHEAP_OPERATORS(SECHEAP_IS_REPLACED)
-  return any;
-}
-
-namespace standard {
+namespace secheap::entry::standard {
 namespace {
 
 template <class Symbol> Symbol *linkedOrLoaded(Symbol *linked, os::SymbolName name) {
@@ -89,7 +74,7 @@ void *allocateBoundArray(size_t size, size_t alignment) {
 } // namespace
 
 void *allocate(size_t size, size_t alignment, bool array) {
-  ensureStarted();
+  bind::ensureStarted();
   if (array && !process->ownsNew)
     return allocateSingle(size, alignment);
   while (true) {
@@ -137,5 +122,4 @@ void releaseArray(void *block, size_t alignment) {
     secheap_bound__ZdaPvSt11align_val_t(block, alignment);
 }
 
-} // namespace standard
-} // namespace secheap::entry
+} // namespace secheap::entry::standard

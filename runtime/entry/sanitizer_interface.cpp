@@ -1,7 +1,7 @@
 // compiler-rt's <sanitizer/allocator_interface.h>. All are weak, since another sanitizer's runtime
 // may define some of them.
+#include "bind/hooks.h"
 #include "entry/api.h"
-#include "entry/hooks.h"
 
 #define SECHEAP_INTERFACE extern "C" SECHEAP_EXPORT __attribute__((weak))
 
@@ -52,15 +52,15 @@ SECHEAP_INTERFACE size_t __sanitizer_get_unmapped_bytes() { return 0; }
 
 SECHEAP_INTERFACE void __sanitizer_purge_allocator() { secheap_own_purge(); }
 
-SECHEAP_INTERFACE int __sanitizer_install_malloc_and_free_hooks(secheap::entry::MallocHook onMalloc,
-                                                                secheap::entry::FreeHook onFree) {
+SECHEAP_INTERFACE int __sanitizer_install_malloc_and_free_hooks(secheap::bind::MallocHook onMalloc,
+                                                                secheap::bind::FreeHook onFree) {
   return secheap_own_install_hooks(onMalloc, onFree);
 }
 
 // libFuzzer brings a definition of the function above that knows nothing of this heap. With --wrap,
 // its call comes here instead.
 SECHEAP_INTERFACE int
-__wrap___sanitizer_install_malloc_and_free_hooks(secheap::entry::MallocHook onMalloc,
-                                                 secheap::entry::FreeHook onFree) {
+__wrap___sanitizer_install_malloc_and_free_hooks(secheap::bind::MallocHook onMalloc,
+                                                 secheap::bind::FreeHook onFree) {
   return secheap_own_install_hooks(onMalloc, onFree);
 }

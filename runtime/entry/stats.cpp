@@ -1,7 +1,7 @@
 // What stats=1 prints: the heap's use, and the protections that are really in force.
 #include "backend/server/server.h"
 #include "backend/shadow/shadow.h"
-#include "entry/start.h"
+#include "bind/start.h"
 #include "heap/address_space.h"
 #include "heap/guards.h"
 #include "heap/sweep/sweep.h"
@@ -13,6 +13,8 @@
 
 namespace secheap::entry {
 namespace {
+
+using bind::process;
 
 // Prints itself at the end of the statement that builds it.
 class Line : public FixedText<kMostPathBytes + 64> {

@@ -15,7 +15,7 @@ struct Facts {
   SECHEAP_INLINE heap::Bucket bucket() const {
     // The program's first allocation needs the secret too.
     if (SECHEAP_UNLIKELY(heap::settings->bucketKeys[1] == 0))
-      ensureStarted();
+      bind::ensureStarted();
     return heap::bucketOf(token);
   }
 };
@@ -41,7 +41,7 @@ inline void *as_memalign(Facts facts, size_t alignment, size_t size) {
 }
 
 inline void *as_aligned_alloc(Facts facts, size_t alignment, size_t size) {
-  return as_memalign(facts, alignment, size);
+  return allocateAlignedAsC(alignment, size, facts.bucket());
 }
 
 inline int as_posix_memalign(Facts facts, void **result, size_t alignment, size_t size) {

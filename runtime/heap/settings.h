@@ -11,6 +11,7 @@ struct Keeper;
 
 struct Settings {
   uint64_t canaryKeys[2];
+  uintptr_t queuesOffset; // From the thread pointer: see backend/queues.h.
   uint64_t bucketKeys[2];
   uint32_t pointerBuckets;
   Atomic<uint32_t> *generation; // Reads as 0 in a new child; see seed.h.

@@ -1,5 +1,6 @@
 #include "os/child.h"
 
+#include "os/libc.h"
 #include "os/memory.h"
 #include "os/signals.h"
 
@@ -44,8 +45,8 @@ long runInChild(void (*run)(void *), void *context) {
   // It shares our memory, so none of the program's handlers may run in it.
   const BlockedSignals blocked;
   const int savedErrno = errno;
-  const int child =
-      clone(begin, pointerTo(stack + kChildStackBytes), CLONE_VM | CLONE_VFORK, &task);
+  const int child = libc->services.clone(begin, pointerTo(stack + kChildStackBytes),
+                                         CLONE_VM | CLONE_VFORK, &task);
   const long result = child < 0 ? -errno : 0;
   if (child > 0)
     call(SYS_wait4, child, 0, __WCLONE);

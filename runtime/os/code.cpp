@@ -1,9 +1,11 @@
 #include "os/code.h"
 
+#include "os/libc.h"
 #include "os/module.h"
+#include "os/process.h"
 
 #include <dlfcn.h>
-#include <sys/auxv.h>
+#include <elf.h>
 
 namespace secheap::os {
 
@@ -16,7 +18,7 @@ bool findInOwnProgram(uintptr_t address, Code &code) {
   const uintptr_t start = addressOf(__ehdr_start);
   const auto &header = *pointerTo<Elf64_Ehdr>(start);
   const auto *segments = pointerTo<Elf64_Phdr>(start + header.e_phoff);
-  if (!secheap_code_start || addressOf(segments) != getauxval(AT_PHDR))
+  if (!secheap_code_start || addressOf(segments) != auxiliaryValue(AT_PHDR))
     return false;
   const Elf64_Phdr *first = segments;
   while (first->p_type != PT_LOAD)
@@ -55,7 +57,7 @@ bool findCode(uintptr_t address, Code &code) {
               module.bias() + module.segmentOfType(PT_LOAD)->p_vaddr};
     return 1;
   };
-  return dl_iterate_phdr(visit, &code) != 0;
+  return libc->services.dl_iterate_phdr(visit, &code) != 0;
 }
 
 #endif
@@ -90,8 +92,8 @@ Text Code::buildId() const {
   if (!isProgram() && !(Text(pointerTo<char>(start), SELFMAG) == ELFMAG))
     return {};
   const auto *segments =
-      pointerTo<Elf64_Phdr>(isProgram() ? getauxval(AT_PHDR) : start + header->e_phoff);
-  const size_t count = isProgram() ? getauxval(AT_PHNUM) : header->e_phnum;
+      pointerTo<Elf64_Phdr>(isProgram() ? auxiliaryValue(AT_PHDR) : start + header->e_phoff);
+  const size_t count = isProgram() ? auxiliaryValue(AT_PHNUM) : header->e_phnum;
   const Module module(bias, segments, count);
   Text found;
   for (size_t i = 0; i < count && found.empty(); i++)

@@ -1,116 +1,73 @@
 #include "os/libc.h"
 
-#include "base/bits.h"
-#include "os/process.h"
+#include "os/libc_names.h"
 
-#include <unistd.h>
-
-// clang-format off
-#if __GLIBC_PREREQ(2, 38)
-#define SECHEAP_C23_LIST_FORMS(X) \
-  X(__isoc23_vscanf) X(__isoc23_vfscanf) X(__isoc23_vsscanf) X(__isoc23_vwscanf) \
-  X(__isoc23_vfwscanf) X(__isoc23_vswscanf)
-#else
-#define SECHEAP_C23_LIST_FORMS(X)
-#endif
-// The variadic functions end in these.
-#define SECHEAP_LIST_FORMS(X) \
-  X(vswprintf) X(__vswprintf_chk) X(vprintf) X(__vprintf_chk) X(vfprintf) X(__vfprintf_chk) \
-  X(vdprintf) X(__vdprintf_chk) X(vasprintf) X(__vasprintf_chk) X(obstack_vprintf) \
-  X(__obstack_vprintf_chk) X(vwprintf) X(__vwprintf_chk) X(vfwprintf) X(__vfwprintf_chk) \
-  X(vsyslog) X(__vsyslog_chk) X(vscanf) X(vfscanf) X(vsscanf) X(vwscanf) X(vfwscanf) X(vswscanf) \
-  X(__isoc99_vscanf) X(__isoc99_vfscanf) X(__isoc99_vsscanf) X(__isoc99_vwscanf) \
-  X(__isoc99_vfwscanf) X(__isoc99_vswscanf) SECHEAP_C23_LIST_FORMS(X)
-
-// A static program has no dynamic symbols, so there the linker finds these few, which the runtime
-// calls for itself. Any other function reaches an entry point as its `callee`.
-#define SECHEAP_LINKED_FUNCTIONS(X) \
-  X(memcpy) X(fgets) X(memmove) X(wcsnlen) X(memchr) X(wmemchr) X(memmem) X(strncmp) \
-  X(strncasecmp) X(strncasecmp_l) X(wcsncmp) X(wcsncasecmp) X(wcsncasecmp_l) X(mbrtowc) \
-  X(wcrtomb) X(strlen) X(strcmp) X(strcpy) X(memset) X(strnlen) X(vsprintf) X(__vsprintf_chk) \
-  X(vsnprintf) X(__vsnprintf_chk) SECHEAP_LIST_FORMS(X)
-// clang-format on
-
-#ifdef SECHEAP_ARCHIVE
-#define SECHEAP_DECLARE(name) extern "C" void secheap_linked_##name() asm(#name);
-SECHEAP_LINKED_FUNCTIONS(SECHEAP_DECLARE)
-#endif
+#define SECHEAP_DECLARE_SERVICE(name, result, parameters)                                          \
+  extern "C" result secheap_service_##name parameters asm(#name);
+SECHEAP_SERVICES(SECHEAP_DECLARE_SERVICE)
 
 namespace secheap::os {
 namespace {
 
-constexpr StoredName kNames[] = {
-#define SECHEAP_CALL(family, name, ...) #name,
-#include "secheap/calls.def"
-};
-constexpr size_t kCount = sizeof kNames / sizeof *kNames;
-static_assert(sizeof(LibcFunctions) == kCount * sizeof(void *));
+// Each name is terminated, and an old version's has this mark before it.
+constexpr char kOldMark = '@';
+constexpr char kNames[] =
+#define SECHEAP_FUNCTION(member, name, ...) name "\0"
+#define SECHEAP_OLD_VERSION(member, name, ...) "@" name "\0"
+#define SECHEAP_HEAP_FUNCTION(name, replacement) #name "\0"
+#include "os/libc_functions.def"
+    ;
 
-template <auto kMember> struct Stub;
-template <class Result, class... Parameters, Result (*LibcFunctions::*kMember)(Parameters...)>
-struct Stub<kMember> {
-  static Result call(Parameters... arguments) {
-    findLibc();
-    return (libc.value.*kMember)(arguments...);
+struct NameIndex {
+  static constexpr size_t kBuckets = 2 * ceilPowerOfTwo(kLibcFunctions);
+
+  uint32_t hashes[kLibcFunctions] = {};
+  uint16_t offsets[kLibcFunctions] = {};
+  uint16_t buckets[kBuckets] = {}; // Open addressing. Each holds an index plus 1, or 0.
+
+  constexpr NameIndex() {
+    size_t offset = 0;
+    for (size_t index = 0; index < kLibcFunctions; index++) {
+      offset += kNames[offset] == kOldMark;
+      offsets[index] = offset;
+      hashes[index] = SymbolName(kNames + offset).hash;
+      offset += Text(kNames + offset).size + 1;
+      size_t bucket = hashes[index] % kBuckets;
+      while (buckets[bucket] != 0)
+        bucket = (bucket + 1) % kBuckets;
+      buckets[bucket] = index + 1;
+    }
   }
 };
-
-[[noreturn]] void missing() {
-  writeAll(STDERR_FILENO, "SecHeap: the program called a function that this libc lacks\n");
-  __builtin_trap();
-}
-
-void set(size_t index, void *function) {
-  storeTo(addressOf(&libc.value) + index * sizeof(void *),
-          function ? function : reinterpret_cast<void *>(&missing));
-}
+static_assert(sizeof kNames <= UINT16_MAX);
+constexpr NameIndex kIndex;
 
 } // namespace
 
-Sealed<LibcFunctions> libc = {{
-#define SECHEAP_CALL(family, name, ...) Stub<&LibcFunctions::name>::call,
-#include "secheap/calls.def"
-}};
+#define SECHEAP_LINK_SERVICE(name, ...) secheap_service_##name,
+Sealed<Libc> libc = {{{}, {SECHEAP_SERVICES(SECHEAP_LINK_SERVICE)}, {}, 0}};
 
-#ifdef SECHEAP_ARCHIVE
-
-// The archive's checks stand in for libc's own definitions (see entry/rebind.h), so other
-// interposers come before them.
-void findLibc() {
-  const Module module = Module::libc();
-  for (size_t index = 0; index < kCount; index++)
-    set(index, module.addressOf(kNames[index]));
-  if (!module.empty())
-    return;
-#define SECHEAP_LINK(name)                                                                         \
-  libc.value.name = reinterpret_cast<decltype(libc.value.name)>(&secheap_linked_##name);
-  SECHEAP_LINKED_FUNCTIONS(SECHEAP_LINK)
+SymbolName libcNameAt(size_t index) {
+  return {kNames + kIndex.offsets[index], kIndex.hashes[index]};
 }
 
-#else
-
-// As RTLD_NEXT would, so that interposers behind this one keep working. Later copies of the runtime
-// have no heap to check against, and are passed over.
-void findLibc() {
-  bool found[kCount];
-  for (volatile bool &each : found) // A plain loop would become a call to memset.
-    each = false;
-  bool passed = false;
-  forEachModule([&](const Module &module) {
-    const bool last = isLibc(module);
-    const bool searched = last || (passed && !module.runtimeCopy());
-    for (size_t index = 0; index < kCount && searched; index++) {
-      void *function = found[index] ? nullptr : module.addressOf(kNames[index]);
-      if (function || (last && !found[index])) {
-        set(index, function);
-        found[index] = true;
-      }
-    }
-    passed = passed || holdsRuntime(module);
-    return last;
-  });
+bool isOldVersionAt(size_t index) {
+  return index != 0 && kNames[kIndex.offsets[index] - 1] == kOldMark;
 }
 
-#endif
+size_t indexOfLibcFunction(SymbolName name, uintptr_t address) {
+  for (size_t bucket = name.hash; kIndex.buckets[bucket % NameIndex::kBuckets] != 0; bucket++) {
+    const size_t index = kIndex.buckets[bucket % NameIndex::kBuckets] - 1;
+    if (kIndex.hashes[index] == name.hash && (address == 0 || libcFunctionAt(index) == address) &&
+        Text(libcNameAt(index).text) == name.text)
+      return index;
+  }
+  return kLibcFunctions;
+}
+
+void *originalIn(const Module &module, SymbolName name) {
+  const size_t index = isLibc(module) ? indexOfLibcFunction(name, 0) : kLibcFunctions;
+  return index == kLibcFunctions ? module.addressOf(name) : pointerTo(libcFunctionAt(index));
+}
 
 } // namespace secheap::os

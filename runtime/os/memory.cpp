@@ -2,11 +2,12 @@
 
 #include "base/atomic.h"
 #include "base/bits.h"
+#include "os/process.h"
 #include "os/syscall.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <linux/futex.h>
-#include <sys/auxv.h>
 #include <sys/mman.h>
 
 namespace secheap::os {
@@ -20,8 +21,7 @@ constexpr int kGuardRemove = 103;
 bool sealFailed;
 
 int flagsOf(Protection protection) {
-  constexpr int kFlags[] = {PROT_NONE, PROT_READ, PROT_READ | PROT_WRITE, PROT_READ | PROT_EXEC,
-                            PROT_READ | PROT_WRITE | PROT_EXEC};
+  constexpr int kFlags[] = {PROT_NONE, PROT_READ, PROT_READ | PROT_WRITE, PROT_READ | PROT_EXEC};
   return kFlags[static_cast<size_t>(protection)];
 }
 
@@ -41,7 +41,7 @@ bool advise(uintptr_t address, size_t bytes, int advice) {
 size_t pageSize() {
   static Atomic<size_t> known;
   if (SECHEAP_UNLIKELY(known.load() == 0))
-    known.store(getauxval(AT_PAGESZ));
+    known.store(auxiliaryValue(AT_PAGESZ));
   return known.load();
 }
 #endif

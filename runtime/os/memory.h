@@ -14,7 +14,7 @@ inline constexpr size_t kMaxPageSize = 65536;
 size_t pageSize();
 #endif
 
-enum class Protection : uint8_t { None, Read, ReadWrite, ReadExecute, All };
+enum class Protection : uint8_t { None, Read, ReadWrite, ReadExecute };
 
 // New zeroed memory at exactly `address`. Fails rather than replace a mapping.
 enum class MapResult : uint8_t { Mapped, Occupied, Refused };

@@ -2,9 +2,8 @@
 
 #include "base/bits.h"
 #include "base/text.h"
-
-#include <errno.h>
-#include <sys/auxv.h>
+#include "os/libc.h"
+#include "os/process.h"
 
 namespace secheap::os {
 namespace {
@@ -16,7 +15,7 @@ void *resolve(uintptr_t resolver) {
 #if defined(__x86_64__)
   return reinterpret_cast<void *(*)()>(resolver)();
 #else
-  return reinterpret_cast<void *(*)(uint64_t, void *)>(resolver)(getauxval(AT_HWCAP), nullptr);
+  return reinterpret_cast<void *(*)(uint64_t, void *)>(resolver)(auxiliaryValue(AT_HWCAP), nullptr);
 #endif
 }
 
@@ -26,6 +25,14 @@ Module::Module(uintptr_t loadBias, const Elf64_Phdr *programHeaders, size_t prog
     : base(loadBias), headers(programHeaders), headerCount(programHeaderCount) {
   if (const Elf64_Phdr *segment = segmentOfType(PT_DYNAMIC))
     dynamic = pointerTo<Elf64_Dyn>(base + segment->p_vaddr);
+  readDynamicSection();
+}
+
+Module::Module(const link_map &loaded) : base(loaded.l_addr), dynamic(loaded.l_ld) {
+  readDynamicSection();
+}
+
+void Module::readDynamicSection() {
   symbols = pointerTo<Elf64_Sym>(tagAddress(DT_SYMTAB));
   strings = pointerTo<char>(tagAddress(DT_STRTAB));
   versions = pointerTo<uint16_t>(tagAddress(DT_VERSYM));
@@ -35,9 +42,7 @@ Module::Module(uintptr_t loadBias, const Elf64_Phdr *programHeaders, size_t prog
 }
 
 Module Module::vdso() {
-  const int saved = errno;
-  const uintptr_t start = getauxval(AT_SYSINFO_EHDR);
-  errno = saved;
+  const uintptr_t start = auxiliaryValue(AT_SYSINFO_EHDR);
   if (start == 0)
     return {};
   const auto *header = pointerTo<Elf64_Ehdr>(start);
@@ -60,7 +65,7 @@ Module Module::libc() {
 
 Module::Tls Module::libcTls() {
   Tls found = {};
-  dl_iterate_phdr(
+  iterateModules(
       [](dl_phdr_info *info, size_t, void *context) {
         const Module module(info->dlpi_addr, info->dlpi_phdr, info->dlpi_phnum);
         const Elf64_Phdr *segment = module.segmentOfType(PT_TLS);
@@ -97,46 +102,63 @@ uintptr_t Module::tag(int64_t wanted) const {
 uintptr_t Module::tagAddress(int64_t wanted) const {
   // The loader relocates these in place, except in a read-only table such as the vDSO's.
   const uintptr_t value = tag(wanted);
-  return value == 0 || segmentAt(value) ? value : value + base;
+  const bool isRelocated = headers ? segmentAt(value) != nullptr : value >= base;
+  return value == 0 || isRelocated ? value : value + base;
 }
 
-bool Module::defines(size_t index, const char *name) const {
-  if (symbols[index].st_shndx == SHN_UNDEF || (versions && (versions[index] & kHiddenVersion)))
+// Symbol 0 stands for none. Without a GNU hash table, every other one is a candidate.
+uint32_t Module::firstCandidate(SymbolName name) const {
+  if (!gnuHash)
+    return nextCandidate(0);
+  return gnuHash[0] == 0 ? 0 : buckets()[name.hash % gnuHash[0]];
+}
+
+uint32_t Module::nextCandidate(uint32_t index) const {
+  const bool isLast = gnuHash ? (chainedHash(index) & 1) != 0 : !oldHash || index + 1 >= oldHash[1];
+  return isLast ? 0 : index + 1;
+}
+
+bool Module::defines(uint32_t index, SymbolName name) const {
+  if ((gnuHash && (chainedHash(index) | 1) != (name.hash | 1)) ||
+      symbols[index].st_shndx == SHN_UNDEF)
     return false;
   const char *own = nameOf(symbols[index]);
-  while (*own && *own == *name)
-    own++, name++;
-  return *own == *name;
+  while (*own && *own == *name.text)
+    own++, name.text++;
+  return *own == *name.text;
+}
+
+bool Module::isOldVersion(const Elf64_Sym &definition) const {
+  return versions && (versions[&definition - symbols] & kHiddenVersion);
 }
 
 const Elf64_Sym *Module::find(SymbolName name) const {
-  if (!gnuHash) {
-    for (size_t index = 0; oldHash && index < oldHash[1]; index++)
-      if (defines(index, name.text))
-        return &symbols[index];
-    return nullptr;
-  }
-  const uint32_t bucketCount = gnuHash[0];
-  const uint32_t firstHashed = gnuHash[1];
-  const uint32_t *buckets = gnuHash + 4 + size_t{2} * gnuHash[2]; // Past the Bloom filter.
-  uint32_t index = bucketCount == 0 ? 0 : buckets[name.hash % bucketCount];
-  for (; index != 0; index++) {
-    const uint32_t chained = buckets[bucketCount + index - firstHashed];
-    if ((chained | 1) == (name.hash | 1) && defines(index, name.text))
-      return &symbols[index];
-    if (chained & 1)
-      break;
-  }
-  return nullptr;
+  const Elf64_Sym *found = nullptr;
+  forEachVersion(name, [&](const Elf64_Sym &each) {
+    found = isOldVersion(each) ? nullptr : &each;
+    return found != nullptr;
+  });
+  return found;
+}
+
+void *Module::addressOf(const Elf64_Sym &definition) const {
+  const uintptr_t address = base + definition.st_value;
+  return ELF64_ST_TYPE(definition.st_info) == STT_GNU_IFUNC ? resolve(address) : pointerTo(address);
 }
 
 void *Module::addressOf(SymbolName name) const {
   const Elf64_Sym *found = find(name);
-  if (!found)
-    return nullptr;
-  const uintptr_t address = base + found->st_value;
-  return ELF64_ST_TYPE(found->st_info) == STT_GNU_IFUNC ? resolve(address) : pointerTo(address);
+  return found ? addressOf(*found) : nullptr;
 }
+
+bool Module::needs(Text library) const {
+  for (const Elf64_Dyn *entry = dynamic; entry && entry->d_tag != DT_NULL; entry++)
+    if (entry->d_tag == DT_NEEDED && Text(strings + entry->d_un.d_val) == library)
+      return true;
+  return false;
+}
+
+Text Module::ownName() const { return strings ? strings + tag(DT_SONAME) : ""; }
 
 const void *Module::runtimeCopy() const {
   constexpr char kName[] = "SecHeap";
@@ -157,6 +179,10 @@ const void *Module::runtimeCopy() const {
     }
   }
   return nullptr;
+}
+
+void iterateModules(int (*visit)(dl_phdr_info *, size_t, void *), void *context) {
+  os::libc->services.dl_iterate_phdr(visit, context);
 }
 
 void *findFirst(SymbolName name) {

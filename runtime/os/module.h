@@ -22,23 +22,12 @@ struct SymbolName {
   constexpr SymbolName(const char *name, uint32_t knownHash) : text(name), hash(knownHash) {}
 };
 
-// For long tables of names. It holds no pointer, so start-up has no page of them to relocate.
-struct StoredName {
-  uint32_t hash;
-  char text[28] = {};
-
-  constexpr StoredName(const char *name) : hash(SymbolName(name).hash) {
-    const Text whole = name;
-    for (size_t index = 0; index <= whole.size; index++) // A longer name fails to compile.
-      text[index] = name[index];
-  }
-  constexpr operator SymbolName() const { return {text, hash}; }
-};
-
 class Module {
 public:
   Module() = default;
   Module(uintptr_t loadBias, const Elf64_Phdr *programHeaders, size_t programHeaderCount);
+  // It has symbols, but no segments.
+  explicit Module(const link_map &loaded);
 
   // These are empty where there is none. A static program has no libc module.
   static Module vdso();
@@ -58,12 +47,33 @@ public:
   // The default version of a function or variable that this module defines, or null.
   const Elf64_Sym *find(SymbolName name) const;
   void *addressOf(SymbolName name) const;
+  void *addressOf(const Elf64_Sym &definition) const;
+
+  // Visits each version of a name that this module defines, until `visit` returns true.
+  template <class Visit> void forEachVersion(SymbolName name, Visit visit) const {
+    for (uint32_t index = firstCandidate(name); index != 0; index = nextCandidate(index))
+      if (defines(index, name) && visit(symbols[index]))
+        return;
+  }
+  // Only programs that were linked against an earlier release of the module get such a version.
+  bool isOldVersion(const Elf64_Sym &definition) const;
+
+  // Whether the program or library names a library of this file name as one that it needs.
+  bool needs(Text library) const;
+  Text ownName() const;
 
   // What the runtime's note points to, or null if the module has none.
   const void *runtimeCopy() const;
 
   // No symbol from this index on is an import, unless the module takes a function's address.
   size_t importBound() const { return gnuHash ? gnuHash[1] : oldHash ? oldHash[1] : 0; }
+
+  template <class Matches> bool imports(Matches matches) const {
+    for (size_t index = 1; index < importBound(); index++)
+      if (symbols[index].st_shndx == SHN_UNDEF && matches(nameOf(symbols[index])))
+        return true;
+    return false;
+  }
 
   // The calling thread's block of libc's thread-local variables.
   struct Tls {
@@ -76,7 +86,12 @@ public:
   const char *nameOf(const Elf64_Sym &entry) const { return strings + entry.st_name; }
 
 private:
-  bool defines(size_t index, const char *name) const;
+  void readDynamicSection();
+  const uint32_t *buckets() const { return gnuHash + 4 + size_t{2} * gnuHash[2]; }
+  uint32_t chainedHash(uint32_t index) const { return buckets()[gnuHash[0] + index - gnuHash[1]]; }
+  uint32_t firstCandidate(SymbolName name) const;
+  uint32_t nextCandidate(uint32_t index) const;
+  bool defines(uint32_t index, SymbolName name) const;
 
   uintptr_t base = 0;
   const Elf64_Phdr *headers = nullptr;
@@ -89,10 +104,13 @@ private:
   const uint32_t *oldHash = nullptr;
 };
 
+// dl_iterate_phdr, past any wrapper of it.
+void iterateModules(int (*visit)(dl_phdr_info *, size_t, void *), void *context);
+
 // Visits the modules in load order, which for those of start-up is the order of symbol lookup.
 // Stops when `visit` returns true.
 template <class Visit> void forEachModule(Visit visit) {
-  dl_iterate_phdr(
+  iterateModules(
       [](dl_phdr_info *info, size_t, void *context) -> int {
         return (*static_cast<Visit *>(context))(
             Module(info->dlpi_addr, info->dlpi_phdr, info->dlpi_phnum));

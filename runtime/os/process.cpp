@@ -1,9 +1,10 @@
 #include "os/process.h"
 
+#include "os/libc.h"
 #include "os/syscall.h"
 
+#include <elf.h>
 #include <errno.h>
-#include <sys/auxv.h>
 #include <sys/random.h>
 #include <unistd.h>
 
@@ -14,7 +15,14 @@ namespace os {
 
 int processId() { return static_cast<int>(call(SYS_getpid)); }
 
-bool isPrivileged() { return getauxval(AT_SECURE) != 0; }
+uintptr_t auxiliaryValue(unsigned long type) {
+  const int savedErrno = errno;
+  const uintptr_t value = libc->services.getauxval(type);
+  errno = savedErrno;
+  return value;
+}
+
+bool isPrivileged() { return auxiliaryValue(AT_SECURE) != 0; }
 
 const char *environmentValue(Text name) {
   char **entries = environ;
@@ -49,7 +57,7 @@ ChaChaKey freshSeed() {
   ChaChaKey key = {};
   call(SYS_getrandom, key.words, sizeof key.words, GRND_NONBLOCK);
   // Where that is forbidden or not ready, the 16 bytes that every program gets at exec remain.
-  if (const uintptr_t atExec = getauxval(AT_RANDOM))
+  if (const uintptr_t atExec = auxiliaryValue(AT_RANDOM))
     for (size_t word = 0; word < 4; word++)
       key.words[word] ^= loadFrom<uint32_t>(atExec + word * sizeof(uint32_t));
   return key;

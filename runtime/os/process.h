@@ -8,6 +8,9 @@ namespace secheap::os {
 
 int processId();
 
+// An entry of the auxiliary vector, or 0.
+uintptr_t auxiliaryValue(unsigned long type);
+
 // Set-uid, set-gid, or with file capabilities.
 bool isPrivileged();
 

@@ -3,11 +3,12 @@
 #include "base/atomic.h"
 #include "os/memory.h"
 #include "os/module.h"
+#include "os/process.h"
 #include "os/syscall.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <pthread.h>
-#include <sys/auxv.h>
 
 extern "C" void *__libc_stack_end;
 
@@ -107,7 +108,7 @@ bool isInThreadStack(uintptr_t address) {
   if (ownStackAbove(address).high != 0 || lastOtherStack.holds(address) || isInFirstStack(address))
     return true;
   // The arguments and the environment lie between the first frame and the program's name.
-  if (address >= addressOf(__libc_stack_end) && address < getauxval(AT_EXECFN))
+  if (address >= addressOf(__libc_stack_end) && address < auxiliaryValue(AT_EXECFN))
     return true;
   if (!isReadable(address))
     return false;

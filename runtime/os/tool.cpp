@@ -2,6 +2,7 @@
 
 #include "os/child.h"
 #include "os/file.h"
+#include "os/libc.h"
 #include "os/memory.h"
 #include "os/process.h"
 #include "os/syscall.h"
@@ -62,7 +63,8 @@ void supervise(void *context) {
   int ends[2]; // They become 0 and 1.
   if (failed(call(SYS_pipe2, ends, 0)))
     return;
-  const int tool = clone(becomeTool, pointerTo(job.toolStack), CLONE_VM | CLONE_VFORK, &job);
+  const int tool =
+      libc->services.clone(becomeTool, pointerTo(job.toolStack), CLONE_VM | CLONE_VFORK, &job);
   if (tool < 0)
     return;
   call(SYS_close, STDOUT_FILENO);

@@ -1,14 +1,15 @@
 #include "os/code.h"
 #include "os/elf_file.h"
 #include "os/memory.h"
+#include "os/process.h"
 #include "os/syscall.h"
 #include "os/tool.h"
 #include "report/stack.h"
 
+#include <elf.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <new>
-#include <sys/auxv.h>
 
 namespace secheap::report {
 namespace {
@@ -43,7 +44,7 @@ public:
     const long size = os::call(SYS_readlinkat, AT_FDCWD, os::kOwnProgram, output, PATH_MAX);
     if (size > 0)
       program.add({output, static_cast<size_t>(size)});
-    else if (const uintptr_t name = getauxval(AT_EXECFN))
+    else if (const uintptr_t name = os::auxiliaryValue(AT_EXECFN))
       program.add(pointerTo<char>(name));
   }
 

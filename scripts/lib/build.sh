@@ -11,6 +11,8 @@ BUILD_PACKAGES=(cmake ninja-build g++ libcli11-dev nlohmann-json3-dev)
 TEST_PACKAGES=(make libgtest-dev libbenchmark-dev python3 python3-psutil git jq lua5.4 perl sqlite3)
 # redis-tools holds the server too. The package redis-server would only add a service.
 TEST_PACKAGES+=(redis-tools spin libjemalloc2 libmimalloc2.0 libtcmalloc-minimal4)
+# What the workloads are built from, and a layer that wraps libc.
+TEST_PACKAGES+=(duktape-dev libstb-dev fakechroot)
 # The packages and the manual pages.
 TEST_PACKAGES+=(dpkg-dev file groff-base)
 # The build systems of the samples.

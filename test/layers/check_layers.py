@@ -7,7 +7,8 @@ from pathlib import Path
 
 # A layer may include itself and those before it.
 LAYERS = [
-    "include", "base", "os", "options", "map", "report", "heap", "backend", "checks", "entry",
+    "include", "base", "os", "options", "map", "report", "heap", "backend", "checks",
+    "bind", "entry",
 ]  # fmt: skip
 SOURCE_SUFFIXES = {".c", ".cpp", ".def", ".h", ".inc", ".S"}
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')

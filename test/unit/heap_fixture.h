@@ -2,13 +2,13 @@
 #pragma once
 
 #include "backend/local/local.h"
-#include "os/libc.h"
+#include "bind/find_libc.h"
 
 namespace secheap::test {
 
 inline const backend::Backend &heap() {
   static const backend::Backend started = [] {
-    os::findLibc();
+    bind::findSharedLibc();
     return backend::local::start();
   }();
   return started;

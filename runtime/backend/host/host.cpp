@@ -1,6 +1,6 @@
 #include "backend/host/host.h"
 
-#include "os/memory.h"
+#include "os/libc.h"
 
 namespace secheap::backend::host {
 namespace {
@@ -32,7 +32,7 @@ void *allocate(const Request &request) {
 Functions functionsOfProcess() { return functionsBy(os::findFirst); }
 
 Functions functionsOf(const os::Module &module) {
-  return functionsBy([&](os::SymbolName name) { return module.addressOf(name); });
+  return functionsBy([&](os::SymbolName name) { return os::originalIn(module, name); });
 }
 
 Backend start(const Functions &functions) {

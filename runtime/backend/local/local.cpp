@@ -21,7 +21,8 @@ bool draw(const Request &request, heap::SizeClass sizeClass, heap::Draw &slot) {
   const heap::Keeper *keeper = heap::settings->keeper;
   if (keeper && keeper->draw(heap::laneOf(request.bucket, sizeClass), slot))
     return slot.address != 0;
-  return pop(request.bucket, sizeClass, slot) || drawAndRefill(request.bucket, sizeClass, slot);
+  return pop(threadQueues, request.bucket, sizeClass, slot) ||
+         drawAndRefill(request.bucket, sizeClass, slot);
 }
 
 void *tryAllocate(const Request &request) {

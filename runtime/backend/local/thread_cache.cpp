@@ -3,6 +3,7 @@
 #include "backend/local/arenas.h"
 #include "heap/reclaim.h"
 #include "map/metadata.h"
+#include "os/libc.h"
 
 #include <pthread.h>
 
@@ -128,7 +129,7 @@ SECHEAP_COLD ThreadCache *attachCache() {
   }
   threadQueues = cache->queues(); // First, since pthread_setspecific may allocate.
   if (hasExitKey)
-    pthread_setspecific(exitKey, cache);
+    os::libc->services.pthread_setspecific(exitKey, cache);
   return cache;
 }
 
@@ -158,7 +159,11 @@ Draw *storageFor(ThreadCache &cache, Lane lane, size_t batch) {
 
 } // namespace
 
-void startThreadCaches() { hasExitKey = pthread_key_create(&exitKey, onThreadExit) == 0; }
+void startThreadCaches() {
+  heap::settings.value.queuesOffset =
+      addressOf(static_cast<void *>(&threadQueues)) - addressOf(__builtin_thread_pointer());
+  hasExitKey = os::libc->services.pthread_key_create(&exitKey, onThreadExit) == 0;
+}
 
 bool drawAndRefill(heap::Bucket bucket, SizeClass sizeClass, Draw &slot) {
   const Lane lane = heap::laneOf(bucket, sizeClass);
@@ -167,7 +172,7 @@ bool drawAndRefill(heap::Bucket bucket, SizeClass sizeClass, Draw &slot) {
   ThreadCache *cache = ownCache();
   if (SECHEAP_UNLIKELY(!cache) && !exiting && refills > kDrawsWithoutCache) {
     cache = attachCache();
-    if (pop(bucket, sizeClass, slot))
+    if (pop(threadQueues, bucket, sizeClass, slot))
       return true;
   }
   if (SECHEAP_UNLIKELY(cache && !cache->seat && refills > kRefillsInSharedArena))

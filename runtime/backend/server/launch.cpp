@@ -3,6 +3,7 @@
 #include "backend/server/process.h"
 #include "heap/seed.h"
 #include "os/child.h"
+#include "os/libc.h"
 #include "os/process.h"
 #include "os/syscall.h"
 
@@ -96,8 +97,8 @@ void goBetween(void *context) {
     return;
   start.answer = ends[1];
   // An orphan would come back to such a program as an ordinary child. A sibling sends no signal.
-  const int server = clone(runServer, pointerTo(start.stack + kServerStackBytes),
-                           job.adoptsOrphans ? CLONE_PARENT : 0, &start);
+  const int server = os::libc->services.clone(runServer, pointerTo(start.stack + kServerStackBytes),
+                                              job.adoptsOrphans ? CLONE_PARENT : 0, &start);
   if (!job.check("clone", server < 0 ? -errno : 0))
     return;
   call(SYS_close, ends[1]);

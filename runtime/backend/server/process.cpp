@@ -3,6 +3,7 @@
 #include "backend/server/service.h"
 #include "os/confine.h"
 #include "os/futex.h"
+#include "os/libc.h"
 #include "os/process.h"
 #include "os/syscall.h"
 
@@ -58,7 +59,8 @@ public:
     if (canWait)
       call(SYS_close, from.lifeline);
     constexpr int kThread = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD;
-    if (clone(run, pointerTo(from.stack + kWatcherStackBytes), kThread, this) < 0)
+    if (os::libc->services.clone(run, pointerTo(from.stack + kWatcherStackBytes), kThread, this) <
+        0)
       return -errno;
     while (isRunning.acquire() == 0)
       os::waitWhile(isRunning, 0, os::Sharing::Threads);

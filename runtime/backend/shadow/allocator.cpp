@@ -1,5 +1,7 @@
 #include "backend/shadow/allocator.h"
 
+#include "os/libc.h"
+
 namespace secheap::backend::shadow {
 namespace {
 
@@ -23,17 +25,10 @@ bool isNativeName(Text name) {
   return false;
 }
 
-template <class Matches> bool imports(const os::Module &module, Matches matches) {
-  for (size_t index = 1; index < module.importBound(); index++)
-    if (module.symbol(index).st_shndx == SHN_UNDEF && matches(module.nameOf(module.symbol(index))))
-      return true;
-  return false;
-}
-
 template <class Matches> bool isImportedBeside(const os::Module &owner, Matches matches) {
   bool found = false;
   os::forEachModule([&](const os::Module &module) {
-    return found = module.bias() != owner.bias() && imports(module, matches);
+    return found = module.bias() != owner.bias() && module.imports(matches);
   });
   return found;
 }
@@ -50,20 +45,19 @@ const char *nameOf(const os::Module &module) {
   return module.find("mi_malloc") ? "mimalloc" : kUnknown;
 }
 
-// Another copy of the runtime, or a wrapper: whatever malloc it looks for next, it finds ours.
-bool leadsBackHere(const os::Module &module) {
-  return module.runtimeCopy() || (nameOf(module) == kUnknown && imports(module, [](Text name) {
-                                    return name == "dlsym" || name == "dlvsym" ||
-                                           name == "__libc_malloc";
-                                  }));
-}
-
 } // namespace
+
+bool leadsBackHere(const os::Module &module) {
+  const auto findsNext = [](Text name) {
+    return name == "dlsym" || name == "dlvsym" || name == "__libc_malloc";
+  };
+  return module.runtimeCopy() || (nameOf(module) == kUnknown && module.imports(findsNext));
+}
 
 bool findAllocator(Allocator &found) {
   bool isBehindUs = false;
   os::forEachModule([&](const os::Module &module) {
-    if (isBehindUs && module.find("malloc") && !leadsBackHere(module))
+    if (os::isLibc(module) || (isBehindUs && module.find("malloc") && !leadsBackHere(module)))
       found.module = module;
     isBehindUs = isBehindUs || os::holdsRuntime(module);
     return !found.module.empty();
@@ -72,12 +66,13 @@ bool findAllocator(Allocator &found) {
   if (module.empty())
     return false;
   auto find = [&](auto &function, os::SymbolName name) {
-    return (function = reinterpret_cast<decltype(+function)>(module.addressOf(name))) != nullptr;
+    return (function = reinterpret_cast<decltype(+function)>(os::originalIn(module, name))) !=
+           nullptr;
   };
   found.name = nameOf(module);
-  found.tuning = {module.addressOf("mallinfo"),     module.addressOf("mallinfo2"),
-                  module.addressOf("malloc_stats"), module.addressOf("malloc_info"),
-                  module.addressOf("malloc_trim"),  module.addressOf("mallopt")};
+  found.tuning = {os::originalIn(module, "mallinfo"),     os::originalIn(module, "mallinfo2"),
+                  os::originalIn(module, "malloc_stats"), os::originalIn(module, "malloc_info"),
+                  os::originalIn(module, "malloc_trim"),  os::originalIn(module, "mallopt")};
   find(found.usableSize, "malloc_usable_size");
   return find(found.malloc, "malloc") && find(found.calloc, "calloc") &&
          find(found.realloc, "realloc") && find(found.alignInto, "posix_memalign") &&

@@ -17,6 +17,10 @@ struct Allocator {
   os::Module module;
 };
 
+// Whether a module's malloc is another copy of the runtime, or a wrapper: whatever malloc that
+// looks for next, it finds ours.
+bool leadsBackHere(const os::Module &module);
+
 // False if there is none, or it lacks a basic function.
 bool findAllocator(Allocator &found);
 

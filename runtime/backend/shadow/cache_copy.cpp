@@ -1,4 +1,5 @@
 #include "backend/shadow/cache_copy.h"
+#include "os/libc.h"
 
 #include <pthread.h>
 
@@ -21,7 +22,7 @@ size_t mappedBytes() { return alignUp(sizeof(CacheCopy), os::pageSize()); }
 SECHEAP_THREAD_LOCAL CacheCopy *CacheCopy::own;
 
 void CacheCopy::start(void (*report)(Damage, const char *)) {
-  if (pthread_key_create(&ending.value.key, detach) == 0)
+  if (os::libc->services.pthread_key_create(&ending.value.key, detach) == 0)
     ending.value.report = report;
   ending.seal();
 }
@@ -33,7 +34,7 @@ CacheCopy *CacheCopy::attach() {
   auto *copy = pointerTo<CacheCopy>(
       os::mapAligned(mappedBytes(), os::pageSize(), os::Protection::ReadWrite));
   if (copy)
-    pthread_setspecific(ending->key, copy);
+    os::libc->services.pthread_setspecific(ending->key, copy);
   return own = copy;
 }
 

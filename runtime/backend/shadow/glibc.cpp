@@ -1,5 +1,6 @@
 #include "backend/shadow/glibc.h"
 
+#include "os/libc.h"
 #include "os/process.h"
 
 #include <gnu/libc-version.h>
@@ -11,14 +12,6 @@ namespace {
 
 constexpr unsigned kOldestMinor = 36;
 constexpr unsigned kNewestMinor = 43;
-
-bool isKnownVersion() {
-  const Text version = gnu_get_libc_version();
-  if (!version.startsWith("2.") || version.size != 4)
-    return false;
-  const unsigned minor = (version[2] - '0') * 10 + (version[3] - '0');
-  return minor >= kOldestMinor && minor <= kNewestMinor;
-}
 
 // Then a thread's heaps have another size and alignment, or pointers carry tags.
 bool hasOtherHeaps() {
@@ -82,7 +75,8 @@ void findCache(uintptr_t first, uintptr_t second, Layout &found) {
 os::Sealed<Layout> layout = {};
 
 const char *probe(const Allocator &allocator) {
-  if (!isKnownVersion())
+  if (const unsigned minor = os::minorVersionIn(gnu_get_libc_version());
+      minor < kOldestMinor || minor > kNewestMinor)
     return "this version of glibc is not known";
   if (hasOtherHeaps())
     return "GLIBC_TUNABLES changes glibc's heaps";

@@ -9,6 +9,10 @@
 // object binds it. The entry point ends in that function unless it is the runtime's own, so a
 // program's replacement, `--wrap` and a host with another malloc all keep working. `facts` holds
 // two bounds (see packBounds) for a libc call, a type token for an allocation, and 0 for a free.
+//
+// Variable arguments cannot be passed on, so the entry point of such a function always ends in
+// libc. The object first asks `void *__secheap_other_NAME(void *callee)`, and if that is not null,
+// calls it with the arguments as they were. Otherwise it passes NAME's list form as `callee`.
 #pragma once
 
 #include <stdint.h>
@@ -16,6 +20,7 @@
 namespace secheap::abi {
 
 inline constexpr char kEntryPrefix[] = "__secheap_";
+inline constexpr char kOtherPrefix[] = "__secheap_other_";
 
 // What a static bound is the end of.
 enum class BoundKind : uint8_t { None, Stack, Global, Field };

@@ -5,9 +5,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-// For rows of functions that came with glibc 2.minor. On an older one, the name is the program's.
-#define SECHEAP_GLIBC_SINCE(minor) (__GLIBC__ > 2 || __GLIBC_MINOR__ >= (minor))
-
 namespace secheap::abi {
 
 #ifdef __x86_64__

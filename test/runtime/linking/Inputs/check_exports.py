@@ -1,12 +1,12 @@
 """Compares the symbol table on standard input with what the runtime's public headers declare."""
 
-import platform
 import re
 import sys
 from pathlib import Path
 
 # The rest of glibc's malloc interface, and the deletes that the pass has no need to rewrite.
 ALSO_REQUIRED = {
+    "__libc_start_main",
     "malloc_usable_size",
     "_ZdlPvRKSt9nothrow_t",
     "_ZdaPvRKSt9nothrow_t",
@@ -21,26 +21,17 @@ ALSO_ALLOWED = re.compile(
 DEFINED_AND_VISIBLE = re.compile(r" (?:GLOBAL|WEAK|UNIQUE) +(?:DEFAULT|PROTECTED) +\d+ +([^@\s]+)")
 
 
-def required_names(include, kind):
+def required_names(include):
     tables = "".join(path.read_text() for path in include.rglob("*.def"))
-    glibc = int(platform.libc_ver()[1].split(".")[1])
-    tables = re.sub(
-        r"#if SECHEAP_GLIBC_SINCE\((\d+)\).*?#endif",
-        lambda rows: rows[0] if int(rows[1]) <= glibc else "",
-        tables,
-        flags=re.DOTALL,
-    )
     calls = re.findall(r"^SECHEAP_(?:CALL|VARIADIC)\(\w+, (\w+)", tables, re.MULTILINE)
     allocators = re.findall(r"^SECHEAP_(?:DE)?ALLOCATOR\((\w+)", tables, re.MULTILINE)
     entry_points = [f"__secheap_{name}" for name in calls + allocators]
     api = re.findall(r"\b(secheap_\w+)\(", (include / "secheap.h").read_text())
-    # In the archive, interposers would keep a static program from linking libc's own functions.
-    interposers = [*calls, "__libc_start_main"] if kind == "shared" else []
-    return {*interposers, *allocators, *entry_points, *api, *ALSO_REQUIRED}
+    return {*allocators, *entry_points, *api, *ALSO_REQUIRED}
 
 
 def main():
-    required = required_names(Path(sys.argv[1]), kind=sys.argv[2])
+    required = required_names(Path(sys.argv[1]))
     exported = set(DEFINED_AND_VISIBLE.findall(sys.stdin.read()))
     problems = [f"missing: {name}" for name in required - exported]
     problems += [f"leaked: {n}" for n in exported - required if not ALSO_ALLOWED.fullmatch(n)]

@@ -3,7 +3,7 @@
 
 #include "base/atomic.h"
 
-namespace secheap::entry {
+namespace secheap::bind {
 
 using MallocHook = void (*)(const volatile void *, size_t);
 using FreeHook = void (*)(const volatile void *);
@@ -22,4 +22,4 @@ void runMallocHooks(void *block, size_t size);
 // False if `mayIgnore` and a hook wants the block to stay.
 bool runFreeHooks(void *block, bool mayIgnore = false);
 
-} // namespace secheap::entry
+} // namespace secheap::bind

@@ -1,20 +1,18 @@
-#include "entry/start.h"
+#include "bind/start.h"
 
 #include "backend/host/host.h"
 #include "backend/local/local.h"
 #include "backend/server/server.h"
 #include "backend/shadow/shadow.h"
-#include "entry/fork.h"
-#include "entry/hooks.h"
-#include "entry/new.h"
-#include "entry/rebind.h"
-#include "entry/standing.h"
+#include "bind/attach.h"
+#include "bind/hooks.h"
 #include "heap/settings.h"
 #include "os/libc.h"
 #include "os/lock.h"
 #include "os/process.h"
 #include "os/stack_range.h"
 #include "report/faults.h"
+#include "report/lapse.h"
 #include "report/log.h"
 #include "report/suppressed.h"
 
@@ -24,14 +22,18 @@ extern "C" SECHEAP_EXPORT __attribute__((weak)) const char *__secheap_default_op
 // Defined by -fsanitize-recover=secheap.
 extern "C" SECHEAP_EXPORT __attribute__((weak)) const char __secheap_recover;
 
-namespace secheap::entry {
+namespace secheap::bind {
 namespace {
 
 using backend::FastPaths;
 
 os::Lock lock;
-Atomic<bool> started; // Storing it releases all that start-up made.
 SECHEAP_THREAD_LOCAL bool starting;
+
+// The loader relocates the runtime after the program's libraries, and copies the first values of
+// thread-local variables after it has relocated everything.
+const volatile void *const volatile relocated = &relocated;
+SECHEAP_THREAD_LOCAL volatile bool hasThreadLocals = true;
 
 void readOptions(bool quietly) {
   const char *defaults = __secheap_default_options ? __secheap_default_options() : nullptr;
@@ -53,11 +55,11 @@ void readOptions(bool quietly) {
   }
 }
 
-backend::Backend startBackend(const Standing &standing) {
-  if (standing.role == Standing::Guest)
-    return backend::host::start(standing.host);
+backend::Backend startBackend(const Standing &standing, const backend::host::Functions &host) {
+  if (!standing.hasHeap())
+    return backend::host::start(host);
   if (options->sweep && options->backend != BackendKind::Local)
-    report::warn("sweep=1 needs backend=local, and is off");
+    report::announce(report::Lapse::Backend, "sweep=1 needs backend=local, and is off");
   if (backend::Backend made;
       options->backend == BackendKind::Shadow && backend::shadow::start(made))
     return made;
@@ -65,38 +67,44 @@ backend::Backend startBackend(const Standing &standing) {
   return options->backend == BackendKind::Server ? backend::server::start(local) : local;
 }
 
-void start() {
-  const Standing standing = findStanding();
-  readOptions(!standing.speaks);
-  os::findLibc();
-  os::measureThreadLocals();
-  process.value.backend = startBackend(standing);
-  process.value.heapOwner = standing.heapOwner;
-  process.value.ownsMalloc = standing.role == Standing::Owner;
-  process.value.ownsNew = process->ownsMalloc && !programReplacesNew();
-  if (standing.role != Standing::Guest && !backend::shadow::isInUse() &&
-      options->guard_method == GuardMethod::Madvise && !heap::settings->hasMarkers)
+void startBesideHeap() {
+  if (!backend::shadow::isInUse() && options->guard_method == GuardMethod::Madvise &&
+      !heap::settings->hasMarkers)
     report::warn("guard_method=madvise needs Linux 6.13 and unlocked memory; using mprotect");
-  if (standing.role != Standing::Guest)
-    rebindLibc();
-  if (standing.role != Standing::Guest && options->explain_faults)
+  if (options->explain_faults)
     report::explainFaults();
-  if (standing.role != Standing::Guest && options->stats)
+  if (options->stats)
     report::keepStandardError();
-  const FastPaths fast = hasLinkedHooks() ? FastPaths::None : process->backend.fastPaths;
-  process.value.mallocGate.set(fast);
-  process.value.newGate.set(process->ownsNew ? fast : FastPaths::None);
+}
+
+void start() {
+  const Attachment &attachment = attach();
+  const Standing &standing = attachment.standing;
+  const auto host = standing.hasHeap() ? backend::host::Functions{} : hostOf(standing);
+  readOptions(!standing.speaks);
+  announceLapses(attachment);
+  os::measureThreadLocals();
+
+  Process &made = process.value;
+  made.backend = startBackend(standing, host);
+  made.heapOwner = standing.heapOwner;
+  made.ownsMalloc = standing.ownsMalloc();
+  // An adopter's operators are not those that other modules find.
+  made.ownsNew = standing.role == Standing::Owner && !findReplacedOperators(made.libraryOperators);
+  if (standing.hasHeap())
+    startBesideHeap();
+  const FastPaths fast =
+      hasLinkedHooks() || !standing.hasStaticTls ? FastPaths::None : made.backend.fastPaths;
+  made.mallocGate.set(fast);
+  made.newGate.set(made.ownsNew ? fast : FastPaths::None);
+  made.isStarted.release(true);
+
   options.seal();
   os::libc.seal();
   heap::settings.seal();
   process.seal();
-  if (standing.role != Standing::Guest)
-    registerForkHandlers(); // Last, since it may allocate.
-}
-
-const backend::Backend &startedBackend() {
-  ensureStarted();
-  return process->backend;
+  if (!os::everySealHolds())
+    report::announce(report::Lapse::Seals, "the runtime's settings stay writable: mprotect failed");
 }
 
 // Before the program's own constructors, when the archive is linked into it.
@@ -104,23 +112,7 @@ __attribute__((constructor(101))) void construct() { ensureStarted(); }
 
 } // namespace
 
-os::Sealed<Process> process = {{
-    {},
-    {},
-    {[](const backend::Request &request) -> void * {
-       // Only __secheap_default_options can get here while the runtime starts.
-       return starting ? nullptr : startedBackend().allocate(request);
-     },
-     [](void *block, const backend::Disposal &disposal) {
-       startedBackend().release(block, disposal);
-     },
-     [](void *block, size_t size, report::Caller caller) {
-       return startedBackend().reallocate(block, size, caller);
-     },
-     [](const void *block) { return startedBackend().sizeOf(block); }, nullptr, nullptr},
-    false,
-    false,
-}};
+os::Sealed<Process> process = {};
 
 bool shutGates() {
   ensureStarted();
@@ -133,18 +125,18 @@ bool shutGates() {
   return true;
 }
 
-void ensureStarted() {
-  if (started.acquire() || starting)
-    return;
+bool startIfPossible() {
+  if (relocated != &relocated || !hasThreadLocals || starting)
+    return false;
   const os::Locked locked(lock);
-  if (started.load())
-    return;
+  if (process->isStarted.load())
+    return true;
   const int savedErrno = errno;
   starting = true;
   start();
   starting = false;
   errno = savedErrno;
-  started.release(true);
+  return true;
 }
 
-} // namespace secheap::entry
+} // namespace secheap::bind

@@ -5,7 +5,7 @@
 
 #include "backend/backend.h"
 
-namespace secheap::entry {
+namespace secheap::bind {
 
 // Sizes below these have a class that a queue may serve. Both are 0 while the gate is shut.
 struct SizeGate {
@@ -44,4 +44,4 @@ struct Gate {
   }
 };
 
-} // namespace secheap::entry
+} // namespace secheap::bind

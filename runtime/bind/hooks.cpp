@@ -1,6 +1,6 @@
-#include "entry/hooks.h"
+#include "bind/hooks.h"
 
-#include "entry/start.h"
+#include "bind/start.h"
 #include "os/lock.h"
 
 extern "C" {
@@ -9,7 +9,7 @@ SECHEAP_EXPORT __attribute__((weak)) void __sanitizer_free_hook(const volatile v
 SECHEAP_EXPORT __attribute__((weak)) int __sanitizer_ignore_free_hook(const volatile void *);
 }
 
-namespace secheap::entry {
+namespace secheap::bind {
 namespace {
 
 constexpr int kMostHooks = 5; // As in compiler-rt.
@@ -65,4 +65,4 @@ bool runFreeHooks(void *block, bool mayIgnore) {
   return true;
 }
 
-} // namespace secheap::entry
+} // namespace secheap::bind

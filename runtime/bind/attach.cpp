@@ -1,0 +1,99 @@
+#include "bind/attach.h"
+
+#include "bind/find_libc.h"
+#include "bind/fork.h"
+#include "os/libc.h"
+#include "report/error.h"
+#include "report/lapse.h"
+
+#include <malloc.h>
+
+extern "C" SECHEAP_HIDDEN void *secheap_own_malloc(size_t);
+
+namespace secheap::bind {
+namespace {
+
+Attachment attachment;
+bool isAttached;
+
+void attachToSharedLibc(bool isRelocating) {
+  // Nothing can have allocated before the loader is done.
+  struct mallinfo glibcHeap = {};
+  if (!isRelocating && os::libc->code.holds(addressOf(os::libc->mallinfo)))
+    glibcHeap = reinterpret_cast<struct mallinfo (*)()>(os::libc->mallinfo)();
+  Standing &standing = attachment.standing;
+  standing = findStanding(glibcHeap.arena != 0 || glibcHeap.hblks != 0);
+  if (standing.hasHeap())
+    attachment.rebound = rebindLibc(isRelocating, standing.role == Standing::Adopter);
+  if (standing.role == Standing::Adopter && attachment.rebound.symbols != 0) {
+    standing.role = Standing::Guest;
+    standing.host = Standing::Libc;
+  }
+}
+
+void finish() {
+  if (attachment.standing.hasHeap())
+    registerForkHandlers();
+  isAttached = true;
+}
+
+void doNothing() {}
+
+} // namespace
+
+// An IFUNC's resolver is the one piece of a module's code that the loader runs so early.
+// NOLINTNEXTLINE(misc-use-internal-linkage): the attribute below names it.
+extern "C" SECHEAP_HIDDEN auto secheap_attach_while_relocating() -> void (*)() {
+  if (!isAttached && findSharedLibc()) {
+    attachToSharedLibc(true);
+    finish();
+  }
+  return doNothing;
+}
+// NOLINTNEXTLINE(misc-use-internal-linkage): clang gives a static one no local binding.
+SECHEAP_HIDDEN void resolvedEarly() __attribute__((ifunc("secheap_attach_while_relocating")));
+
+const Attachment &attach() {
+  resolvedEarly(); // The call is what gives the loader a relocation to resolve.
+  if (isAttached) {
+    // The serving copy may have come after a guest's first look, and its checks are to be called.
+    if (attachment.standing.heapOwner)
+      findSharedLibc();
+    return attachment;
+  }
+  if (findSharedLibc()) {
+    attachToSharedLibc(false);
+  } else {
+    findLinkedLibc();
+    auto *own = &secheap_own_malloc;
+    asm("" : "+r"(own)); // The compiler may not assume that two names are two functions.
+    attachment.standing.role = own == &malloc ? Standing::Owner : Standing::Behind;
+  }
+  finish();
+  return attachment;
+}
+
+void announceLapses(const Attachment &done) {
+  using report::Lapse;
+  const Standing &standing = done.standing;
+  if (FixedText<256> line; !standing.rival.empty()) {
+    line.add("the heap is not protected: the allocator of ").printable(standing.rival);
+    report::announce(Lapse::Heap, line.add(" came before the runtime").text());
+  }
+  const long refusal = done.rebound.symbols != 0 ? done.rebound.symbols : done.rebound.bindings;
+  if (refusal == 0)
+    return;
+  if (standing.role == Standing::Adopter)
+    report::abortWith("a module cannot be bound to the runtime's heap, and would mix it with "
+                      "glibc's; link the runtime before libc, and do not hide its symbols");
+  if (standing.hasHeap())
+    report::announce(Lapse::Calls, "libc calls go unchecked: mprotect on the loader's tables",
+                     refusal);
+  else
+    report::announce(Lapse::Heap,
+                     "the heap is not protected: libc comes before the runtime, and mprotect on "
+                     "its symbols",
+                     refusal);
+}
+
+} // namespace secheap::bind

@@ -1,0 +1,113 @@
+#include "bind/find_libc.h"
+
+#include "os/libc_names.h"
+
+// clang-format off
+// What the rules and the heap call for themselves. In a static program any other function reaches
+// an entry point as its `callee`.
+#define SECHEAP_LINKED_FUNCTIONS(X) \
+  X(memcpy) X(fgets) X(memmove) X(wcsnlen) X(memchr) X(wmemchr) X(memmem) X(strncmp) \
+  X(strncasecmp) X(strncasecmp_l) X(wcsncmp) X(wcsncasecmp) X(wcsncasecmp_l) X(mbrtowc) \
+  X(wcrtomb) X(strlen) X(strcmp) X(strcpy) X(memset) X(strnlen)
+// clang-format on
+
+#ifdef SECHEAP_ARCHIVE
+#define SECHEAP_DECLARE(name) extern "C" void secheap_linked_##name() asm(#name);
+SECHEAP_LINKED_FUNCTIONS(SECHEAP_DECLARE)
+#define SECHEAP_VARIADIC(family, name, result, parameters, listForm) SECHEAP_DECLARE(listForm)
+#include "secheap/calls.def"
+// Older glibc lacks these. An object that needs one names it, and so has it linked.
+asm(".weak __isoc23_vscanf, __isoc23_vfscanf, __isoc23_vsscanf, __isoc23_vwscanf, "
+    "__isoc23_vfwscanf, __isoc23_vswscanf");
+
+SECHEAP_DECLARE(__libc_start_main)
+extern "C" __attribute__((weak)) void secheap_linked_start() asm("_start");
+#endif
+
+namespace secheap::bind {
+namespace {
+
+using os::Module;
+
+void readVersion() {
+  os::libc.value.minorVersion = os::minorVersionIn(os::libc->services.gnu_get_libc_version());
+}
+
+void findServicesIn(const Module &libc) {
+#define SECHEAP_FIND_SERVICE(name, result, parameters)                                             \
+  if (void *found = os::originalIn(libc, #name))                                                   \
+    os::libc.value.services.name = reinterpret_cast<result(*) parameters>(found);
+  SECHEAP_SERVICES(SECHEAP_FIND_SERVICE)
+}
+
+// The loader's own list tells where a libc is, but neither its segments nor, under dlmopen, whether
+// it is ours. Its dl_iterate_phdr tells both. The list starts with the program.
+bool findLoaderServices() {
+  constexpr os::SymbolName kIterate = "dl_iterate_phdr";
+  constexpr os::SymbolName kAuxiliary = "getauxval";
+  for (const link_map *each = _r_debug.r_map; each && (each = each->l_next);) {
+    if (const Module module(*each); os::isLibc(module)) {
+      os::Services &services = os::libc.value.services;
+      services.dl_iterate_phdr =
+          reinterpret_cast<decltype(services.dl_iterate_phdr)>(module.addressOf(kIterate));
+      services.getauxval =
+          reinterpret_cast<decltype(services.getauxval)>(module.addressOf(kAuxiliary));
+      return true;
+    }
+  }
+  return false;
+}
+
+// The default version, or else the only kind that is left. For an old version, the code of its own.
+void *findFunction(const Module &libc, size_t index) {
+  const Elf64_Sym *current = nullptr;
+  const Elf64_Sym *old = nullptr;
+  const os::SymbolName name = os::libcNameAt(index);
+  libc.forEachVersion(name, [&](const Elf64_Sym &each) {
+    (libc.isOldVersion(each) ? old : current) = &each;
+    return current != nullptr;
+  });
+  if (!os::isOldVersionAt(index))
+    return current || old ? libc.addressOf(current ? *current : *old) : nullptr;
+  void *found = nullptr;
+  libc.forEachVersion(name, [&](const Elf64_Sym &each) {
+    found = current && each.st_value != current->st_value ? libc.addressOf(each) : nullptr;
+    return found != nullptr;
+  });
+  return found;
+}
+
+} // namespace
+
+bool findSharedLibc() {
+  if (!findLoaderServices())
+    return false;
+  const Module libc = Module::libc();
+  for (size_t index = 0; index < os::kLibcFunctions; index++)
+    storeTo(addressOf(&os::libc.value) + index * sizeof(void *), findFunction(libc, index));
+  findServicesIn(libc);
+  const Elf64_Phdr &code = *libc.segmentAt(addressOf(libc.addressOf("gnu_get_libc_release")));
+  os::libc.value.code = {libc.bias() + code.p_vaddr, libc.bias() + code.p_vaddr + code.p_memsz};
+  readVersion();
+  return true;
+}
+
+void findLinkedLibc() {
+#ifdef SECHEAP_ARCHIVE
+#define SECHEAP_LINK(name)                                                                         \
+  os::libc.value.name = reinterpret_cast<decltype(os::libc.value.name)>(&secheap_linked_##name);
+  SECHEAP_LINKED_FUNCTIONS(SECHEAP_LINK)
+#define SECHEAP_VARIADIC(family, name, result, parameters, listForm) SECHEAP_LINK(listForm)
+#include "secheap/calls.def"
+  // Linkers keep the order of their input: the start files, the program, and libc from its own
+  // start-up code on. The range wraps round, and so holds all but the program's part.
+  const auto libcStart = reinterpret_cast<uintptr_t>(&secheap_linked___libc_start_main);
+  const auto programStart = reinterpret_cast<uintptr_t>(&secheap_linked_start);
+  os::libc.value.code = programStart != 0 && programStart < libcStart
+                            ? Range{libcStart, programStart}
+                            : Range{0, UINTPTR_MAX};
+#endif
+  readVersion();
+}
+
+} // namespace secheap::bind

@@ -1,0 +1,65 @@
+#include "bind/fork.h"
+
+#include "bind/start.h"
+#include "os/libc.h"
+
+namespace secheap::bind {
+namespace {
+
+// A signal handler may fork again while this thread holds every lock.
+SECHEAP_THREAD_LOCAL unsigned depth;
+
+// After the handlers have run, fork takes some locks of libc's own, and a thread that holds one may
+// be about to allocate. So each must be out of use before the heap is locked. The first is that of
+// the list of streams. It is recursive, so it can stand in for the others too: whoever allocates
+// under one of those takes this first.
+void prepare() {
+  os::libc->services._IO_list_lock();
+  if (depth++ == 0 && process->isStarted.acquire())
+    process->backend.beforeFork();
+}
+
+void resume(bool inChild) {
+  if (--depth == 0 && process->isStarted.acquire())
+    process->backend.afterFork(inChild);
+  (inChild ? os::libc->services._IO_list_resetlock : os::libc->services._IO_list_unlock)();
+}
+
+// Runs a function that allocates under such a lock, in a glibc from 2.`minorVersion` on.
+template <class Function, class... Arguments>
+auto apartFromForks(unsigned minorVersion, Function function, Arguments... arguments) {
+  if (os::libc->minorVersion < minorVersion)
+    return function(arguments...);
+  os::libc->services._IO_list_lock();
+  const auto result = function(arguments...);
+  os::libc->services._IO_list_unlock();
+  return result;
+}
+
+} // namespace
+
+void registerForkHandlers() {
+  os::libc->services.__register_atfork(
+      prepare, [] { resume(false); }, [] { resume(true); }, nullptr);
+}
+
+} // namespace secheap::bind
+
+using namespace secheap;
+
+// NOLINTBEGIN(misc-use-internal-linkage): os/libc_functions.def names them.
+extern "C" {
+
+// The lock of popen's list came with a fix that distributions have carried back.
+void *secheap_wrapped_popen(const char *command, const char *mode) {
+  return bind::apartFromForks(0, os::libc->popen, command, mode);
+}
+
+// Older glibc holds the handlers' lock all through a fork, and so has the other order.
+int secheap_wrapped_register_atfork(void (*before)(), void (*inParent)(), void (*inChild)(),
+                                    void *module) {
+  return bind::apartFromForks(36, os::libc->__register_atfork, before, inParent, inChild, module);
+}
+
+} // extern "C"
+// NOLINTEND(misc-use-internal-linkage)

@@ -1,0 +1,54 @@
+#include "bind/operators.h"
+
+#include "os/module.h"
+
+namespace secheap::bind {
+namespace {
+
+using os::Module;
+
+// A C++ library has the default operators, and an allocator's go with its malloc. Ours take the
+// place of both, but not of those that a library has written for its own reasons.
+bool givesWay(const Module &module) {
+  constexpr os::SymbolName kMarks[] = {"_ZSt15get_new_handlerv", "_ZSt17__throw_bad_allocv",
+                                       "malloc"};
+  return module.find(kMarks[0]) || module.find(kMarks[1]) || module.find(kMarks[2]) ||
+         module.runtimeCopy();
+}
+
+// The module whose plain new or delete the process would use without the runtime.
+Module nextDefiner() {
+  constexpr os::SymbolName kPlain[] = {"_Znwm", "_ZdlPv"};
+  Module found;
+  bool isBehindUs = false;
+  os::forEachModule([&](const Module &module) {
+    if (isBehindUs && !module.runtimeCopy() && (module.find(kPlain[0]) || module.find(kPlain[1])))
+      found = module;
+    isBehindUs = isBehindUs || os::holdsRuntime(module);
+    return !found.empty();
+  });
+  return found;
+}
+
+} // namespace
+
+bool findReplacedOperators(LibraryOperators &found) {
+  if (const Module library = nextDefiner(); !library.empty() && !givesWay(library)) {
+#define SECHEAP_FIND_OPERATOR(name, result, parameters)                                            \
+  found.name = reinterpret_cast<result(*) parameters>(library.addressOf(#name));
+    SECHEAP_OPERATORS(SECHEAP_FIND_OPERATOR)
+    return true;
+  }
+  // The compiler may not assume that two names are two functions.
+  auto ownAddress = [](auto *function) {
+    asm("" : "+r"(function));
+    return function;
+  };
+  bool any = false;
+#define SECHEAP_IS_REPLACED(name, ...)                                                             \
+  any |= &secheap_bound_##name != ownAddress(&secheap_own_##name);
+  SECHEAP_OPERATORS(SECHEAP_IS_REPLACED)
+  return any;
+}
+
+} // namespace secheap::bind

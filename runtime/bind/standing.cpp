@@ -1,0 +1,125 @@
+#include "bind/standing.h"
+
+#include "backend/shadow/allocator.h"
+
+namespace secheap::bind {
+namespace {
+
+using os::Module;
+
+constexpr os::SymbolName kMalloc = "malloc";
+
+// ThreadSanitizer and its kin must see each allocation themselves, and own the address space.
+bool isSanitizer(const Module &module) {
+  constexpr os::SymbolName kInterceptor = "__interceptor_malloc";
+  return module.find(kInterceptor) != nullptr;
+}
+
+// What the modules show, in the order of symbol lookup. Each copy of the runtime sees the same.
+struct Survey {
+  Module program;
+  Module firstAllocator;
+  const Copy *own = nullptr;
+  const Copy *firstCopy = nullptr;
+  const Copy *reachable = nullptr; // The first copy whose malloc a lookup can reach.
+  const Copy *linked = nullptr;    // The first that the program itself holds or names.
+  bool isOwnReachable = false;
+  bool hasSanitizer = false;
+  bool isPastLibc = false;
+
+  void add(const Module &module) {
+    const bool isProgram = program.empty();
+    if (isProgram)
+      program = module;
+    const bool allocates = !isPastLibc && module.find(kMalloc);
+    if (allocates && firstAllocator.empty())
+      firstAllocator = module;
+    if (const auto *copy = static_cast<const Copy *>(module.runtimeCopy())) {
+      // A version script or --exclude-libs may have hidden the archive's symbols.
+      reachable = !reachable && allocates ? copy : reachable;
+      firstCopy = firstCopy ? firstCopy : copy;
+      if (!linked && (isProgram || (module.ownName().startsWith("libsecheap.") &&
+                                    program.needs(module.ownName()))))
+        linked = copy;
+      if (os::holdsRuntime(module)) {
+        own = copy;
+        isOwnReachable = allocates;
+      }
+    } else if (allocates) {
+      hasSanitizer = hasSanitizer || isSanitizer(module);
+      isPastLibc = os::isLibc(module);
+    }
+  }
+
+  // A program that defines malloc has made its choice. A library may be there by accident.
+  Text rival() const {
+    if (firstAllocator.bias() == program.bias())
+      return {};
+    const Text name = firstAllocator.ownName();
+    return name.empty() ? "a library" : name;
+  }
+};
+
+Standing asGuest(Standing::Host host, bool speaks, Text rival = {}) {
+  return {Standing::Guest, host, speaks, false, nullptr, rival};
+}
+
+// For the copy that is to have the heap, if any can.
+Standing asCandidate(const Survey &survey, bool libcHasAllocated) {
+  const Module &first = survey.firstAllocator;
+  if (os::holdsRuntime(first))
+    return {};
+  // It would keep calling the functions of glibc's that it has found already.
+  if (libcHasAllocated)
+    return asGuest(Standing::Libc, true, "libc.so.6");
+  if (!survey.isOwnReachable && !os::isLibc(first))
+    return asGuest(Standing::Process, true, survey.rival());
+  Standing standing;
+  standing.role = survey.isOwnReachable ? Standing::Behind : Standing::Adopter;
+  if (standing.role == Standing::Behind && !backend::shadow::leadsBackHere(first))
+    standing.rival = survey.rival();
+  return standing;
+}
+
+} // namespace
+
+Standing findStanding(bool libcHasAllocated) {
+  Survey survey;
+  os::forEachModule([&](const Module &module) {
+    survey.add(module);
+    // No later module matters then, and a large program has hundreds.
+    return survey.isPastLibc && survey.own && (survey.reachable || survey.linked);
+  });
+  if (survey.hasSanitizer)
+    return asGuest(Standing::Sanitizer, survey.firstCopy == survey.own);
+  const Copy *chosen = survey.reachable ? survey.reachable : survey.linked;
+  if (!chosen)
+    return asGuest(Standing::Process, survey.firstCopy == survey.own);
+  if (chosen == survey.own) {
+    Standing standing = asCandidate(survey, libcHasAllocated);
+    standing.hasStaticTls = survey.program.bias() == _r_debug.r_map->l_addr;
+    return standing;
+  }
+  // A wrapper may be what calls a reachable copy, so the process's malloc would lead in a circle.
+  Standing standing =
+      asGuest(survey.isOwnReachable ? Standing::OtherCopy : Standing::Process, false);
+  standing.heapOwner = chosen;
+  return standing;
+}
+
+backend::host::Functions hostOf(const Standing &standing) {
+  if (standing.heapOwner)
+    standing.heapOwner->start();
+  if (standing.host == Standing::OtherCopy)
+    return standing.heapOwner->heap;
+  if (standing.host == Standing::Process)
+    return backend::host::functionsOfProcess();
+  Module host;
+  os::forEachModule([&](const Module &module) {
+    host = module;
+    return standing.host == Standing::Libc ? os::isLibc(module) : isSanitizer(module);
+  });
+  return backend::host::functionsOf(host);
+}
+
+} // namespace secheap::bind
