@@ -59,7 +59,7 @@ backend::Backend startBackend(const Standing &standing, const backend::host::Fun
   if (!standing.hasHeap())
     return backend::host::start(host);
   if (options->sweep && options->backend != BackendKind::Local)
-    report::announce(report::Lapse::Backend, "sweep=1 needs backend=local, and is off");
+    report::announce(report::Lapse::Sweep, "sweep=1 needs backend=local, and is off");
   if (backend::Backend made;
       options->backend == BackendKind::Shadow && backend::shadow::start(made))
     return made;

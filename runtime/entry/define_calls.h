@@ -58,11 +58,15 @@ SECHEAP_INLINE auto check(checks::Facts facts, Function function, Arguments... a
   }
 }
 
+template <class Function> SECHEAP_INLINE bool isLibcsCode(Function *function) {
+  return os::libc->code.holds(reinterpret_cast<uintptr_t>(function));
+}
+
 // Whether an instrumented call goes to libc's function, or to this copy's check of it.
 template <class Function>
 SECHEAP_INLINE bool isLibcs(void *callee, Function *own, Function *libcs) {
-  return SECHEAP_LIKELY(callee == reinterpret_cast<void *>(own)) ||
-         os::libc->code.holds(addressOf(callee)) || callee == reinterpret_cast<void *>(libcs);
+  return SECHEAP_LIKELY(callee == reinterpret_cast<void *>(own)) || isLibcsCode(callee) ||
+         callee == reinterpret_cast<void *>(libcs);
 }
 
 // C reserves these names, so whoever defines one means what libc does. Under any other name a
@@ -107,7 +111,8 @@ struct ListOwner {
         {site, bounds}, callee, secheap_checked_##name, SECHEAP_ARGUMENTS parameters);             \
   }
 
-// Variable arguments cannot be passed on, so these end in libc's list form.
+// Variable arguments cannot be passed on, so these end in libc's list form. In a static program,
+// which has no address for the variadic function itself, that form may be the program's own.
 #define SECHEAP_VARIADIC_BODY(name, parameters, listForm, ...)                                     \
   ListOwner rest;                                                                                  \
   va_start(rest.list, last);                                                                       \
@@ -120,7 +125,8 @@ struct ListOwner {
     SECHEAP_VARIADIC_BODY(name, parameters, listForm, )                                            \
   }                                                                                                \
   extern "C" SECHEAP_EXPORT void *__secheap_other_##name(void *callee) {                           \
-    return isLibcs(callee, secheap_checked_##name, os::libc->name) ? nullptr : callee;             \
+    const bool mayStandIn = os::libc->name || isLibcsCode(os::libc->listForm);                     \
+    return mayStandIn && isLibcs(callee, secheap_checked_##name, os::libc->name) ? nullptr : callee; \
   }                                                                                                \
   extern "C" SECHEAP_EXPORT result __secheap_##name(const abi::Site *site, void *, uint64_t bounds, \
                                                     SECHEAP_PARAMETERS parameters, ...) {          \

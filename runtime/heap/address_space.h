@@ -19,7 +19,7 @@ uintptr_t mapForLarge(size_t bytes, size_t alignment);
 // only its addresses are lost.
 void unmapChunks(uintptr_t address, size_t bytes);
 
-// For pages whose chunks have left the page map already.
+// For pages whose chunks are not in the page map.
 void unmapPages(uintptr_t address, size_t bytes);
 
 // For a range that the kernel has unmapped by moving it.

@@ -29,6 +29,12 @@ Arena *Arena::create(Use use) {
   Arena *arena = &made->arena;
   arena->use = use;
   arena->runs = arena->isIsolated() ? &made->runs : sharedRuns;
+  // Its maker is going to unlock every arena, this one too.
+  if (os::holdsEveryLock) {
+    os::holdsEveryLock = false;
+    arena->visitOwnLocks(os::kLockEach);
+    os::holdsEveryLock = true;
+  }
   const os::Locked locked(listLock);
   arena->older = newest.load();
   newest.release(arena);
@@ -53,7 +59,7 @@ Slab *Arena::lend(Lane lane) {
   Slab *slab = pool ? addSlab(*pool) : nullptr;
   if (slab) {
     slab->freshFrom = slab->stateCount;
-    slab->table.countdown.store(kOnLoan);
+    slab->isOnLoan.store(true);
     pool->prefaultIfGrowing(*slab);
   }
   return slab;
@@ -61,16 +67,19 @@ Slab *Arena::lend(Lane lane) {
 
 void Arena::takeBack(Slab *slab) {
   const os::Locked locked(lock);
+  slab->isOnLoan.store(false);
   releaseSlab(slab);
 }
 
 void Arena::endLoans() {
   const os::Locked locked(lock);
   use = Use::Shared;
-  for (Slab *slab = slabs.front(); slab; slab = SlabList::after(slab))
+  for (Slab *slab = slabs.front(); slab; slab = SlabList::after(slab)) {
+    slab->isOnLoan.store(false);
     for (size_t index = 0; index < slab->stateCount; index++)
       if (slab->table.states()[index].load() == map::kNeverUsed)
         slab->table.states()[index].store(map::kFree);
+  }
   reviewEach();
 }
 
@@ -110,10 +119,12 @@ void Arena::releaseSlab(Slab *slab) {
 
 void Arena::attend(Slab *slab) {
   Pool *pool = slab->pool.acquire();
-  if (!pool)
+  // The countdown stays run out, so the next free asks again.
+  if (!pool || pool->arena->wasInterrupted())
     return;
   const os::Locked locked(pool->arena->lock);
-  if (slab->pool.load() == pool)
+  // A free may count late, when the record has passed to another slab, even to one on loan.
+  if (slab->pool.load() == pool && !slab->isOnLoan.load())
     pool->review(slab);
 }
 
@@ -173,12 +184,20 @@ void Arena::clear() {
   }
 }
 
+void Arena::visitOwnLocks(os::LockVisitor visit) {
+  quarantine.visitLock(visit);
+  visit(lock);
+}
+
+// The list stays locked to the end, or an arena that is made meanwhile would be unlocked under its
+// user.
 void Arena::visitLocks(os::LockVisitor visit) {
-  visit(listLock);
-  for (Arena *arena = first(); arena; arena = arena->next()) {
-    arena->quarantine.visitLock(visit);
-    visit(arena->lock);
-  }
+  if (visit.isLocking)
+    visit(listLock);
+  for (Arena *arena = first(); arena; arena = arena->next())
+    arena->visitOwnLocks(visit);
+  if (!visit.isLocking)
+    visit(listLock);
 }
 
 } // namespace secheap::heap

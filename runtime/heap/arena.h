@@ -23,6 +23,9 @@ public:
 
   bool isIsolated() const { return use == Use::Isolated; }
 
+  // A signal handler is running, or has left, in the middle of a change to this arena.
+  bool wasInterrupted() const { return lock.wasInterrupted(); }
+
   // Newest first. The list needs no lock.
   static Arena *first();
   Arena *next() const { return older; }
@@ -74,6 +77,7 @@ private:
       if (pools[lane])
         visit(*pools[lane]);
   }
+  void visitOwnLocks(os::LockVisitor visit);
   void reviewEach();
   Pool *poolFor(Lane lane);
   Slab *addSlab(Pool &pool);

@@ -56,17 +56,6 @@ SECHEAP_INLINE bool countFree(map::SlotTable *table) {
 // Queues or releases a slab, or releases a large block.
 void attend(map::SlotTable *table);
 
-// For a slot that the caller holds.
-SECHEAP_INLINE void makeFree(const map::Slot &slot) {
-  Atomic<map::State> &state = slot.table->states()[slot.index];
-  if (settings->keeper && slot.table->countdown.load() == kOnLoan &&
-      settings->keeper->takeBack({slot.table->base.load() + slot.index * slot.slotSize, &state}))
-    return;
-  state.release(map::kFree);
-  if (countFree(slot.table))
-    attend(slot.table);
-}
-
 // A block that shrinks to less than half moves, or it would waste its slot.
 SECHEAP_INLINE bool staysInSlot(const map::Slot &slot, size_t size) {
   return slotCanHold(slot.slotSize, size) && (size >= min(slot.slotSize / 2, slot.blockSize()) ||

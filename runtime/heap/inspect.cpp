@@ -35,6 +35,14 @@ SECHEAP_INLINE bool isDamaged(map::SlotTable &table, size_t index) {
          staysDamaged(table, index, state);
 }
 
+// A program may protect a block that has its pages to itself, and the canary's page with it.
+bool isShielded(map::SlotTable &table, size_t index) {
+  const map::State state = table.states()[index].acquire();
+  const size_t slotSize = table.slotSize.load();
+  return map::isLive(state) && (!table.isSlab() || slotSize % os::pageSize() == 0) &&
+         !os::canRead(table.base.load() + (index + 1) * slotSize - state);
+}
+
 SECHEAP_COLD void reportDamaged(uintptr_t block, report::Caller caller) {
   report::raise({report::Kind::HeapBufferOverflow, caller, report::Access::PastWrite, block, 0,
                  map::describe(block)});
@@ -89,7 +97,7 @@ size_t checkEveryBlock(report::Caller caller) {
   uintptr_t damaged[kMostReported];
   size_t count = 0;
   auto inspect = [&](map::SlotTable &table, size_t index) {
-    if (isDamaged(table, index) && count++ < kMostReported)
+    if (!isShielded(table, index) && isDamaged(table, index) && count++ < kMostReported)
       damaged[count - 1] = table.base.load() + index * table.slotSize.load();
   };
   for (Arena *arena = Arena::first(); arena; arena = arena->next()) {

@@ -10,9 +10,6 @@ namespace secheap::heap {
 
 struct Draw;
 
-// The countdown of a slab that is on loan.
-inline constexpr int64_t kOnLoan = INT64_MAX;
-
 // A large block as its keeper was told of it. Only the keeper changes this.
 struct LargeEntry {
   uintptr_t base;

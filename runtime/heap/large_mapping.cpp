@@ -28,6 +28,16 @@ Atomic<size_t> cachedBytes;
 
 size_t capacityFor(size_t open) { return alignUp(open + os::pageSize(), map::kChunkSize); }
 
+// The page map takes memory in proportion to a block, and keeps it. So for a huge one the kernel is
+// asked first, since a bad length field is the likeliest cause.
+bool mayBeGranted(size_t bytes) {
+  constexpr size_t kHuge = 4096 * kMiB;
+  if (bytes < kHuge)
+    return true;
+  const uintptr_t trial = os::mapAligned(bytes, os::pageSize(), Protection::ReadWrite);
+  return trial != 0 && os::unmap(trial, bytes);
+}
+
 Mapping remove(Cached &entry) {
   entry.order = 0;
   cachedBytes.store(cachedBytes.load() - entry.mapping.open);
@@ -88,7 +98,7 @@ uintptr_t relocate(Mapping &from, size_t capacity, size_t alignment) {
   map::assign(from.base, chunks, nullptr);
   if (!os::move(from.base, moved, base, capacity)) {
     map::assign(from.base, chunks, table);
-    unmapChunks(base, capacity);
+    unmapPages(base, capacity);
     return 0;
   }
   const Mapping rest = {from.base + chunks, from.open - moved, from.capacity - chunks};
@@ -121,11 +131,11 @@ bool Mapping::create(size_t openBytes, size_t spareBytes, size_t alignment, bool
   capacity = capacityFor(open + spareBytes);
   // Wiping used pages would touch those that the program never will.
   base = zeroed || spareBytes != 0 || open > kMostCachedBytes ? 0 : reuseCached(open, alignment);
-  if (base == 0 && (base = mapForLarge(capacity, alignment)) == 0)
+  if (base == 0 && (!mayBeGranted(open) || (base = mapForLarge(capacity, alignment)) == 0))
     return false;
   if (os::protect(base, open, Protection::ReadWrite))
     return true;
-  unmapChunks(base, capacity);
+  unmapPages(base, capacity);
   return false;
 }
 
@@ -148,6 +158,8 @@ bool Mapping::resize(size_t openBytes, map::SlotTable *table) {
     return true;
   }
 
+  if (!mayBeGranted(openBytes - open))
+    return false;
   // A block that grew once will grow again: spare room makes that cheap.
   Mapping rest = *this;
   size_t newCapacity = capacityFor(openBytes + openBytes / 2);

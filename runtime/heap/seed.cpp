@@ -1,6 +1,7 @@
 #include "heap/seed.h"
 
 #include "os/process.h"
+#include "report/lapse.h"
 
 namespace secheap::heap {
 namespace {
@@ -23,7 +24,13 @@ void startGeneration(uint32_t salt) {
 } // namespace
 
 Random &startSeeds() {
-  master.seed(os::freshSeed());
+  ChaChaKey key;
+  if (const long failure = os::takeFreshSeed(key))
+    report::announce(report::Lapse::Randomness,
+                     "the heap's secrets share their source with the stack protector's: there is "
+                     "no /dev/urandom, and getrandom failed",
+                     failure);
+  master.seed(key);
   settings->generation->store(++lastGeneration);
   return master;
 }

@@ -33,6 +33,7 @@ struct Slab {
   bool freedDuringScan;
   bool purged;
   bool isIsolated;
+  Atomic<bool> isOnLoan; // To the keeper. Its countdown then means nothing.
   uint8_t bucket;
   alignas(64) map::SlotTable table; // The states follow.
 
@@ -64,6 +65,21 @@ struct Slab {
   // Returns to the kernel the pages that hold only free slots. True if there were any.
   bool purge();
 };
+
+inline bool isOnLoan(map::SlotTable *table) {
+  return table && table->isSlab() && Slab::of(table)->isOnLoan.load();
+}
+
+// For a slot that the caller holds.
+SECHEAP_INLINE void makeFree(const map::Slot &slot) {
+  Atomic<map::State> &state = slot.table->states()[slot.index];
+  if (settings->keeper && isOnLoan(slot.table) &&
+      settings->keeper->takeBack({slot.table->base.load() + slot.index * slot.slotSize, &state}))
+    return;
+  state.release(map::kFree);
+  if (countFree(slot.table))
+    attend(slot.table);
+}
 
 void visitSlabLock(os::LockVisitor visit);
 

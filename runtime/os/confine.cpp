@@ -5,6 +5,7 @@
 #include "os/syscall.h"
 
 #include <elf.h>
+#include <errno.h>
 #include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
@@ -47,11 +48,11 @@ void unmapAround(uintptr_t start, uintptr_t end) { // NOLINT(misc-no-recursion)
 
 } // namespace
 
-void detach(const char *name) {
+long detach(const char *name) {
   call(SYS_setsid);
   call(SYS_chdir, "/");
   call(SYS_prctl, PR_SET_NAME, name);
-  call(SYS_prctl, PR_SET_DUMPABLE, 0);
+  return min(call(SYS_prctl, PR_SET_DUMPABLE, 0), call(SYS_prctl, PR_SET_NO_NEW_PRIVS, 1));
 }
 
 void keepOnly(Range *kept, size_t count) {
@@ -69,7 +70,7 @@ void keepOnly(Range *kept, size_t count) {
   unmapAround(from, top);
 }
 
-void allowOnly(const long *calls, size_t count) {
+long allowOnly(const long *calls, size_t count) {
   constexpr size_t kMostCalls = 16;
   SECHEAP_ASSERT(count <= kMostCalls);
   constexpr uint16_t kLoad = BPF_LD | BPF_W | BPF_ABS;
@@ -85,8 +86,10 @@ void allowOnly(const long *calls, size_t count) {
   steps[length++] = {BPF_RET | BPF_K, 0, 0, SECCOMP_RET_KILL_PROCESS};
   steps[length++] = {BPF_RET | BPF_K, 0, 0, SECCOMP_RET_ALLOW};
   const sock_fprog filter = {length, steps};
-  call(SYS_prctl, PR_SET_NO_NEW_PRIVS, 1);
-  call(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_TSYNC, &filter);
+  // A positive result is a thread that could not take the filter.
+  const long result =
+      call(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_TSYNC, &filter);
+  return result > 0 ? -ESRCH : result;
 }
 
 } // namespace secheap::os

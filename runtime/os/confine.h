@@ -5,15 +5,15 @@
 
 namespace secheap::os {
 
-// Leaves the terminal's session and the working folder, and bars debuggers and core files.
-void detach(const char *name);
+// Leaves the terminal's session and the working folder, and bars debuggers and core files, and
+// new privileges. Returns 0 or -errno.
+long detach(const char *name);
 
 // Unmaps all but these ranges and the runtime's own module. libc and the thread's TLS go too. It
 // reorders `kept`, whose last entry it fills in itself.
 void keepOnly(Range *kept, size_t count);
 
-// From now on, in every thread, any other system call ends the process. Does nothing where the
-// kernel has no filters.
-void allowOnly(const long *calls, size_t count);
+// From now on, in every thread, any other system call ends the process. Returns 0 or -errno.
+long allowOnly(const long *calls, size_t count);
 
 } // namespace secheap::os

@@ -7,6 +7,8 @@ namespace secheap::os {
 SECHEAP_THREAD_LOCAL bool holdsEveryLock;
 
 void Lock::wait() {
+  if (__libc_single_threaded)
+    return;
   // Most holders leave within a microsecond, which is less than a sleep costs.
   constexpr int kSpins = 100;
   for (int spin = 0; spin < kSpins; spin++) {
@@ -14,7 +16,8 @@ void Lock::wait() {
     if (state.load() == kUnlocked && state.compareAndSwap(kUnlocked, kLocked))
       return;
   }
-  while (state.exchange(kContended) != kUnlocked)
+  // A thread that took it alone and has since started others has left it behind for good.
+  while (state.exchange(kContended) > kLockedAlone)
     waitWhile(state, kContended, Sharing::Threads);
 }
 

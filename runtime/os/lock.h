@@ -1,4 +1,7 @@
 // A futex lock. All zeroes is an unlocked one.
+//
+// A process's only thread never waits for one, as it never does for glibc's heap. If it finds one
+// taken, a signal has interrupted it there, and the handler may have left by exit or siglongjmp.
 #pragma once
 
 #include "base/atomic.h"
@@ -13,29 +16,30 @@ extern SECHEAP_HIDDEN SECHEAP_THREAD_LOCAL bool holdsEveryLock;
 class Lock {
 public:
   SECHEAP_INLINE bool tryLock() {
-    if (holdsEveryLock)
-      return true;
+    if (!__libc_single_threaded)
+      return state.compareAndSwap(kUnlocked, kLocked) || holdsEveryLock;
     // No thread is ever started under a lock, so a lone one needs no atomic step.
-    if (!__libc_single_threaded || state.load() != kUnlocked)
-      return state.compareAndSwap(kUnlocked, kLocked);
-    state.store(kLocked);
-    return true;
+    const bool isFree = state.load() == kUnlocked;
+    state.store(kLockedAlone);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    return isFree;
   }
   SECHEAP_INLINE void lock() {
     if (SECHEAP_UNLIKELY(!tryLock()))
       wait();
   }
   SECHEAP_INLINE void unlock() {
-    if (holdsEveryLock)
-      return;
     if (__libc_single_threaded)
       state.release(kUnlocked);
-    else if (SECHEAP_UNLIKELY(state.exchange(kUnlocked) == kContended))
+    else if (!holdsEveryLock && SECHEAP_UNLIKELY(state.exchange(kUnlocked) == kContended))
       wake();
   }
 
+  // Whether what the lock protects may have been left half changed. The caller does not hold it.
+  bool wasInterrupted() const { return state.load() == kLockedAlone; }
+
 private:
-  enum : uint32_t { kUnlocked, kLocked, kContended };
+  enum : uint32_t { kUnlocked, kLockedAlone, kLocked, kContended };
 
   void wait();
   void wake();
@@ -56,6 +60,12 @@ private:
 };
 
 // Each module shows its locks to the fork handlers through one of these, outermost first.
-using LockVisitor = void (*)(Lock &);
+struct LockVisitor {
+  bool isLocking;
+
+  void operator()(Lock &lock) const { isLocking ? lock.lock() : lock.unlock(); }
+};
+inline constexpr LockVisitor kLockEach = {true};
+inline constexpr LockVisitor kUnlockEach = {false};
 
 } // namespace secheap::os

@@ -9,6 +9,7 @@
 #include <errno.h>
 #include <linux/futex.h>
 #include <sys/mman.h>
+#include <time.h>
 
 namespace secheap::os {
 namespace {
@@ -90,12 +91,15 @@ bool installMarkers(uintptr_t address, size_t bytes) {
 
 bool removeMarkers(uintptr_t address, size_t bytes) { return advise(address, bytes, kGuardRemove); }
 
-bool markersWork(uintptr_t page) {
-  // A wait for a value that the page does not hold returns at once, and says whether the kernel
-  // could read it. Every sandbox allows futex.
-  return installMarkers(page, pageSize()) &&
-         call(SYS_futex, page, FUTEX_WAIT_PRIVATE, 1, 0) == -EFAULT;
+bool canRead(uintptr_t address) {
+  // A wait that has no time to take returns at once, and says whether the kernel could read the
+  // word.
+  const timespec noTime = {};
+  return call(SYS_futex, alignDown(address, sizeof(uint32_t)), FUTEX_WAIT_PRIVATE, 1, &noTime) !=
+         -EFAULT;
 }
+
+bool markersWork(uintptr_t page) { return installMarkers(page, pageSize()) && !canRead(page); }
 
 void seal(uintptr_t address, size_t bytes) {
   if (!protect(address, bytes, Protection::Read))

@@ -43,6 +43,9 @@ void populate(uintptr_t address, size_t bytes);
 bool installMarkers(uintptr_t address, size_t bytes);
 bool removeMarkers(uintptr_t address, size_t bytes);
 
+// Asks the kernel, by a call that every sandbox allows.
+bool canRead(uintptr_t address);
+
 // Tries a marker on `page`, which must be mapped and unused. Emulators accept and ignore them.
 bool markersWork(uintptr_t page);
 

@@ -1,5 +1,6 @@
 #include "os/process.h"
 
+#include "os/file.h"
 #include "os/libc.h"
 #include "os/syscall.h"
 
@@ -53,14 +54,16 @@ unsigned processorCount() {
   return max(count, 1U);
 }
 
-ChaChaKey freshSeed() {
-  ChaChaKey key = {};
-  call(SYS_getrandom, key.words, sizeof key.words, GRND_NONBLOCK);
-  // Where that is forbidden or not ready, the 16 bytes that every program gets at exec remain.
+long takeFreshSeed(ChaChaKey &key) {
+  key = {};
+  constexpr long kBytes = sizeof key.words;
+  const long result = call(SYS_getrandom, key.words, kBytes, GRND_NONBLOCK);
+  const bool isFilled = result == kBytes || File("/dev/urandom").read(key.words, kBytes) == kBytes;
+  // Where both are forbidden, the 16 bytes that every program gets at exec remain.
   if (const uintptr_t atExec = auxiliaryValue(AT_RANDOM))
     for (size_t word = 0; word < 4; word++)
       key.words[word] ^= loadFrom<uint32_t>(atExec + word * sizeof(uint32_t));
-  return key;
+  return isFilled ? 0 : failed(result) ? result : -EIO;
 }
 
 void writeAll(int descriptor, Text text) {

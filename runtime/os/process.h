@@ -20,8 +20,9 @@ const char *environmentValue(Text name);
 // How many processors the process may use.
 unsigned processorCount();
 
-// From the kernel. For start-up only: sandboxes forbid the system call later.
-ChaChaKey freshSeed();
+// From the kernel. For start-up only: sandboxes forbid the system calls later. Returns 0, or the
+// -errno of getrandom if `key` has only the bytes that the program's stack protector shares.
+long takeFreshSeed(ChaChaKey &key);
 
 // Writes all of `text`, unless the descriptor fails.
 void writeAll(int descriptor, Text text);

@@ -5,16 +5,17 @@
 
 namespace secheap::report {
 
-enum class Lapse : uint8_t { Heap, Calls, Randomness, Seals, Backend, ServerConfinement };
+enum class Lapse : uint8_t { Heap, Calls, Randomness, Seals, Backend, Sweep, ServerConfinement };
 
 // For each kind, what `secheap check` says.
 inline constexpr const char *kLapseWords[] = {
-    "another allocator has the heap",
+    "the runtime is loaded, but another allocator has the heap",
     "libc's calls could not be pointed at the checks",
     "the kernel gave no random numbers",
     "the runtime's settings could not be made read-only",
-    "the back end or the sweep that the options ask for is not at work",
-    "the heap server could not confine itself"};
+    "the back end that the options ask for is not at work",
+    "sweep=1 is not at work",
+    "the heap server is not shielded from the program"};
 inline constexpr size_t kLapseKinds = sizeof kLapseWords / sizeof *kLapseWords;
 
 // A lapse leaves a mark that anyone who may read the process's maps can see: one shared page that

@@ -32,6 +32,15 @@ heap::Arena *sharedArena() {
   return seats[0].arena;
 }
 
+heap::Arena *arenaForHandlers() {
+  constexpr uint32_t kMostDraws = 4096;
+  static heap::Arena *arena;
+  static uint32_t draws;
+  if (!__libc_single_threaded || ++draws % kMostDraws == 0)
+    return nullptr;
+  return arena ? arena : arena = heap::Arena::create();
+}
+
 ArenaSeat *takeSeat() {
   const os::Locked locked(lock);
   ArenaSeat *best = seats;

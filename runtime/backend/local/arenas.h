@@ -16,6 +16,10 @@ void startArenas();
 // Null if there is no memory.
 heap::Arena *sharedArena();
 
+// For a signal handler that has interrupted the thread's own arena, which it must leave alone in
+// case it returns. Null once so many draws have come that it cannot be going to.
+heap::Arena *arenaForHandlers();
+
 // The arena with the fewest busy threads. Null if there is no memory.
 ArenaSeat *takeSeat();
 void leaveSeat(ArenaSeat *seat);

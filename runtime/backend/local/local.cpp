@@ -139,15 +139,14 @@ void visitLocks(os::LockVisitor visit) {
   heap::visitLocks(visit);
 }
 
-// A lone thread takes no lock, as in glibc: it may be forking from a signal handler that has
-// interrupted the heap, and would wait for itself.
+// A lone thread takes no lock: it may be forking from a signal handler that has interrupted the
+// heap, and the marks of that must stay.
 void beforeFork() {
-  const bool locking = !__libc_single_threaded;
-  if (locking)
-    visitLocks([](os::Lock &lock) { lock.lock(); });
-  os::holdsEveryLock = true;
+  if (!__libc_single_threaded) {
+    visitLocks(os::kLockEach);
+    os::holdsEveryLock = true;
+  }
   heap::advanceSeed();
-  os::holdsEveryLock = locking;
 }
 
 void afterFork(bool inChild) {
@@ -158,7 +157,7 @@ void afterFork(bool inChild) {
   if (!os::holdsEveryLock)
     return;
   os::holdsEveryLock = false;
-  visitLocks([](os::Lock &lock) { lock.unlock(); });
+  visitLocks(os::kUnlockEach);
 }
 
 } // namespace

@@ -180,6 +180,9 @@ bool drawAndRefill(heap::Bucket bucket, SizeClass sizeClass, Draw &slot) {
   heap::Arena *arena = cache && cache->seat ? cache->seat->arena : sharedArena();
   if (!arena)
     return false;
+  if (SECHEAP_UNLIKELY(arena->wasInterrupted()))
+    if (heap::Arena *other = arenaForHandlers())
+      return other->draw(lane, &slot, 1) != 0;
   const size_t batch = cache ? nextBatch(*cache, lane) : 1;
   Draw *storage = cache ? storageFor(*cache, lane, batch) : nullptr;
   if (!storage)

@@ -5,6 +5,7 @@
 #include "heap/large.h"
 #include "os/process.h"
 #include "report/error.h"
+#include "report/lapse.h"
 #include "report/log.h"
 
 #include <errno.h>
@@ -15,12 +16,8 @@ namespace {
 Shared noServer;
 
 struct AllLocked {
-  AllLocked() {
-    visitChannelLocks([](os::Lock &lock) { lock.lock(); });
-  }
-  ~AllLocked() {
-    visitChannelLocks([](os::Lock &lock) { lock.unlock(); });
-  }
+  AllLocked() { visitChannelLocks(os::kLockEach); }
+  ~AllLocked() { visitChannelLocks(os::kUnlockEach); }
   AllLocked(const AllLocked &) = delete;
   AllLocked &operator=(const AllLocked &) = delete;
 };
@@ -56,7 +53,7 @@ void giveUp(Failure failure) {
   if (options->on_error == OnError::Abort)
     report::abortWith(line.add("; on_error=log would go on as backend=local").text());
   if (leave())
-    report::warn(line.add("; going on as backend=local").text());
+    report::announce(report::Lapse::Backend, line.add("; going on as backend=local").text());
 }
 
 // The server has no orders yet, so nothing here needs the arena's lock a second time.
@@ -123,9 +120,10 @@ void startConnection(const Backend &slow) {
 
 bool connect() {
   Failure failure;
+  Failure weakness;
   if (const AllLocked locked; !connection->hasLeft && !isConnected()) {
     Shared shared = {nullptr, nullptr, nullptr, connection->channels, heap::laneCount()};
-    failure = launch(shared);
+    failure = launch(shared, weakness);
     if (!failure.step) {
       lastVerdict.store(0);
       setShared(shared);
@@ -134,6 +132,11 @@ bool connect() {
   }
   if (failure.step)
     giveUp(failure);
+  if (FixedText<96> line; !failure.step && weakness.step) {
+    line.add("backend=server: the heap server is not shielded from the program: ");
+    report::announce(report::Lapse::ServerConfinement, line.add(weakness.step).text(),
+                     weakness.error);
+  }
   return !connection->hasLeft;
 }
 
@@ -170,7 +173,7 @@ void reportNews(const char *function, const char *damage) {
   if (!connection->hasLeft)
     report::raise(error);
   if (leave())
-    report::warn("going on as backend=local");
+    report::announce(report::Lapse::Backend, "going on as backend=local");
 }
 
 } // namespace secheap::backend::server

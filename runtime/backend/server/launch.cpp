@@ -24,6 +24,7 @@ struct Job {
   Start start;
   bool adoptsOrphans;
   Failure failure;
+  Failure weakness = {};
 
   bool check(const char *step, long result) {
     if (os::failed(result))
@@ -102,9 +103,13 @@ void goBetween(void *context) {
   if (!job.check("clone", server < 0 ? -errno : 0))
     return;
   call(SYS_close, ends[1]);
-  long answer = -ESRCH;
+  Answer answer = {-ESRCH, 0, 0};
   call(SYS_read, ends[0], &answer, sizeof answer);
-  if (job.check("its set-up", answer))
+  if (os::failed(answer.confinement))
+    job.weakness = {"prctl or seccomp", answer.confinement};
+  else if (os::failed(answer.randomness))
+    job.weakness = {"getrandom", answer.randomness};
+  if (job.check("its set-up", answer.setUp))
     share(job, shared.board, shared.boardBytes(), PROT_READ, start.boardFile);
 }
 
@@ -116,7 +121,7 @@ bool adoptsOrphans() {
 
 } // namespace
 
-Failure launch(Shared &shared) {
+Failure launch(Shared &shared, Failure &weakness) {
   const uintptr_t stack =
       os::mapAligned(kServerStackBytes, os::pageSize(), os::Protection::ReadWrite);
   Failure failure = {"mmap", -ENOMEM};
@@ -131,6 +136,7 @@ Failure launch(Shared &shared) {
                            },
                            &job));
     failure = job.failure;
+    weakness = job.weakness;
   }
   if (stack != 0)
     os::unmap(stack, kServerStackBytes);

@@ -11,8 +11,9 @@ struct Failure {
   long error = 0;
 };
 
-// Fills in the addresses of `shared`. No forked child inherits those mappings.
-Failure launch(Shared &shared);
+// Fills in the addresses of `shared`. No forked child inherits those mappings. `weakness` is a
+// step that the server can run without, though it is then less safe from its client.
+Failure launch(Shared &shared, Failure &weakness);
 
 // Unmaps them, which ends the server.
 void hangUp(const Shared &shared);

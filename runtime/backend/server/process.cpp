@@ -22,8 +22,10 @@ using os::call;
 
 constexpr int kSealFutureWrite = 0x10; // Linux 5.1; older headers lack the name.
 constexpr size_t kWatcherStackBytes = 16 * kKiB;
-constexpr long kCalls[] = {SYS_futex,      SYS_mmap,      SYS_munmap, SYS_flock,
-                           SYS_exit_group, SYS_nanosleep, SYS_fcntl,  SYS_restart_syscall};
+// The last two serve only to tell the client that a filter works, and to tighten it then.
+constexpr long kCalls[] = {SYS_futex,     SYS_mmap,  SYS_munmap,          SYS_flock, SYS_exit_group,
+                           SYS_nanosleep, SYS_fcntl, SYS_restart_syscall, SYS_write, SYS_seccomp};
+constexpr size_t kCallCount = sizeof kCalls / sizeof *kCalls;
 
 [[noreturn]] void end() {
   call(SYS_exit_group, 0);
@@ -130,8 +132,9 @@ int runServer(void *context) {
   const Start start = *static_cast<Start *>(context);
   const Shared &shared = start.shared;
   FixedText<32> name;
-  os::detach(name.add("secheap:").decimal(start.client).terminated());
-  const ChaChaKey seed = os::freshSeed();
+  const long detached = os::detach(name.add("secheap:").decimal(start.client).terminated());
+  ChaChaKey seed;
+  const long randomness = os::takeFreshSeed(seed);
 
   Watcher watcher;
   long result = ownBoard(start);
@@ -139,7 +142,8 @@ int runServer(void *context) {
     result = announceLife(shared.board->life);
   if (!os::failed(result))
     result = watcher.start(start);
-  call(SYS_write, start.answer, &result, sizeof result);
+  const Answer answer = {result, min(detached, os::allowOnly(kCalls, kCallCount)), randomness};
+  call(SYS_write, start.answer, &answer, sizeof answer);
   if (os::failed(result))
     end();
 
@@ -152,7 +156,7 @@ int runServer(void *context) {
                   at(shared.board, shared.boardBytes()),
                   {}};
   os::keepOnly(kept, sizeof kept / sizeof *kept);
-  os::allowOnly(kCalls, sizeof kCalls / sizeof *kCalls);
+  os::allowOnly(kCalls, kCallCount - 2);
   serve(shared, seed);
 }
 

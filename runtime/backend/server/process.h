@@ -14,7 +14,14 @@ struct Start {
   int client;
   long boardFile = -1;
   long lifeline = -1;
-  long answer = -1; // A pipe, for 0 or -errno.
+  long answer = -1; // A pipe, for an Answer.
+};
+
+// Each is 0 or -errno. The server runs without the last two.
+struct Answer {
+  long setUp;
+  long confinement;
+  long randomness;
 };
 
 // Takes a Start, and never returns.

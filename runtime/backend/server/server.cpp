@@ -71,7 +71,7 @@ SECHEAP_COLD void reportTaken(uintptr_t address) {
 SECHEAP_INLINE bool takeSlot(uint64_t drawn, heap::Draw &slot) {
   const uintptr_t address = addressOfDraw(drawn);
   map::SlotTable *table = map::tableAt(address);
-  if (SECHEAP_UNLIKELY(!table || table->countdown.load() != heap::kOnLoan))
+  if (SECHEAP_UNLIKELY(!heap::isOnLoan(table)))
     return false;
   Atomic<map::State> &state = table->states()[indexOfDraw(drawn)];
   if (SECHEAP_LIKELY(state.load() == map::kFree))
@@ -203,7 +203,7 @@ template <bool kIsAlone> SECHEAP_NOINLINE void *allocateAs(const Request &reques
 template <bool kIsAlone> SECHEAP_NOINLINE void releaseAs(void *block, const Disposal &disposal) {
   const uintptr_t address = addressOf(block);
   map::SlotTable *table = map::tableAt(address);
-  if (SECHEAP_LIKELY(table && table->countdown.load() == heap::kOnLoan)) {
+  if (SECHEAP_LIKELY(heap::isOnLoan(table))) {
     const map::Slot slot = map::slotAt(table, address);
     const bool isDone = briefly<kIsAlone>([&](Channel channel) __attribute__((always_inline)) {
       if (SECHEAP_UNLIKELY(!channel.hasRoom() || !heap::isSound(address, slot) ||

@@ -2,6 +2,7 @@
 
 #include "backend/shadow/levels.h"
 #include "map/shadow/quick.h"
+#include "report/lapse.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -31,7 +32,8 @@ SECHEAP_COLD void abandonIndex(const char *why) {
   whyAbandoned = why;
   index::abandon();
   FixedText<160> line;
-  report::warn(line.add("backend=shadow checks no blocks from now on: ").add(why).text());
+  report::announce(report::Lapse::Heap,
+                   line.add("backend=shadow checks no blocks from now on: ").add(why).text());
 }
 
 SECHEAP_COLD void reportDamage(Damage damage, report::Caller caller) {
@@ -188,7 +190,8 @@ bool start(Backend &made) {
   Settings &chosen = settings.value;
   if (!findAllocator(chosen.next)) {
     chosen.next.name = nullptr;
-    report::warn("backend=shadow finds no other malloc in the process; using backend=local");
+    report::announce(report::Lapse::Backend,
+                     "backend=shadow finds no other malloc in the process; using backend=local");
     return false;
   }
   chooseLevel(chosen);

@@ -8,7 +8,7 @@
 #include "heap/zero.h"
 #include "map/metadata.h"
 #include "os/signals.h"
-#include "report/error.h"
+#include "report/lapse.h"
 
 namespace secheap::heap {
 namespace {
@@ -88,7 +88,7 @@ SECHEAP_NOINLINE bool sweepLocked() {
   __builtin_unwind_init();
   // A handler of the program's could move a pointer.
   const os::BlockedSignals blocked;
-  visitLocksAfterSweep([](os::Lock &each) { each.lock(); });
+  visitLocksAfterSweep(os::kLockEach);
   const bool heldAll = os::holdsEveryLock;
   os::holdsEveryLock = true;
   freedBytes.store(0);
@@ -107,7 +107,7 @@ SECHEAP_NOINLINE bool sweepLocked() {
     settleAll(false);
 
   os::holdsEveryLock = heldAll;
-  visitLocksAfterSweep([](os::Lock &each) { each.unlock(); });
+  visitLocksAfterSweep(os::kUnlockEach);
   return givesUp;
 }
 
@@ -119,17 +119,16 @@ void sweep(bool isAskedFor) {
   // Threads that free meanwhile wait here, which bounds what is held.
   if (const os::Locked locked(lock);
       isAskedFor || freedBytes.load() >= kLeastBytes + dueBytes.load()) {
-    static bool hasWarned;
-    warns = sweepLocked() && !hasWarned;
-    hasWarned |= warns;
+    warns = sweepLocked();
     for (Arena *arena = Arena::first(); arena; arena = arena->next())
       arena->reviewAll();
     releaseSweptLarge();
   }
   isSweeping = false;
   if (warns)
-    report::warn("sweep=1 cannot pause every thread, or cannot read /proc; until it can, freed "
-                 "blocks are reused without a scan");
+    report::announce(report::Lapse::Sweep,
+                     "sweep=1 cannot pause every thread, or cannot read /proc; until it can, freed "
+                     "blocks are reused without a scan");
 }
 
 } // namespace

@@ -2,7 +2,7 @@
 // the slots are the only record of what is held.
 #pragma once
 
-#include "heap/block.h"
+#include "heap/slab.h"
 
 namespace secheap::heap {
 
