@@ -100,6 +100,10 @@ public:
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef /*File*/) override {
     defineMacro(Compiler.getPreprocessor());
+    // A device has no runtime. The macro stays, since both sides must see the same declarations.
+    if (const LangOptions &Language = Compiler.getLangOpts();
+        Language.CUDAIsDevice || Language.OpenMPIsTargetDevice || Language.SYCLIsDevice)
+      return makeNoSanitizeConsumer(Compiler.getPreprocessor());
     schedulePass(Compiler.getCodeGenOpts());
     informPass(Compiler.getCodeGenOpts(), Options);
     addDependencies(Compiler, Options.IgnoreLists);

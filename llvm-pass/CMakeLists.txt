@@ -24,7 +24,7 @@ add_library(SecHeapPass SHARED
   Savings.cpp
   SecHeapPass.cpp
   Sites.cpp
-  Tokens.cpp
+  Tokens.cpp Variadic.cpp
   VersionCheck.cpp)
 
 separate_arguments(llvm_definitions NATIVE_COMMAND "${LLVM_DEFINITIONS}")

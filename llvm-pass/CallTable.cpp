@@ -65,7 +65,7 @@ public:
     // A second reading, so that a list form may stand anywhere in the file.
 #define SECHEAP_VARIADIC(family, name, result, parameters, listForm)                               \
   add({#name, Role::Libc, PrototypeOf<result parameters>::get(/*IsVariadic=*/true),                \
-       Family::family, Rows.at(#listForm).Accesses});
+       Family::family, Rows.at(#listForm).Accesses, #listForm});
 #include "secheap/calls.def"
   }
 

@@ -37,6 +37,7 @@ struct Row {
   Prototype Type;
   abi::Family Family = abi::Family::Memory;
   std::vector<abi::Access> Accesses = {};
+  std::string_view ListForm = {}; ///< Of a variadic function.
 };
 
 /// The row of the function with this symbol name, or null.

@@ -10,6 +10,7 @@
 #include "Prove.h"
 #include "Rewrite.h"
 #include "Tokens.h"
+#include "Variadic.h"
 
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
@@ -159,6 +160,13 @@ bool instrument(Function &F, Stage When, SiteTable &Sites, FunctionAnalysisManag
   return Changed;
 }
 
+/// CUDA, HIP, SYCL and OpenMP compile a file once more for each device, with the host's flags.
+bool isForDevice(const Module &M) {
+  const Triple &Target = Triple(M.getTargetTriple());
+  return Target.isNVPTX() || Target.isAMDGPU() || Target.isSPIR() || Target.isSPIRV() ||
+         M.getModuleFlag("openmp-device");
+}
+
 /// Why the module cannot be instrumented; empty if it can.
 std::string findObstacle(const Module &M) {
   const Triple &Target = Triple(M.getTargetTriple()); // A string before LLVM 21.
@@ -179,6 +187,8 @@ std::string findObstacle(const Module &M) {
 } // namespace
 
 PreservedAnalyses SecHeapPass::run(Module &M, ModuleAnalysisManager &Analyses) const {
+  if (isForDevice(M))
+    return PreservedAnalyses::all();
   if (std::string Obstacle = findObstacle(M); !Obstacle.empty()) {
     if (When == Stage::Early)
       M.getContext().emitError(Obstacle);
@@ -217,6 +227,9 @@ PreservedAnalyses SecHeapPass::run(Module &M, ModuleAnalysisManager &Analyses) c
     }
     Groups.finish();
   }
+  if (When == Stage::Late)
+    for (Function &F : M)
+      Changed |= bypassForOtherCallees(F);
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 
