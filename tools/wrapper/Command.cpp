@@ -22,43 +22,27 @@ Arguments compilerFlags(const Request &Asked, const std::string &Prefix) {
   return Flags;
 }
 
-// Both runtimes are forced in: a program that allocates only through libc names no symbol of ours.
-Arguments staticRuntime(const std::string &Prefix) {
+// Both runtimes come before the program's objects, where a linker sees no use for them yet.
+Arguments runtimeFlags(const Request &Asked, Output Produced, const std::string &Prefix) {
+  if (!Asked.LinksRuntime || Produced == Output::Unlinked)
+    return {};
+  if (Produced == Output::StaticProgram && Asked.SharedRuntime)
+    throw Error("invalid argument '-shared-libsan' not allowed in a static program");
+  // A library cannot count on its host having a runtime.
+  if (Produced == Output::SharedLibrary || Asked.SharedRuntime)
+    return {"--push-state", "--no-as-needed", Prefix + "/lib/libsecheap.so",
+            "--pop-state",  "-rpath",         Prefix + "/lib"};
   return {"--push-state", "--whole-archive", Prefix + "/lib/libsecheap.a", "--pop-state"};
 }
 
-Arguments sharedRuntime(const std::string &Prefix) {
-  return {"--push-state", "--no-as-needed", Prefix + "/lib/libsecheap.so",
-          "--pop-state",  "-rpath",         Prefix + "/lib"};
-}
-
 Arguments linkerFlags(const Request &Asked, const std::string &Prefix) {
-  Arguments Flags;
   const Output Produced = findOutput(Asked.ForClang);
-  switch (Produced) {
-  case Output::Unlinked:
-    break;
-  case Output::SharedLibrary:
-    // A library cannot count on its host having a runtime.
-    Flags = sharedRuntime(Prefix);
-    break;
-  case Output::StaticProgram:
-    if (Asked.SharedRuntime)
-      throw Error("invalid argument '-shared-libsan' not allowed in a static program");
-    Flags = staticRuntime(Prefix);
-    break;
-  case Output::Program:
-    if (Asked.SharedRuntime) {
-      Flags = sharedRuntime(Prefix);
-      Flags.emplace_back("--export-dynamic-symbol=__secheap_default_options");
-    } else {
-      // Libraries that are opened later must find the program's runtime before their own.
-      Flags = staticRuntime(Prefix);
-      // A file, because gold takes no patterns in --export-dynamic-symbol.
-      Flags.push_back("--dynamic-list=" + Prefix + "/lib/secheap/exports.list");
-    }
-    break;
-  }
+  Arguments Flags = runtimeFlags(Asked, Produced, Prefix);
+  // Libraries that are opened later must find the program's runtime before their own, and a shared
+  // runtime the program's options. A file, because gold takes no patterns in a flag.
+  if (Produced == Output::Program)
+    Flags.push_back(Asked.SharedRuntime ? "--export-dynamic-symbol=__secheap_default_options"
+                                        : "--dynamic-list=" + Prefix + "/lib/secheap/exports.list");
   const bool IsProgram = Produced == Output::Program || Produced == Output::StaticProgram;
   // libFuzzer brings a definition of its own, whose hooks no allocator would call.
   if (Asked.LinksFuzzer && IsProgram)

@@ -59,6 +59,8 @@ int main(int Count, char **Words) {
     if (!Given.empty() && startsWith(Given.front(), "-cc1"))
       runClang(Name, Given);
     Request Asked = parseRequest(expandResponseFiles(Given));
+    if (!Asked.Warning.empty())
+      (void)std::fprintf(stderr, "%s: warning: %s\n", Name, Asked.Warning.c_str());
     runClang(Name, Asked.Enabled ? buildCommand(Asked, findPrefix()) : Asked.ForClang);
   } catch (const std::exception &Failure) {
     (void)std::fprintf(stderr, "%s: error: %s\n", Name, Failure.what());

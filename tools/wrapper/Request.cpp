@@ -30,10 +30,14 @@ public:
     std::string_view Name = std::string_view(Word).substr(0, NameLength);
     std::string_view Value = std::string_view(Word).substr(NameLength);
 
+    if (startsWith(Name, "-fsanitize-secheap-"))
+      NeedsUs = Word;
     if (isOneOf(Name, {"-fsanitize=", "-fno-sanitize="})) {
       applyList(Sanitizers, Name, Value);
+      WasEnabled |= Sanitizers.count(OurName) != 0;
     } else if (isOneOf(Name, {"-fsanitize-recover=", "-fno-sanitize-recover="})) {
       applyList(Recovering, Name, Value);
+      NeedsUs = NeedsUs.empty() && Recovering.count(OurName) != 0 ? Word : NeedsUs;
     } else if (Name == "-fsanitize-secheap-level=") {
       Result.Level = Value;
     } else if (isOneOf(Name, {"-fsanitize-secheap-strict-fields",
@@ -55,6 +59,9 @@ public:
     if (Result.Enabled) {
       refuseWhatCannotBeHonoured();
       takeIgnoreLists();
+    } else if (!NeedsUs.empty() && !WasEnabled && !IsQuiet) {
+      // A file that switches SecHeap off again has been thought about.
+      Result.Warning = "'" + NeedsUs + "' has no effect without '-fsanitize=secheap'";
     }
     return Result;
   }
@@ -90,6 +97,10 @@ private:
       Result.SharedRuntime = true;
     else if (isOneOf(Name, {"-static-libsan", "-static-libasan"}))
       Result.SharedRuntime = false;
+    else if (isOneOf(Name, {"-fsanitize-link-runtime", "-fno-sanitize-link-runtime"}))
+      Result.LinksRuntime = !startsWith(Name, "-fno-");
+    else if (isOneOf(Name, {"-w", "-Qunused-arguments"}))
+      IsQuiet = true;
     else if (Name == "-fno-sanitize-recover")
       Recovering.clear();
     else if (isOneOf(Name, {"-fsanitize-ignorelist=", "-fsanitize-blacklist="}))
@@ -130,6 +141,9 @@ private:
   Names Sanitizers;
   Names Recovering;
   std::string Unsupported;
+  std::string NeedsUs; ///< A flag that means nothing unless SecHeap is on.
+  bool WasEnabled = false;
+  bool IsQuiet = false;
   std::vector<size_t> ListPositions; ///< In Result.ForClang.
 };
 

@@ -7,6 +7,7 @@ namespace secheap::wrapper {
 
 struct Request {
   bool Enabled = false;
+  bool LinksRuntime = true;
   bool SharedRuntime = false;
   bool Recovers = false;
   bool StrictFields = false;
@@ -14,6 +15,7 @@ struct Request {
   std::string Level = "calls";
   Arguments IgnoreLists;
   Arguments ForClang;
+  std::string Warning; ///< Empty if there is nothing to say.
 };
 
 /// Throws an Error if SecHeap is on together with something that it cannot honour.
