@@ -3,6 +3,7 @@
 import os
 import resource
 import shlex
+import shutil
 import sys
 
 import lit.formats
@@ -21,6 +22,8 @@ def configure():
     config.available_features.add(config.processor)
     if os.geteuid() == 0:
         config.available_features.add("root")
+    if shutil.which("fakechroot") and not config.launcher:
+        config.available_features.add("fakechroot")
     if config.has_bench:
         config.available_features.add("bench")
 

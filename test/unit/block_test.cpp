@@ -1,3 +1,4 @@
+#include "heap/arena.h"
 #include "heap/block.h"
 #include "heap_fixture.h"
 
@@ -57,6 +58,21 @@ TEST(Claim, FailsOnceTheStateHasChanged) {
   const map::Slot stale = slotOf(block);
   release(block);
   EXPECT_FALSE(heap::claim(stale, map::kFree));
+}
+
+// A free counts after it has made its slot free, by when the slab's record may serve another.
+TEST(Blocks, LateCountsLeaveALoanAlone) {
+  heap();
+  heap::Arena *arena = heap::Arena::create(heap::Arena::Use::Lending);
+  heap::Slab *slab = arena->lend(0);
+  slab->table.countdown.store(1);
+  for (size_t index = 0; index < slab->stateCount; index++)
+    if (slab->table.states()[index].load() == map::kNeverUsed)
+      slab->table.states()[index].store(map::kFree);
+  ASSERT_TRUE(heap::countFree(&slab->table));
+  heap::attend(&slab->table);
+  EXPECT_TRUE(heap::isOnLoan(map::tableAt(slab->run->base)));
+  arena->takeBack(slab);
 }
 
 } // namespace

@@ -1,4 +1,5 @@
 // The heap under ThreadSanitizer, which fails the program if it sees a race.
+#include "heap/arena.h"
 #include "heap/usage.h"
 #include "heap_fixture.h"
 #include "model_heap.h"
@@ -52,6 +53,24 @@ TEST(Races, ThreadsComeAndGo) {
     });
   }
   EXPECT_EQ(heap::measureUsage().smallBlocks, 0U);
+}
+
+// The end of a fork must not unlock an arena that was made, and locked, since it began to unlock.
+TEST(Races, ArenasAreMadeAroundForks) {
+  std::atomic<bool> done{false};
+  onThreads(2, [&](unsigned id) {
+    while (id == 0 && !done.load(std::memory_order_relaxed)) {
+      heap().beforeFork();
+      heap().afterFork(false);
+    }
+    for (int round = 0; id == 1 && round < 200; round++) {
+      heap::Arena *arena = heap::Arena::create(heap::Arena::Use::Isolated);
+      heap::Draw slot;
+      ASSERT_EQ(arena->draw(0, &slot, 1), 1U);
+      arena->clear();
+    }
+    done = done || id == 1;
+  });
 }
 
 // A lookup of a stale pointer may say anything of it, but must stay inside the tables.

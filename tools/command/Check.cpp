@@ -3,6 +3,8 @@
 #include "Elf.h"
 #include "Json.h"
 
+#include "report/lapse.h"
+
 #include <algorithm>
 #include <fstream>
 #include <set>
@@ -23,11 +25,12 @@ struct Finding {
   }
 };
 
-/// The first library in a search order that brings a malloc, by its name. Empty if none does.
+/// The first library in a search order that brings a malloc, by its name. Empty if none does. libc
+/// is no rival, since the runtime takes its place.
 std::string firstAllocatorOf(const Words &Libraries) {
   for (const std::string &Path : Libraries) {
     std::string Name = std::filesystem::path(Path).filename();
-    for (const char *Known : {"libsecheap.", "libc.so", "libjemalloc", "libtcmalloc", "libmimalloc",
+    for (const char *Known : {"libsecheap.", "libjemalloc", "libtcmalloc", "libmimalloc",
                               "libhardened_malloc", "libsnmalloc", "libasan", "libclang_rt."})
       if (startsWith(Name, Known))
         return Name;
@@ -45,7 +48,7 @@ std::string rivalOf(const ElfFile &File, Words Libraries) {
     return File.HasRuntime ? "" : "it defines a malloc of its own";
   Libraries.insert(Libraries.end(), File.Needed.begin(), File.Needed.end());
   std::string First = firstAllocatorOf(Libraries);
-  if (std::any_of(Libraries.begin(), Libraries.end(), isRuntime) && !isRuntime(First))
+  if (!First.empty() && !isRuntime(First))
     return First + " comes before the runtime, and keeps the heap";
   return "";
 }
@@ -65,7 +68,7 @@ Finding checkFile(const std::string &Path) {
     Found.Objection = "it does not link the runtime";
   else if (File->What == Kind::Object)
     Found.Objection = "it is not linked yet";
-  else if (File->What == Kind::Program && Found.Runtime == "built in" && !File->ExportsMalloc)
+  else if (File->What == Kind::Library && Found.Runtime == "built in" && !File->ExportsMalloc)
     Found.Objection = "the runtime's malloc is hidden, by a version script or --exclude-libs";
   else if (File->What != Kind::StaticProgram)
     Found.Objection = rivalOf(*File, {});
@@ -109,6 +112,20 @@ std::vector<Module> modulesOf(const std::string &Folder) {
   return Found;
 }
 
+/// What the runtime has announced that it could not protect. Empty if it has not.
+std::string lapseOf(const std::string &Folder) {
+  std::ifstream Maps(Folder + "/maps");
+  for (std::string Line; std::getline(Maps, Line);) {
+    if (Line.find(" ---s ") == std::string::npos || Line.find("/dev/zero") == std::string::npos)
+      continue;
+    const auto Start = static_cast<uint32_t>(std::stoull(Line, nullptr, 16));
+    for (size_t Each = 0; Each < report::kLapseKinds; Each++)
+      if (Start == report::markOf(static_cast<report::Lapse>(Each)))
+        return report::kLapseWords[Each];
+  }
+  return "";
+}
+
 /// The file may have been replaced since, as by an upgrade; only root can then read the old one.
 std::optional<ElfFile> readModule(const std::string &Folder, const Module &Mapped) {
   const std::string Name = Mapped.Path.substr(0, Mapped.Path.rfind(" (deleted)"));
@@ -142,6 +159,8 @@ Finding checkProcess(const std::string &Id) {
   std::optional<ElfFile> Program = readElf(Folder + "/exe");
   if (Found.Runtime == "none" || !Program)
     Found.Objection = "the runtime is not loaded";
+  else if (std::string Lapse = lapseOf(Folder); !Lapse.empty())
+    Found.Objection = Lapse;
   else if (HasLibc && !HasTakenOver)
     Found.Objection = "the runtime is loaded, but another allocator has the heap";
   else if (HasLibc)

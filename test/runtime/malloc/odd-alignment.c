@@ -3,6 +3,7 @@
 
 #include "testing.h"
 
+#include <gnu/libc-version.h>
 #include <malloc.h>
 
 int main(void) {
@@ -11,6 +12,10 @@ int main(void) {
     void *untouched = &untouched;
     REQUIRE(posix_memalign(&untouched, refused[i], 8) == EINVAL && untouched == &untouched);
   }
+
+  // Since glibc 2.38 aligned_alloc refuses them too.
+  const bool is_strict = strverscmp(gnu_get_libc_version(), "2.38") >= 0;
+  REQUIRE(aligned_alloc(OPAQUE(100), 8) ? !is_strict : is_strict && errno == EINVAL);
 
   // memalign rounds up instead, while there is a power of two to round to.
   void *rounded = memalign(OPAQUE(100), 8);
