@@ -18,8 +18,12 @@ struct Finding {
   std::string Runtime = "none";
   std::string Objection;                               ///< Empty if it is protected.
   std::vector<std::pair<std::string, Source>> Sources; ///< With their modules.
+  bool IsStatic = false;
+
+  bool checksCalls() const { return Objection.empty() && !(IsStatic && Sources.empty()); }
 
   void add(const std::string &Module, const ElfFile &File) {
+    IsStatic |= File.What == Kind::StaticProgram && File.HasRuntime;
     for (const Source &Each : File.Sources)
       Sources.emplace_back(Module, Each);
   }
@@ -192,6 +196,8 @@ void printAsText(const std::string &Target, const Finding &Found) {
                     : coloured(Colour::Red, "not protected") + ": " + printable(Found.Objection))
             << "\n  runtime: " << Found.Runtime
             << "\n  instrumented objects: " << Found.Sources.size() << '\n';
+  if (Found.Objection.empty() && !Found.checksCalls())
+    std::cout << "  libc calls: not checked, since only the compiler can in a static program\n";
   for (const auto &[Module, Each] : Found.Sources)
     std::cout << "    " << padded(printable(Each.Level), 8) << printable(Each.Name)
               << (Each.StrictFields ? ", with strict fields" : "")
@@ -209,6 +215,7 @@ void printAsJson(const std::string &Target, const Finding &Found) {
              {"protected", Found.Objection.empty()},
              {"reason", Found.Objection.empty() ? Json() : Json(Found.Objection)},
              {"runtime", Found.Runtime},
+             {"checks_calls", Found.checksCalls()},
              {"objects", Objects}});
 }
 
