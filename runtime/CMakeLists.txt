@@ -47,7 +47,7 @@ set(entry_sources
     entry/calls_format.cpp entry/calls_io.cpp entry/calls_memory.cpp entry/calls_old.cpp
     entry/calls_string.cpp entry/calls_system.cpp)
 # These differ between the two libraries.
-set(binding_sources bind/find_libc.cpp entry/start_main.cpp)
+set(binding_sources bind/find_libc.cpp entry/passed_on.cpp)
 
 # Marks the objects as fit for the processor's checks of branches and returns. One object without
 # the marks would take those checks from the whole program.

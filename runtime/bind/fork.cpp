@@ -43,6 +43,12 @@ void registerForkHandlers() {
       prepare, [] { resume(false); }, [] { resume(true); }, nullptr);
 }
 
+// In every version, since that lock came with a fix that distributions have carried back.
+void *openPipeApartFromForks(void *(*popen)(const char *, const char *), const char *command,
+                             const char *mode) {
+  return apartFromForks(0, popen, command, mode);
+}
+
 } // namespace secheap::bind
 
 using namespace secheap;
@@ -50,9 +56,8 @@ using namespace secheap;
 // NOLINTBEGIN(misc-use-internal-linkage): os/libc_functions.def names them.
 extern "C" {
 
-// The lock of popen's list came with a fix that distributions have carried back.
 void *secheap_wrapped_popen(const char *command, const char *mode) {
-  return bind::apartFromForks(0, os::libc->popen, command, mode);
+  return bind::openPipeApartFromForks(os::libc->popen, command, mode);
 }
 
 // Older glibc holds the handlers' lock all through a fork, and so has the other order.

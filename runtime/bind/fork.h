@@ -7,4 +7,8 @@ namespace secheap::bind {
 // may allocate, also under a lock that another thread holds while it does.
 void registerForkHandlers();
 
+// Calls libc's popen, which allocates under a lock that fork takes after the handlers.
+void *openPipeApartFromForks(void *(*popen)(const char *, const char *), const char *command,
+                             const char *mode);
+
 } // namespace secheap::bind

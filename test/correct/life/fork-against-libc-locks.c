@@ -1,6 +1,7 @@
 // After the handlers, fork takes the lock of their list, and in newer glibc that of popen's. Other
 // threads allocate under both.
 // RUN: %each_way_in_sandbox
+// RUN: %cc -static %s %runtime_a -o %t.static && %t.static
 
 #include "../Inputs/correct.h"
 
