@@ -106,8 +106,11 @@ StringRef whyIneligible(const KnownCall &Known) {
 }
 
 bool mayCallRuntime(const Function &F) {
-  // An entry point may end in this very function, or need it to start up.
-  if (!F.hasLocalLinkage() && (findRow(F.getName()) || F.getName().starts_with(abi::kEntryPrefix)))
+  // An entry point may end in this very function, or need it to start up. Neither holds for the
+  // System family, whose names, such as `wait` or `mount`, programs also use for their own ends.
+  const Row *Info = findRow(F.getName());
+  if (!F.hasLocalLinkage() &&
+      ((Info && Info->Family != abi::Family::System) || F.getName().starts_with(abi::kEntryPrefix)))
     return false;
   // The loader calls a resolver while it is still relocating.
   return none_of(F.users(), [](const User *U) { return isa<GlobalIFunc>(U); });
