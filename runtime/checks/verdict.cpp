@@ -7,7 +7,10 @@
 namespace secheap::checks {
 namespace {
 
-bool isRefused(uintptr_t address) { return options->heap_or_stack_only && !isOnStack(address); }
+// Null is how a program declines a result, and nothing is written there.
+bool isRefused(uintptr_t address) {
+  return options->heap_or_stack_only && address != 0 && !isOnStack(address);
+}
 
 // The shadow index may have missed a call.
 bool isMisled(uintptr_t address, const map::Place &place) {

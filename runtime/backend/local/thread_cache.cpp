@@ -162,7 +162,9 @@ Draw *storageFor(ThreadCache &cache, Lane lane, size_t batch) {
 void startThreadCaches() {
   heap::settings.value.queuesOffset =
       addressOf(static_cast<void *>(&threadQueues)) - addressOf(__builtin_thread_pointer());
-  hasExitKey = os::libc->services.pthread_key_create(&exitKey, onThreadExit) == 0;
+  unsigned key = 0; // The call is checked, and heap_or_stack_only would refuse a global.
+  hasExitKey = os::libc->services.pthread_key_create(&key, onThreadExit) == 0;
+  exitKey = key;
 }
 
 bool drawAndRefill(heap::Bucket bucket, SizeClass sizeClass, Draw &slot) {
