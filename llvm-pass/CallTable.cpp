@@ -1,5 +1,7 @@
 #include "CallTable.h"
 
+#include "secheap/sizes.h"
+
 #include <type_traits>
 #include <unordered_map>
 

@@ -35,7 +35,8 @@ set(core_sources
     checks/access.cpp checks/declared.cpp checks/print_into.cpp
     checks/print.cpp checks/print_format.cpp checks/print_wide.cpp
     checks/scan.cpp checks/scan_format.cpp checks/scan_staging.cpp
-    checks/stack_room.cpp checks/verdict.cpp)
+    checks/stack_room.cpp checks/verdict.cpp
+    checks/addresses.cpp checks/judged.cpp checks/members.cpp checks/records.cpp checks/requests.cpp)
 set(entry_sources
     os/syscall.cpp
     bind/attach.cpp bind/early_heap.cpp bind/fork.cpp bind/hooks.cpp bind/operators.cpp
@@ -45,7 +46,9 @@ set(entry_sources
     entry/malloc_info.cpp entry/new.cpp entry/new_catch.cpp entry/new_standard.cpp
     entry/sanitizer_interface.cpp entry/stats.cpp
     entry/calls_format.cpp entry/calls_io.cpp entry/calls_memory.cpp entry/calls_old.cpp
-    entry/calls_string.cpp entry/calls_system.cpp)
+    entry/calls_string.cpp entry/calls_system.cpp entry/calls_aliases.cpp entry/calls_ipc.cpp
+    entry/calls_library.cpp entry/calls_network.cpp entry/calls_paths.cpp entry/calls_process.cpp
+    entry/calls_terminal.cpp entry/calls_threads.cpp entry/calls_time.cpp entry/calls_users.cpp)
 # These differ between the two libraries.
 set(binding_sources bind/find_libc.cpp entry/passed_on.cpp)
 

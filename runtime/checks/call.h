@@ -8,6 +8,7 @@
 #include "checks/room.h"
 #include "os/libc.h"
 #include "secheap/abi.h"
+#include "secheap/sizes.h"
 
 namespace secheap::checks {
 
@@ -16,7 +17,6 @@ using abi::Extent;
 using abi::VaList;
 
 inline constexpr size_t kMostAccesses = 4;
-inline constexpr size_t kMostArguments = 8;
 
 // Without a pointer, so that the loader has no row to relocate.
 struct Row {

@@ -2,32 +2,14 @@
 // largest size, which is safe for the pass whatever it compiles for.
 #pragma once
 
-#include "checks/declared.h"
+#include "checks/judged.h"
 
-#include <grp.h>
-#include <gshadow.h>
-#include <limits.h>
-#include <net/if.h>
-#include <poll.h>
-#include <pwd.h>
-#include <shadow.h>
+#include <pthread.h>
 #include <sys/epoll.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
-#include <sys/statfs.h>
-#include <sys/statvfs.h>
-#include <sys/utsname.h>
-#include <time.h>
+#include <utmp.h>
 
 namespace secheap::checks {
-
-// The sizes that system.def spells out.
-static_assert(sizeof(struct statx) == 256 && sizeof(struct statfs) == 120 &&
-              sizeof(struct statvfs) == 112 && sizeof(utsname) == 390 && sizeof(rusage) == 144 &&
-              sizeof(rlimit) == 16 && sizeof(passwd) == 48 && sizeof(group) == 32 &&
-              sizeof(sgrp) == 32 && sizeof(spwd) == 72 && sizeof(tm) == 56 && sizeof(time_t) == 8 &&
-              sizeof(timespec) == 16 && sizeof(pollfd) == 8 && sizeof(gid_t) == 4 &&
-              PATH_MAX == 4096 && IF_NAMESIZE == 16);
 
 template <class Record> struct Records {
   template <class Entry, class Function, class... Arguments>
@@ -36,11 +18,24 @@ template <class Record> struct Records {
     static_assert(sizeof(Record) <= size_t{kAccess.count.factor} * kAccess.elementSize);
     const uintptr_t words[] = {wordOf(arguments)...};
     const Call call = {Entry::kRow, Entry::kName, facts, words};
-    const size_t count = kAccess.count.argument == abi::kNoArgument ? 1 : call.countOf(0);
-    const size_t bytes = saturatingMultiply(count, sizeof(Record));
-    if (SECHEAP_UNLIKELY(bytes > call.roomOf(0)))
-      judge(call, 0, bytes);
-    return Declared::run<Entry>(facts, function, arguments...);
+    if (SECHEAP_LIKELY(bytesOf(call) <= call.quickRoomOf(0) && allFit(call)))
+      return function(arguments...);
+    return runJudged<Entry>(facts, function, arguments...);
+  }
+
+private:
+  SECHEAP_INLINE static size_t bytesOf(const Call &call) {
+    const bool isOne = call.row.accesses[0].count.argument == abi::kNoArgument;
+    return saturatingMultiply(isOne ? 1 : call.countOf(0), sizeof(Record));
+  }
+
+  template <class Entry, class Function, class... Arguments>
+  SECHEAP_COLD static auto runJudged(Facts facts, Function function, Arguments... arguments) {
+    const uintptr_t words[] = {wordOf(arguments)...};
+    const Call call = {Entry::kRow, Entry::kName, facts, words};
+    judgeTouched(call, 0, bytesOf(call));
+    judgeAll(call);
+    return function(arguments...);
   }
 };
 

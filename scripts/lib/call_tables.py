@@ -7,17 +7,43 @@ call_tables.py missing   fails if the installed glibc has a function that the ta
 import re
 import subprocess
 import sys
+import tempfile
 import textwrap
+from collections import Counter
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 TABLES = Path(__file__).resolve().parents[2] / "runtime/include/secheap/calls"
-FAMILIES = {
-    "Memory": "Memory",
-    "String": "Strings and conversions",
-    "Format": "printf and scanf",
-    "Io": "Streams, files and sockets",
-    "System": "System queries",
+SUBJECTS = {
+    "memory": "Memory",
+    "string": "Strings and conversions",
+    "format": "printf and scanf",
+    "io": "Streams, files and sockets",
+    "paths": "Paths and files",
+    "process": "Processes and signals",
+    "threads": "Threads",
+    "time": "Time",
+    "users": "Users, groups and logins",
+    "network": "The network",
+    "ipc": "Descriptors and messages between processes",
+    "terminal": "Terminals and the log",
+    "library": "Locales, patterns, numbers and containers",
+    "system": "The environment and the host",
+    "aliases": "Other forms",
 }
+# glibc's public headers that declare functions. Those of a later release are skipped if absent.
+HEADERS = """
+aio aliases argp argz assert dirent dlfcn envz err error execinfo fcntl fmtmsg fnmatch fstab fts ftw
+getopt glob grp gshadow iconv ifaddrs inttypes langinfo libgen libintl link locale malloc math mcheck
+mntent monetary mqueue netdb nl_types nss obstack poll printf pthread pty pwd regex resolv sched
+search semaphore setjmp sgtty shadow signal spawn stdio stdio_ext stdlib string strings syslog
+termios threads time ttyent uchar ucontext ulimit unistd utime utmp utmpx wchar wctype wordexp
+arpa/inet net/if netinet/ether netinet/in sys/epoll sys/eventfd sys/fanotify sys/inotify sys/ioctl
+sys/ipc sys/klog sys/mman sys/mount sys/msg sys/pidfd sys/prctl sys/profil sys/ptrace sys/quota
+sys/random sys/resource sys/select sys/sem sys/sendfile sys/shm sys/signalfd sys/socket sys/stat
+sys/statfs sys/statvfs sys/swap sys/sysinfo sys/time sys/timeb sys/timerfd sys/times sys/timex
+sys/uio sys/utsname sys/wait sys/xattr
+"""
 INTRODUCTION = """\
 # Checked functions
 
@@ -30,28 +56,40 @@ calls are also held to the stack and global arrays that the compiler can see.
 ## The rules
 
 - A call is judged before it touches the program's bytes. A length of 0 always passes.
-- A limit is not an access. `snprintf`, `fgets`, `getcwd` or `accept` with a limit larger than the
-  block passes as long as the data fits.
+- A limit is not an access. `snprintf`, `fgets`, `getcwd`, `accept` or `getpwnam_r` with a limit
+  larger than the block passes as long as the data fits.
 - `read`, `fread`, `recv`, `epoll_wait` and their kin are judged by their count, because what they
-  consume cannot be put back. So are the buffers of `setvbuf` and of `getpwnam_r` and its kin.
-- A string that is read must end within its block, unless the call's limit comes first.
+  consume cannot be put back.
+- Memory that libc or the kernel keeps and uses later is judged by its size when it is handed over:
+  the buffers of `setvbuf`, `setbuf`, `fmemopen`, `aio_read` and `vmsplice`, and the stacks of
+  `sigaltstack` and `pthread_attr_setstack`.
+- A structure must hold the members that the call touches when it succeeds. That is 8 bytes of a
+  `sigset_t` for `sigprocmask`, and of an `fd_set` the words that the kernel looks at.
+- A string that is read must end within its block, unless the call's limit comes first. That goes
+  for the strings in `argv`, `envp` and entries such as a `struct passwd` too.
+- Null always passes, and so does an argument that the request or the flags leave unused.
 - Results and `errno` are glibc's, and the `_chk` forms keep their own checks.
 
 ## What is not checked
 
-- Functions that are not listed here, system calls made directly, and glibc's calls to itself.
-- The `struct tm` of `strftime`, signal masks, the address given to `getnameinfo`, and all but the
-  family of the sender's address that `recvmsg` stores.
+- System calls made directly, glibc's calls to itself, and names that no header declares.
+- Requests of `ioctl`, `fcntl`, `prctl` and the System V `ctl` functions beyond the common ones.
+- All but the family of the sender's address that `recvmsg` stores.
+- The text of `strptime` past its first byte, until the call has returned.
+
+Nor are these functions. A `*` stands for any characters, but not for a function that is listed
+further down.
+
 """
 
 
 def rows() -> dict[str, str]:
-    """The family of each function, whether or not this glibc has it."""
-    row = re.compile(r"^\s*SECHEAP_(?:CALL|VARIADIC)\((\w+),\s*(\w+),", re.MULTILINE)
+    """The table of each function, whether or not this glibc has it."""
+    row = re.compile(r"^\s*SECHEAP_(?:CALL|VARIADIC)\(\w+,\s*(\w+),", re.MULTILINE)
     return {
-        name: family
+        name: table.stem
         for table in TABLES.glob("*.def")
-        for family, name in row.findall(table.read_text())
+        for name in row.findall(table.read_text())
     }
 
 
@@ -65,15 +103,37 @@ def listed(names: list[str]) -> str:
     return ", ".join(f"`{name}`" for name in names)
 
 
+def is_variant(name: str, names: dict[str, str]) -> bool:
+    """Whether the name is only another spelling of one that the manual lists."""
+    plain = re.sub(r"^__(isoc\d\d_|xpg_|posix_)?|(_chk|_internal|_2)$", "", name)
+    narrow = re.sub(r"(?<!tof)(?<!fromf)64(?=$|_)", "", plain)
+    spellings = {plain, narrow, plain.removesuffix("_unlocked")}
+    return any(each != name and each in names for each in spellings)
+
+
+def abridged(names: list[str]) -> list[str]:
+    """Names a large group of functions, such as pthread_attr_*, by its prefix."""
+    prefixes = [re.match(r"(posix_spawn_file_actions|\w+attr|argz|envz)_|", name) for name in names]
+    groups = (f"{found[0]}*" if found and found[0] else "" for found in prefixes)
+    both = list(zip(names, groups, strict=True))
+    sizes = Counter(group for _, group in both)
+    return sorted({group if group and sizes[group] > 2 else name for name, group in both})
+
+
 def manual() -> str:
     text = INTRODUCTION
     for names, reason in reasons():
         text += textwrap.fill(f"- {listed(names)}: {reason}", 100, subsequent_indent="  ") + "\n"
-    text += "\nA function below is checked only if the glibc that SecHeap was built for has it.\n"
-    for family, title in FAMILIES.items():
-        names = [name for name, its_family in rows().items() if its_family == family]
-        names.sort(key=lambda name: (name.lstrip("_"), name))
-        text += f"\n## {title}\n\n{textwrap.fill(listed(names), 100)}\n"
+    tables = rows()
+    summary = (
+        f"The lists below stand for {len(tables)} functions, of which those that the running glibc"
+        " has are checked. They leave out the `64`, `_unlocked`, `_chk`, `_internal`, `__isoc99_`,"
+        " `__isoc23_` and `__` forms of a function, which are checked as it is."
+    )
+    text += f"\n{textwrap.fill(summary, 100)}\n"
+    for table, title in SUBJECTS.items():
+        names = [name for name in tables if tables[name] == table and not is_variant(name, tables)]
+        text += f"\n## {title}\n\n{textwrap.fill(listed(abridged(names)), 100)}\n"
     return text
 
 
@@ -88,35 +148,33 @@ def exports() -> set[str]:
     return set(re.findall(r" (\w+)@@", output_of("nm", "-D", "--defined-only", libc)))
 
 
-def attributed() -> set[str]:
-    """The functions that glibc's headers declare with an access attribute. Only GCC sees those."""
-    multiarch = output_of("gcc", "-print-multiarch").strip()
-    roots = [Path("/usr/include"), Path("/usr/include", multiarch)]
+def with_pointers() -> set[str]:
+    """The functions that glibc's headers declare with a pointer among their parameters."""
     source = "".join(
-        f'#include "{header}"\n'
-        for root in roots
-        for pattern in ("*.h", "sys/*.h", "net*/*.h", "arpa/*.h")
-        for header in sorted(root.glob(pattern))
-        if re.search(rb"__(fortified_)?attr_access", header.read_bytes())
+        f"#if __has_include(<{header}.h>)\n#include <{header}.h>\n#endif\n"
+        for header in HEADERS.split()
     )
-    names = set()
-    for flags in ([], ["-O2", "-D_FORTIFY_SOURCE=2"]):
-        code = output_of("gcc", "-E", "-P", "-D_GNU_SOURCE", *flags, "-xc", "-", stdin=source)
-        for declaration in re.split(r"[;{}]", code):
-            if "__access__" in declaration:
-                names.add(re.findall(r"(\w+)\s*\(", declaration)[0])
-    return names
+    with tempfile.NamedTemporaryFile("r") as listing:
+        flags = ["-D_GNU_SOURCE", "-w", "-fsyntax-only", "-aux-info", listing.name]
+        output_of("gcc", *flags, "-xc", "-", stdin=source)
+        declarations = re.findall(r"extern .*?(\w+) \((?!\*)(.*)\);", Path(listing.name).read_text())
+    pointer = re.compile(r"\*|\.\.\.|SOCKADDR_ARG|res_state|ENTRY")
+    return {name for name, parameters in declarations if pointer.search(parameters)}
 
 
 def missing() -> list[str]:
     exported = exports()
     fortified = {name for name in exported if re.fullmatch(r"__\w+_chk", name)}
-    declared = attributed() & exported
+    declared = with_pointers() & exported
     if "__memcpy_chk" not in fortified or "read" not in declared:
         return ["glibc's exports or headers were not understood"]
     excused = {name for names, _ in reasons() for name in names}
-    overlooked = (fortified | declared) - rows().keys() - excused
-    return [f"{name} has neither a row nor a reason" for name in sorted(overlooked)] + [
+    overlooked = [
+        name
+        for name in sorted((fortified | declared) - rows().keys())
+        if not any(fnmatchcase(name, pattern) for pattern in excused)
+    ]
+    return [f"{name} has neither a row nor a reason" for name in overlooked] + [
         f"{name} has both a row and a reason" for name in sorted(excused & rows().keys())
     ]
 

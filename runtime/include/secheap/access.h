@@ -52,6 +52,7 @@ struct Access {
   uint32_t elementSize = 1;
 
   constexpr Access of(uint32_t bytes) const { return {pointer, writes, extent, count, bytes}; }
+  constexpr Access of(Count size) const { return of(size.factor); }
   constexpr Access wide() const { return of(sizeof(wchar_t)); }
 };
 
@@ -60,6 +61,7 @@ constexpr Access readsAtMost(int8_t p, Count n) { return {p, false, Extent::AtMo
 constexpr Access readsString(int8_t p, Count n = {}) { return {p, false, Extent::String, n}; }
 constexpr Access readsFormat(int8_t p) { return {p, false, Extent::Format, {}}; }
 constexpr Access readsSome(int8_t p) { return {p, false, Extent::Unknown, {}}; }
+constexpr Access readsStrings(int8_t p) { return readsSome(p); } // An array that ends in null.
 constexpr Access writes(int8_t p, Count n) { return {p, true, Extent::Exact, n}; }
 constexpr Access writesAtMost(int8_t p, Count n) { return {p, true, Extent::AtMost, n}; }
 constexpr Access writesCopy(int8_t p) { return {p, true, Extent::Copy, {}}; }

@@ -7,7 +7,6 @@
 #include <arpa/inet.h>
 #include <netdb.h>
 #include <poll.h>
-#include <pwd.h>
 #include <sys/epoll.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
@@ -23,7 +22,6 @@ int __xpg_strerror_r(int, char *, size_t);
 static const struct tm date = {.tm_year = 100, .tm_mday = 1};
 static const time_t moment = 86400;
 static struct sockaddr_in address = {.sin_family = AF_INET};
-static struct passwd user, *found;
 static char host[256];
 
 #define NUMERIC (NI_NUMERICHOST | NI_NUMERICSERV)
@@ -55,7 +53,6 @@ CASE(WRITES, inet_pton, 4, AF_INET, "1.2.3.4", p)
 CASE(WRITES, inet_pton, 16, AF_INET6, "::1", p)
 CASE(WRITES, getnameinfo, 8, (void *)&address, sizeof address, p, GENEROUS, NULL, 0, NUMERIC)
 CASE(WRITES, getnameinfo, 2, (void *)&address, sizeof address, NULL, 0, p, GENEROUS, NUMERIC)
-CASE(WRITES, getpwuid_r, 1000, 0, &user, p, n, &found)
 CASE(WRITES, poll, 3 * sizeof(struct pollfd), p, 3, 0)
 CASE(WRITES, __poll_chk, 3 * sizeof(struct pollfd), p, 3, 0, UNKNOWN)
 CASE(WRITES, ppoll, 3 * sizeof(struct pollfd), p, 3, &(struct timespec){0}, NULL)

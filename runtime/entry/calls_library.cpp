@@ -1,0 +1,8 @@
+#include "checks/judged.h"
+#include "checks/members.h"
+#include "checks/query.h"
+#include "checks/requests.h"
+#include "checks/trial.h"
+
+#define SECHEAP_FAMILY "secheap/calls/library.def"
+#include "entry/define_calls.h"

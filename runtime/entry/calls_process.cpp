@@ -1,0 +1,7 @@
+#include "checks/judged.h"
+#include "checks/members.h"
+#include "checks/requests.h"
+#include "checks/trial.h"
+
+#define SECHEAP_FAMILY "secheap/calls/process.def"
+#include "entry/define_calls.h"

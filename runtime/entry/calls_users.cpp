@@ -1,0 +1,7 @@
+#include "checks/entries.h"
+#include "checks/members.h"
+#include "checks/query.h"
+#include "checks/records.h"
+
+#define SECHEAP_FAMILY "secheap/calls/users.def"
+#include "entry/define_calls.h"
