@@ -61,6 +61,7 @@ static uint64_t mostBytes(const KnownCall &Known, const abi::Access &Access,
   switch (Access.extent) {
   case abi::Extent::Exact:
   case abi::Extent::AtMost:
+  case abi::Extent::Compared:
     return countedBytes(Known, Access, Objects).Most;
   case abi::Extent::String: {
     std::optional<StringRef> Text = TextOf(Access);
@@ -113,7 +114,8 @@ bool isProvenSafe(const KnownCall &Known, const ObjectFinder &Objects) {
 
 bool isEvidentOverflow(const KnownCall &Known, const ObjectFinder &Objects) {
   return any_of(Known.Info->Accesses, [&](const abi::Access &Access) {
-    if (Access.extent != abi::Extent::Exact)
+    // A comparison may yet pass, but not once the optimizer has made whole loads of it.
+    if (Access.extent != abi::Extent::Exact && Access.extent != abi::Extent::Compared)
       return false;
     Value *Pointer = Known.argument(Access.pointer);
     std::optional<uint64_t> Room = staticRoom(Pointer, Objects);

@@ -30,10 +30,11 @@ set(core_sources
     backend/server/service.cpp
     backend/shadow/allocator.cpp backend/shadow/arenas.cpp backend/shadow/cache_copy.cpp
     backend/shadow/glibc.cpp backend/shadow/shadow.cpp
-    checks/indirect.cpp checks/stand_in.cpp
+    checks/indirect.cpp checks/landing.cpp checks/readable.cpp checks/receive.cpp checks/scatter.cpp
+    checks/scratch.cpp checks/stand_in.cpp checks/stream.cpp checks/string_order.cpp
     checks/convert.cpp checks/iconv.cpp checks/number.cpp checks/string_search.cpp
     checks/access.cpp checks/declared.cpp checks/print_into.cpp
-    checks/print.cpp checks/print_format.cpp checks/print_wide.cpp
+    checks/print.cpp checks/print_format.cpp
     checks/scan.cpp checks/scan_format.cpp checks/scan_staging.cpp
     checks/stack_room.cpp checks/verdict.cpp
     checks/addresses.cpp checks/judged.cpp checks/members.cpp checks/records.cpp checks/requests.cpp)

@@ -6,9 +6,11 @@
 // What the rules and the heap call for themselves. In a static program any other function reaches
 // an entry point as its `callee`.
 #define SECHEAP_LINKED_FUNCTIONS(X) \
-  X(memcpy) X(fgets) X(memmove) X(wcsnlen) X(memchr) X(wmemchr) X(memmem) X(strncmp) \
+  X(memcpy) X(memcmp) X(memmove) X(wcsnlen) X(memchr) X(wmemchr) X(memmem) X(strncmp) \
   X(strncasecmp) X(strncasecmp_l) X(wcsncmp) X(wcsncasecmp) X(wcsncasecmp_l) X(mbrtowc) \
-  X(wcrtomb) X(strlen) X(strcmp) X(strcpy) X(memset) X(strnlen)
+  X(wcrtomb) X(strlen) X(strcmp) X(strcpy) X(memset) X(strnlen) X(strspn) X(strcspn) X(strstr) \
+  X(strcasestr) X(wcsspn) X(wcscspn) X(wcsstr) X(strcoll) X(strcoll_l) X(wcscoll) X(wcscoll_l) \
+  X(bsearch)
 // clang-format on
 
 #ifdef SECHEAP_ARCHIVE
@@ -19,6 +21,8 @@ SECHEAP_LINKED_FUNCTIONS(SECHEAP_DECLARE)
 // Older glibc lacks these. An object that needs one names it, and so has it linked.
 asm(".weak __isoc23_vscanf, __isoc23_vfscanf, __isoc23_vsscanf, __isoc23_vwscanf, "
     "__isoc23_vfwscanf, __isoc23_vswscanf");
+// libc.a has these in one member with err and warn, which would clash with a program's own.
+asm(".weak verr, verrx, vwarn, vwarnx");
 
 SECHEAP_DECLARE(__libc_start_main)
 extern "C" __attribute__((weak)) void secheap_linked_start() asm("_start");

@@ -92,6 +92,20 @@ struct Call {
   }
 };
 
+// A rule may put another of libc's functions in place of libc's own, but not of the program's.
+template <class Entry, class Function> SECHEAP_INLINE bool isLibcs(Function function) {
+  return function == os::libc.value.*Entry::kUnchecked;
+}
+
+// The argument at an index.
+template <size_t kIndex, class First, class... Rest>
+SECHEAP_INLINE auto argumentAt([[maybe_unused]] First first, [[maybe_unused]] Rest... rest) {
+  if constexpr (kIndex == 0)
+    return first;
+  else
+    return argumentAt<kIndex - 1>(rest...);
+}
+
 // Each row of calls.def as a type, with which its rule is instantiated.
 namespace rows {
 using namespace abi;

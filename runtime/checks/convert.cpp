@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <stdlib.h>
 #include <wchar.h>
 
 namespace secheap::checks {
@@ -68,6 +69,16 @@ template <class From> size_t judgeConversion(const Call &call, const Conversion<
   if (!mayOverflow && (conversion.sourceRoom == map::kUnbounded || mostRead <= fitting ||
                        endsWithin(conversion.source, fitting)))
     return 0;
+
+  // A rehearsal is many times slower than the call, and short text needs none.
+  if (mayOverflow) {
+    const size_t mostCharacters =
+        call.roomOf(0) / (sizeof(From) == 1 ? sizeof(wchar_t) : MB_CUR_MAX);
+    const size_t looked = min(min(fitting, conversion.sourceLimit), mostCharacters);
+    // A shift state may hold one more character.
+    if (lengthWithin(conversion.source, looked) + 1 < looked)
+      return 0;
+  }
 
   const int savedErrno = errno;
   const Reach reach =

@@ -13,10 +13,6 @@ SECHEAP_INLINE size_t lengthOf(const Call &call, size_t access, size_t limit) {
   return os::libc->strnlen(pointerTo<char>(call.addressOf(access)), limit);
 }
 
-// The least that a page can be. A program may protect pages of its own blocks, so no check reads a
-// page that the call would not.
-inline constexpr size_t kLeastPageBytes = 4096;
-
 // Most strings on the heap fill their block, and then one load shows that they end within it.
 template <class Char> SECHEAP_INLINE bool endsInTerminator(const Char *text, size_t fitting) {
   return fitting - 1 < (kLeastPageBytes - addressOf(text) % kLeastPageBytes) / sizeof(Char) &&
@@ -47,6 +43,7 @@ SECHEAP_INLINE size_t measure(const Call &call, size_t access, size_t room) {
     return call.bytesOf(access, held + lengthOf(call, 1, min(readable, call.countOf(1))) + 1);
   }
   case Extent::AtMost:
+  case Extent::Compared:
   case Extent::Unknown:
     break;
   }

@@ -1,7 +1,7 @@
 // What the rules of the printf and scanf families share.
 #pragma once
 
-#include "checks/verdict.h"
+#include "checks/text.h"
 
 #include <stdarg.h>
 
@@ -32,17 +32,6 @@ private:
   va_list list;
 };
 
-SECHEAP_INLINE size_t lengthWithin(const char *text, size_t limit) {
-  return os::libc->strnlen(text, limit);
-}
-
-SECHEAP_INLINE size_t lengthWithin(const wchar_t *text, size_t limit) {
-  size_t length = 0;
-  while (length < limit && text[length])
-    length++;
-  return length;
-}
-
 // Judges the string of an access. False if it is not safe to read.
 template <class Char> SECHEAP_INLINE bool judgeText(const Call &call, size_t access) {
   const Char *text = pointerTo<Char>(call.addressOf(access));
@@ -50,7 +39,7 @@ template <class Char> SECHEAP_INLINE bool judgeText(const Call &call, size_t acc
     return false;
   const size_t room = call.roomOf(access);
   const size_t fitting = room / sizeof(Char);
-  if (room == map::kUnbounded || lengthWithin(text, fitting) < fitting)
+  if (room == map::kUnbounded || endsWithin(text, fitting))
     return true;
   judge(call, access, (fitting + 1) * sizeof(Char));
   return false;

@@ -23,4 +23,14 @@ template <class Char> SECHEAP_INLINE bool skip(const Char *&at, char wanted) {
   return found;
 }
 
+// Moves past the rest of C23's "wN" or "wfN", and returns the integer's size. 0 if there is none
+// such.
+template <class Char> size_t readIntegerWidth(const Char *&at) {
+  const bool isFast = skip(at, 'f');
+  const int bits = readDigits(at);
+  if (bits != 8 && bits != 16 && bits != 32 && bits != 64)
+    return 0;
+  return isFast && bits != 8 ? sizeof(int_fast16_t) : bits / 8;
+}
+
 } // namespace secheap::checks

@@ -6,8 +6,8 @@ namespace secheap::checks {
 namespace {
 
 void judgeBuffer(const Call &call, const void *buffer, size_t bytes, bool writes) {
-  if (buffer && bytes > roomAt(addressOf(buffer), writes))
-    judgeAt(call, addressOf(buffer), bytes, writes);
+  if (buffer)
+    checks::judgeBuffer(call, addressOf(buffer), bytes, writes);
 }
 
 bool ranOutOfRoom(size_t result) { return result == static_cast<size_t>(-1) && errno == E2BIG; }

@@ -1,10 +1,6 @@
 #include "checks/indirect.h"
 
-#include "os/syscall.h"
-
-#include <errno.h>
-#include <sys/syscall.h>
-#include <sys/uio.h>
+#include "checks/readable.h"
 
 namespace secheap::checks {
 namespace {
@@ -12,77 +8,101 @@ namespace {
 // The sizes that io.def spells out.
 static_assert(sizeof(iovec) == 16 && sizeof(msghdr) == 56 && sizeof(mmsghdr) == 64);
 
-constexpr size_t kSmallestPage = 4 * kKiB;
+// Each of these returns false if it leaves something to be judged later.
+class Survey {
+public:
+  Survey(const Call &call, bool mayDiscard)
+      : call(call), receives(call.row.accesses[0].writes), mayDiscard(mayDiscard) {}
 
-// The kernel refuses more vectors than this, and takes no more messages.
-constexpr size_t kMostListed = UIO_MAXIOV;
+  bool vectors(const iovec *list, size_t count) const {
+    bool done = true;
+    for (size_t index = 0; index < count; index++)
+      done &= buffer(list[index].iov_base, list[index].iov_len, mayDiscard);
+    return done;
+  }
 
-bool judgeBuffer(const Call &call, const void *buffer, size_t bytes, bool writes) {
-  if (!buffer || SECHEAP_LIKELY(bytes <= roomAt(addressOf(buffer), writes)))
+  bool message(const msghdr &header) const {
+    // A limit for the sender's address is generous by custom, so no option judges it.
+    const size_t name = min(size_t{header.msg_namelen}, sizeof(sockaddr_storage));
+    bool done = buffer(header.msg_name, name, true);
+    done &= buffer(header.msg_control, header.msg_controllen, false);
+    if (header.msg_iovlen == 0 || header.msg_iovlen > kMostListed)
+      return done;
+    const uintptr_t list = addressOf(header.msg_iov);
+    const size_t bytes = header.msg_iovlen * sizeof(iovec);
+    if (SECHEAP_LIKELY(bytes <= roomAt(list, false)))
+      return isReadable(list, bytes) && vectors(header.msg_iov, header.msg_iovlen) && done;
+    judgeAt(call, list, bytes, false);
+    return done;
+  }
+
+private:
+  bool buffer(const void *start, size_t bytes, bool countMeansNothing) const {
+    if (!start || SECHEAP_LIKELY(bytes <= roomAt(addressOf(start), receives)))
+      return true;
+    if (receives && (countMeansNothing || !countIsJudged(addressOf(start))))
+      return false;
+    judgeAt(call, addressOf(start), bytes, receives);
     return true;
-  judgeAt(call, addressOf(buffer), bytes, writes);
-  return false;
-}
+  }
 
-// Judges the array that the call was given, and says whether it can be followed.
-bool judgeList(const Call &call, size_t count) {
-  const size_t bytes = call.bytesOf(1, count);
-  if (SECHEAP_LIKELY(bytes <= call.roomOf(1)))
-    return isReadable(call.addressOf(1), bytes);
-  judge(call, 1, bytes);
-  return false;
-}
+  const Call &call;
+  bool receives;
+  bool mayDiscard;
+};
 
-void judgeEach(const Call &call, const iovec *vectors, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    judgeBuffer(call, vectors[i].iov_base, vectors[i].iov_len, call.row.accesses[0].writes);
-}
-
-void judgeMessage(const Call &call, const msghdr &message) {
-  const bool writes = call.row.accesses[0].writes;
-  // On receipt the name's length is a limit, which may be generous: only the family is certain.
-  const size_t mostName = writes ? sizeof(sa_family_t) : sizeof(sockaddr_storage);
-  judgeBuffer(call, message.msg_name, min(size_t{message.msg_namelen}, mostName), writes);
-  judgeBuffer(call, message.msg_control, message.msg_controllen, writes);
-  const size_t bytes = message.msg_iovlen * sizeof(iovec);
-  if (message.msg_iovlen <= kMostListed && judgeBuffer(call, message.msg_iov, bytes, false) &&
-      isReadable(addressOf(message.msg_iov), bytes))
-    judgeEach(call, message.msg_iov, message.msg_iovlen);
+void judgeMovedMessage(const Call &call, const msghdr &header, size_t bytes) {
+  const bool receives = call.row.accesses[0].writes;
+  if (!receives) {
+    Survey(call, false).message(header);
+  } else {
+    // The limit for the name is lost by now, and only the family is certain to be within it.
+    if (header.msg_name)
+      judgeBuffer(call, addressOf(header.msg_name),
+                  min(size_t{header.msg_namelen}, sizeof(sa_family_t)), true);
+    if (header.msg_control)
+      judgeBuffer(call, addressOf(header.msg_control), controlBytesOf(header), true);
+  }
+  judgeFilled(call, header.msg_iov, header.msg_iovlen, bytes);
 }
 
 } // namespace
 
-bool isReadable(uintptr_t address, size_t bytes) {
-  if (address < kSmallestPage || address + bytes < address || bytes == 0)
-    return false;
-  // Most lie in the caller's frame or in a block, and cost no system call.
-  const uintptr_t frame = addressOf(__builtin_frame_address(0));
-  if (address >= frame && address + bytes - frame <= kSmallestPage)
+bool judgeListed(const Call &call, List list, bool mayDiscard) {
+  if (call.countOf(1) == 0 || (list == List::Vectors && call.countOf(1) > kMostListed))
     return true;
-  if (const size_t room = map::roomAt(address); room != map::kUnbounded && bytes <= room)
-    return true;
-  // The kernel reads the signal set before it refuses the request, so this changes nothing.
-  constexpr int kNoRequest = -1;
-  constexpr size_t kSetSize = 8;
-  for (uintptr_t page = address - address % kSmallestPage; page < address + bytes;
-       page += kSmallestPage)
-    if (os::call(SYS_rt_sigprocmask, kNoRequest, page, 0, kSetSize) != -EINVAL)
-      return false;
-  return true;
-}
-
-void judgeVectors(const Call &call) {
-  const size_t count = call.countOf(1);
-  if (count <= kMostListed && judgeList(call, count))
-    judgeEach(call, pointerTo<iovec>(call.addressOf(1)), count);
-}
-
-void judgeMessages(const Call &call) {
+  const uintptr_t start = call.addressOf(1);
   const size_t count = min(call.countOf(1), kMostListed);
-  if (!judgeList(call, count))
-    return;
-  for (size_t i = 0; i < count; i++)
-    judgeMessage(call, *pointerTo<msghdr>(call.addressOf(1) + call.bytesOf(1, i)));
+  const size_t bytes = call.bytesOf(1, count);
+  if (const size_t room = call.roomOf(1); SECHEAP_UNLIKELY(bytes > room)) {
+    // recvmmsg comes to a header only once it has filled the one before.
+    if (list == List::Messages && call.row.accesses[0].writes && room >= sizeof(mmsghdr) &&
+        !countIsJudged(start))
+      return false;
+    judge(call, 1, bytes);
+    return true;
+  }
+  if (!isReadable(start, bytes))
+    return false;
+
+  const Survey survey(call, mayDiscard);
+  if (list == List::Vectors)
+    return survey.vectors(pointerTo<iovec>(start), count);
+  bool done = true;
+  for (size_t index = 0; index < count; index++)
+    done &= survey.message(*pointerTo<msghdr>(start + call.bytesOf(1, index)));
+  return done;
+}
+
+void judgeMoved(const Call &call, List list, long result) {
+  const uintptr_t start = call.addressOf(1);
+  if (list == List::Vectors)
+    return judgeFilled(call, pointerTo<iovec>(start), call.countOf(1), result);
+  if (list == List::Message)
+    return judgeMovedMessage(call, *pointerTo<msghdr>(start), result);
+  const auto *messages = pointerTo<mmsghdr>(start);
+  for (long index = 0; index < result; index++)
+    judgeMovedMessage(call, messages[index].msg_hdr, messages[index].msg_len);
 }
 
 } // namespace secheap::checks

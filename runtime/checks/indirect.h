@@ -1,67 +1,59 @@
-// The rules for system calls that find their buffers, or a buffer's size, in memory.
+// The rules for system calls that find their buffers in a list: readv, sendmsg and their kin. In
+// these rows the first access stands for the data, and the second for the list.
 #pragma once
 
+#include "checks/scatter.h"
 #include "checks/stand_in.h"
-
-#include <sys/socket.h>
 
 namespace secheap::checks {
 
-// Whether a rule may read what the kernel is about to. A wild pointer must still give EFAULT.
-bool isReadable(uintptr_t address, size_t bytes);
+// Judges all that can be judged before the call. False if that is not everything: a buffer for
+// receiving is smaller than its count, or a list lies where only the kernel can read it safely.
+bool judgeListed(const Call &call, List list, bool mayDiscard);
 
-// In these rows the first access stands for the data, and the second for the array that lists it.
-void judgeVectors(const Call &call);
-void judgeMessages(const Call &call);
+// Judges the bytes that a call with this result has moved, which shows that its lists are readable.
+void judgeMoved(const Call &call, List list, long result);
 
-template <void (*kJudge)(const Call &)> struct Listed {
-  template <class Entry, class Function, class... Arguments>
-  SECHEAP_INLINE static auto run(Facts facts, Function function, Arguments... arguments) {
-    const uintptr_t words[] = {wordOf(arguments)...};
-    kJudge({Entry::kRow, Entry::kName, facts, words});
-    return function(arguments...);
-  }
-};
-
-using Vectors = Listed<judgeVectors>;
-using Messages = Listed<judgeMessages>;
-
-// accept and its kin: the argument after the buffer points to a limit, which the kernel replaces
-// with the size of its answer.
-template <size_t kAccess> struct ValueResult {
+// kFlags is the index of the MSG_ flags of a call that receives.
+template <List kList, int8_t kFlags = abi::kNoArgument> struct Listed {
   template <class Entry, class Function, class... Arguments>
   SECHEAP_INLINE static auto run(Facts facts, Function function, Arguments... arguments) {
     const uintptr_t words[] = {wordOf(arguments)...};
     const Call call = {Entry::kRow, Entry::kName, facts, words};
-    if (SECHEAP_UNLIKELY(!allFit(call)))
+    bool mayDiscard = false;
+    if constexpr (kFlags != abi::kNoArgument)
+      mayDiscard = argumentAt<kFlags>(arguments...) & MSG_TRUNC;
+    if (SECHEAP_UNLIKELY(!fits(call, 2) || !fits(call, 3)))
       judgeDeclared(call);
-    if (call.addressOf(kAccess) == 0)
+    if (SECHEAP_LIKELY(judgeListed(call, kList, mayDiscard)))
       return function(arguments...);
-    const uintptr_t length = words[call.row.accesses[kAccess].pointer + 1];
-    if (SECHEAP_UNLIKELY(roomAt(length, true) < sizeof(socklen_t)))
-      judgeAt(call, length, sizeof(socklen_t), true);
-    const size_t room = call.roomOf(kAccess);
-    if (room == map::kUnbounded || !isReadable(length, sizeof(socklen_t)) ||
-        wordOf(loadFrom<int>(length)) <= room)
-      return function(arguments...);
-    return runAside(call, length, room, function, arguments...);
+    return runWatched<Entry>(call, mayDiscard, function, arguments...);
   }
 
 private:
-  template <class Function, class... Arguments>
-  SECHEAP_COLD static auto runAside(const Call &call, uintptr_t length, size_t room,
-                                    Function function, Arguments... arguments) {
-    const size_t limit = loadFrom<socklen_t>(length);
-    const StandIn buffer(call, kAccess, limit);
-    uintptr_t bits[] = {bitsOf(arguments)...};
-    buffer.substitute(bits);
-    if (buffer) // Some socket options take their question from the buffer.
-      os::libc->memcpy(buffer.data(), pointerTo(call.addressOf(kAccess)), min(room, limit));
-    const auto result = callWith<Arguments...>(function, bits);
-    if (result >= 0)
-      buffer.deliver(min(limit, size_t{loadFrom<socklen_t>(length)}));
+  template <class Entry, class Function, class... Arguments>
+  SECHEAP_COLD static auto runWatched(const Call &call, bool mayDiscard, Function function,
+                                      Arguments... arguments) {
+    if constexpr (Entry::kRow.accesses[0].writes) {
+      uintptr_t bits[] = {bitsOf(arguments)...};
+      if (Scatter scatter(call, kList, mayDiscard); scatter.substitute(bits)) {
+        const Cleanup cleanup = scatter.scratch.releaseAfter(isLibcs<Entry>(function));
+        const auto result = callWith<Arguments...>(function, bits);
+        scatter.deliver(result);
+        return result;
+      }
+    }
+    const auto result = function(arguments...);
+    if (result >= 0 && !mayDiscard)
+      judgeMoved(call, kList, result);
     return result;
   }
 };
+
+using Vectors = Listed<List::Vectors>;
+using SendMessage = Listed<List::Message>;
+using SendMessages = Listed<List::Messages>;
+using ReceiveMessage = Listed<List::Message, 2>;
+using ReceiveMessages = Listed<List::Messages, 3>;
 
 } // namespace secheap::checks

@@ -1,6 +1,6 @@
 #include "checks/members.h"
 
-#include "checks/indirect.h"
+#include "checks/readable.h"
 
 #include <aio.h>
 #include <signal.h>

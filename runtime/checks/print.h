@@ -8,19 +8,28 @@ namespace secheap::checks {
 
 extern SECHEAP_HIDDEN CustomLetters customLetters;
 
-template <class Char> void judgePrintArguments(const Call &call, const Char *format);
+// What making the output does, besides making it.
+struct PrintEffects {
+  bool acts = false;        // It stores a count, or runs the program's code.
+  bool readsTarget = false; // It may read the first byte of its own buffer.
+};
 
-template <class Char> SECHEAP_INLINE void judgePrintedAs(const Call &call) {
+template <class Char>
+PrintEffects judgePrintArguments(const Call &call, const Char *format, uintptr_t target);
+
+template <class Char>
+SECHEAP_INLINE PrintEffects judgePrintedAs(const Call &call, uintptr_t target) {
   const Char *format = pointerTo<Char>(call.addressOf(formatAccess(call)));
-  if (judgeText<Char>(call, formatAccess(call)) && mayFollowPointers(format))
-    judgePrintArguments(call, format);
+  if (judgeText<Char>(call, formatAccess(call)) &&
+      (customLetters.any() || mayFollowPointers(format)))
+    return judgePrintArguments(call, format, target);
+  return {};
 }
 
-SECHEAP_INLINE void judgePrinted(const Call &call) {
-  if (hasWideFormat(call.row))
-    judgePrintedAs<wchar_t>(call);
-  else
-    judgePrintedAs<char>(call);
+// readsTarget is found only for a `target` other than 0.
+SECHEAP_INLINE PrintEffects judgePrinted(const Call &call, uintptr_t target = 0) {
+  return hasWideFormat(call.row) ? judgePrintedAs<wchar_t>(call, target)
+                                 : judgePrintedAs<char>(call, target);
 }
 
 // For output that goes to no buffer of the caller's. asprintf has its result's place first.

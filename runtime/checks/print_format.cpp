@@ -15,6 +15,14 @@ template <class Char> constexpr bool isModifier(Char letter) {
          letter == 'L' || letter == 'q' || letter == 'Z';
 }
 
+constexpr unsigned kBinarySince = 35;
+constexpr unsigned kWidthsSince = 38;
+
+template <class Char> constexpr bool takesWidth(Char letter) {
+  return letter == 'd' || letter == 'i' || letter == 'o' || letter == 'u' || letter == 'x' ||
+         letter == 'X' || letter == 'b' || letter == 'B' || letter == 'n';
+}
+
 enum class Length : uint8_t { Char, Short, Int, Long, LongLong, LongDouble };
 
 template <class Char> Length readLength(const Char *&at) {
@@ -31,6 +39,13 @@ template <class Char> Length readLength(const Char *&at) {
   default:
     return Length::Long;
   }
+}
+
+Length lengthOfBytes(size_t bytes) {
+  return bytes == sizeof(char)    ? Length::Char
+         : bytes == sizeof(short) ? Length::Short
+         : bytes == sizeof(int)   ? Length::Int
+                                  : Length::Long;
 }
 
 // What %Ls and %Ln touch differs between glibc's own code paths, so they count as the least.
@@ -54,6 +69,7 @@ bool classify(uint32_t letter, Length length, PrintConversion &conversion) {
     return true;
     // clang-format off
   case 'd': case 'i': case 'o': case 'u': case 'x': case 'X': case 'c': case 'C': case 'p':
+  case 'b': case 'B':
     return true;
   case 'a': case 'A': case 'e': case 'E': case 'f': case 'F': case 'g': case 'G':
     // clang-format on
@@ -109,9 +125,22 @@ template <class Char> bool PrintFormat<Char>::parse(PrintConversion &conversion)
   }
   if (custom.has(*at))
     return false;
-  const Length length = readLength(at);
-  if (custom.has(*at) || !classify(*at, length, conversion))
+  Length length = Length::Int;
+  if (glibcMinor >= kWidthsSince && skip(at, 'w')) {
+    const size_t bytes = readIntegerWidth(at);
+    if (bytes == 0 || !takesWidth(*at))
+      return false;
+    length = lengthOfBytes(bytes);
+  } else {
+    length = readLength(at);
+  }
+  if (*at == 0 || custom.has(*at))
     return false;
+  if (((*at == 'b' || *at == 'B') && glibcMinor < kBinarySince) ||
+      !classify(*at, length, conversion)) {
+    conversion.passed = Passed::Not;
+    conversion.use = PrintConversion::Unknown;
+  }
   at++;
   if (conversion.passed != Passed::Not)
     conversion.argument = take(own);
@@ -136,11 +165,17 @@ template <class Char> bool mayFollowPointers(const Char *format) {
     if (*at != '%')
       continue;
     // All that can stand before a conversion's letter sorts before the capitals, but for these.
+    const Char *const first = at + 1;
     do
       at++;
-    while (*at && *at != '%' && (*at < 'A' || *at == 'I' || isModifier(*at)));
+    while (*at && *at != '%' &&
+           (*at < 'A' || *at == 'I' || isModifier(*at) || *at == 'w' ||
+            (*at == 'f' && at[-1] == 'w')));
     if (!*at)
       return false;
+    // After a letter that glibc does not know, only the parser can tell where conversions start.
+    if (at != first && *at == '%')
+      return true;
     if (*at == 's' || *at == 'S' || *at == 'n')
       return true;
   }

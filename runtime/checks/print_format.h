@@ -11,7 +11,9 @@ public:
   void add(uint32_t letter) {
     if (letter < kLetters)
       __atomic_store_n(&added[letter], true, __ATOMIC_RELAXED);
+    __atomic_store_n(&hasAny, true, __ATOMIC_RELAXED);
   }
+  bool any() const { return __atomic_load_n(&hasAny, __ATOMIC_RELAXED); }
   bool has(uint32_t letter) const {
     return letter < kLetters && __atomic_load_n(&added[letter], __ATOMIC_RELAXED);
   }
@@ -19,13 +21,15 @@ public:
 private:
   static constexpr uint32_t kLetters = 256;
   bool added[kLetters] = {};
+  bool hasAny = false;
 };
 
 // How an argument is passed. Both ABIs give every integer and pointer one word.
 enum class Passed : uint8_t { Not, Word, Double, LongDouble };
 
 struct PrintConversion {
-  enum Use : uint8_t { Value, String, WideString, Count };
+  // glibc prints a conversion that it does not know as it stands, and takes no argument for it.
+  enum Use : uint8_t { Value, String, WideString, Count, Unknown };
 
   // Arguments are numbered from 1, and 0 is none.
   uint32_t widthArgument = 0;
@@ -39,10 +43,15 @@ struct PrintConversion {
 
 template <class Char> class PrintFormat {
 public:
-  PrintFormat(const Char *format, const CustomLetters &letters) : at(format), custom(letters) {}
+  // `glibcMinor` is the 36 of glibc 2.36.
+  PrintFormat(const Char *format, const CustomLetters &letters, unsigned glibcMinor)
+      : at(format), custom(letters), glibcMinor(glibcMinor) {}
 
   // False at the end, and at a conversion whose arguments are uncertain.
   bool next(PrintConversion &conversion);
+
+  // The last conversion's letter, and the format after it.
+  const Char *letter() const { return at - 1; }
 
   bool understood() const { return !confused; }
   // Whether the conversions so far name their arguments, as %2$s does.
@@ -56,6 +65,7 @@ private:
 
   const Char *at;
   const CustomLetters &custom;
+  unsigned glibcMinor;
   uint32_t taken = 0;
   bool named = false;
   bool confused = false;

@@ -1,29 +1,29 @@
-// The rule for sprintf and its kin, whose output has a size only once it is made.
+// The rules for sprintf and its kin, whose output has a size only once it is made. It is made once,
+// within the room, and the call is made as the program made it only if that was not enough.
 #pragma once
 
 #include "checks/print.h"
 
 namespace secheap::checks {
 
-// For a buffer that is smaller than the call's limit. Formats elsewhere and judges the size.
-// Returns true if it has finished the call too, with `result`.
-bool printAside(const Call &call, size_t argumentCount, int &result);
+// For a buffer that is smaller than the call's limit. These judge the output's size, and return
+// true if they have finished the call too, with `result`. They may do that only if `isLibcs`.
+bool printWithin(const Call &call, PrintEffects effects, bool isLibcs, int &result);
+bool printWideWithin(const Call &call, PrintEffects effects, bool isLibcs, int &result);
 
 struct PrintInto {
   template <class Entry, class Function, class... Arguments>
   SECHEAP_INLINE static int run(Facts facts, Function function, Arguments... arguments) {
     const uintptr_t words[] = {wordOf(arguments)...};
     const Call call = {Entry::kRow, Entry::kName, facts, words};
-    judgePrinted(call);
+    const bool overhangs = call.countOf(0) > call.roomOf(0);
+    const PrintEffects effects = judgePrinted(call, overhangs ? call.addressOf(0) : 0);
     int result = 0;
-    if (call.countOf(0) > call.roomOf(0) && printAside(call, sizeof...(arguments), result))
+    if (overhangs && printWithin(call, effects, isLibcs<Entry>(function), result))
       return result;
     return function(arguments...);
   }
 };
-
-// For a buffer that is smaller than swprintf's limit.
-void judgeWideOutput(const Call &call);
 
 struct PrintIntoWide {
   template <class Entry, class Function, class... Arguments>
@@ -31,10 +31,13 @@ struct PrintIntoWide {
     const uintptr_t words[] = {wordOf(arguments)...};
     const Call call = {Entry::kRow, Entry::kName, facts, words};
     // With no room at all, it fails before it reads anything.
-    if (call.countOf(0) != 0)
-      judgePrinted(call);
-    if (call.bytesOf(0, call.countOf(0)) > call.roomOf(0))
-      judgeWideOutput(call);
+    if (call.countOf(0) == 0)
+      return function(arguments...);
+    const PrintEffects effects = judgePrinted(call);
+    int result = 0;
+    if (call.bytesOf(0, call.countOf(0)) > call.roomOf(0) &&
+        printWideWithin(call, effects, isLibcs<Entry>(function), result))
+      return result;
     return function(arguments...);
   }
 };

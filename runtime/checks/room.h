@@ -7,6 +7,10 @@
 
 namespace secheap::checks {
 
+// The least that a page can be. A program may protect pages of its own blocks, so no check reads a
+// page that the call would not.
+inline constexpr size_t kLeastPageBytes = 4096;
+
 // Whether check_stack or heap_or_stack_only has a say in a write here.
 SECHEAP_INLINE bool mayRefuseOutsideHeap(uintptr_t address) {
   return SECHEAP_UNLIKELY(options->check_stack | options->heap_or_stack_only) &&

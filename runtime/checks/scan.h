@@ -6,9 +6,9 @@
 
 namespace secheap::checks {
 
-// Whether some input could make the call overrun a target. `input` is null for a stream.
+// Whether some input could make the call overrun a target.
 template <class Char>
-bool mayOverrun(const Call &call, const Char *format, ScanDialect dialect, const Char *input);
+bool mayOverrun(const Call &call, const Char *format, ScanDialect dialect, ScanInput<Char> &input);
 
 template <ScanDialect kDialect> struct Scan {
   template <class Entry, class Function, class Char>
@@ -29,9 +29,9 @@ private:
     const uintptr_t words[] = {wordOf(source)..., wordOf(format), wordOf(list)};
     const Call call = {Entry::kRow, Entry::kName, facts, words};
     const bool hasText = call.row.accessCount == 2 && judgeText<Char>(call, 0);
-    const Char *input = hasText ? pointerTo<Char>(words[0]) : nullptr;
+    ScanInput<Char> input(hasText ? pointerTo<Char>(words[0]) : nullptr);
     if (judgeText<Char>(call, formatAccess(call)) && mayOverrun(call, format, kDialect, input)) {
-      if (ScanStaging<Char> staging(call, format, kDialect); staging.ready()) {
+      if (ScanStaging<Char> staging(call, format, kDialect, input.length()); staging.ready()) {
         const int result = function(source..., staging.format(), staging.list());
         staging.deliver();
         return result;

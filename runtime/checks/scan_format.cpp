@@ -25,6 +25,9 @@ template <class Char> Modifiers readModifiers(const Char *&at, ScanDialect diale
     return {sizeof(long), true};
   if (skip(at, 'z') || skip(at, 'j') || skip(at, 't'))
     return {sizeof(long)};
+  // An older glibc stops at this, and then stores nothing more.
+  if (skip(at, 'w'))
+    return {static_cast<uint8_t>(readIntegerWidth(at))};
   if (skip(at, 'm'))
     return {static_cast<uint8_t>(skip(at, 'l') ? sizeof(long) : sizeof(int)), false, true};
   const bool allocates =
@@ -48,7 +51,7 @@ template <class Char> bool ScanFormat<Char>::parseType(ScanConversion &conversio
   const Modifiers modifiers = readModifiers(at, dialect);
   conversion.letter = offset();
   const Char letter = *at;
-  if (!letter)
+  if (!letter || modifiers.integerBytes == 0)
     return false;
   at++;
 
@@ -89,7 +92,7 @@ template <class Char> bool ScanFormat<Char>::parseType(ScanConversion &conversio
 
 template <class Char> bool ScanFormat<Char>::parse(ScanConversion &conversion) {
   conversion.start = offset();
-  conversion.body = conversion.start + 1;
+  conversion.body = conversion.digits = conversion.start + 1;
   at++;
   const bool numbered = isDigit(*at);
   int width = readDigits(at);
@@ -100,11 +103,12 @@ template <class Char> bool ScanFormat<Char>::parse(ScanConversion &conversion) {
     conversion.body = offset();
     for (; *at == '*' || *at == '\'' || *at == 'I'; at++)
       suppressed = suppressed || *at == '*';
+    conversion.digits = offset();
     width = readDigits(at);
   }
-  if (width < 0 || position < 0 || position > kLastPosition || !parseType(conversion))
+  if (position < 0 || position > kLastPosition || !parseType(conversion))
     return false;
-  conversion.width = width;
+  conversion.width = max(width, 0); // glibc takes one that is too large for none.
   conversion.end = offset();
   if (suppressed)
     conversion.kind = ScanConversion::Discarded;

@@ -26,7 +26,8 @@ struct ScanConversion {
   // Offsets in the format.
   size_t start = 0;    // Of the '%'.
   size_t body = 0;     // After that and any "n$".
-  size_t modifier = 0; // After the flags and the width.
+  size_t digits = 0;   // After the flags.
+  size_t modifier = 0; // After the width.
   size_t letter = 0;
   size_t end = 0;
 

@@ -1,17 +1,21 @@
 #include "checks/scan_staging.h"
 
+#include "checks/marks.h"
+
 #include <errno.h>
 #include <stdlib.h>
 
 namespace secheap::checks {
 namespace {
 
-// A staged "%s" becomes " %n%mls%n" at the most.
-constexpr size_t kMostAddedLetters = 7;
+// A staged "%s" becomes " %n%mls%n" or " %n%262144s%n" at the most.
+constexpr size_t kMostAddedLetters = 11;
 constexpr size_t kMostArgumentsPerField = 3;
 
-// No byte of UTF-8, and no part of a pointer or a wide character that is all of it.
-constexpr unsigned char kUnwritten = 0xff;
+// glibc frees the text that it has allocated if it meets an invalid character, where a buffer would
+// have kept the part before. So text that is converted goes to a marked buffer, if one of this size
+// is enough: marking a larger one would take far longer than the call.
+constexpr size_t kMostMarkedBytes = 256 * kKiB;
 
 class KeptErrno {
 public:
@@ -24,13 +28,6 @@ private:
   int saved = errno;
 };
 
-// The elements up to the last that has been stored to.
-size_t writtenElements(const void *start, size_t bytes, size_t elementBytes) {
-  while (bytes != 0 && static_cast<const unsigned char *>(start)[bytes - 1] == kUnwritten)
-    bytes--;
-  return (bytes + elementBytes - 1) / elementBytes;
-}
-
 } // namespace
 
 template <class Char> struct ScanStaging<Char>::Field {
@@ -40,7 +37,7 @@ template <class Char> struct ScanStaging<Char>::Field {
   int before;
   int after;
   void *text;
-  size_t capacity; // In bytes, for %c. glibc allocates the other texts.
+  size_t capacity; // The marked bytes of `text`. 0 if glibc allocates it.
   alignas(long double) unsigned char scalar[sizeof(long double)];
 
   size_t storedBytes() const {
@@ -50,9 +47,7 @@ template <class Char> struct ScanStaging<Char>::Field {
       return writtenElements(scalar, size, size) * size;
     // Newer glibc fails a %c whose input ends early, and leaves what it has stored.
     if (after == -1)
-      return conversion.kind == ScanConversion::Characters
-                 ? writtenElements(text, capacity, size) * size
-                 : 0;
+      return writtenElements(text, capacity, size) * size;
     if (conversion.kind == ScanConversion::Scalar)
       return size;
     // The counts are exact, null characters included, unless the text has been converted.
@@ -63,20 +58,64 @@ template <class Char> struct ScanStaging<Char>::Field {
       return 0;
     if (size == sizeof(Char))
       return (read + 1) * size;
+    return withOneTerminator(convertedBytes(read));
+  }
+
+  size_t convertedBytes(size_t read) const {
+    const size_t size = conversion.elementBytes;
+    if (capacity != 0) {
+      const size_t most = (read + 2) * mostBytesPerCharacter<Char>(conversion);
+      return writtenElements(text, min(capacity, most), size) * size;
+    }
+    // glibc has cut the block to the text, so its size tells even past a null character.
+    if (const size_t room = roomAt(addressOf(text), false); room != map::kUnbounded)
+      return room;
     return size == 1 ? lengthWithin(static_cast<char *>(text), PTRDIFF_MAX) + 1
-                     : (lengthWithin(static_cast<wchar_t *>(text), PTRDIFF_MAX) + 1) * size;
+                     : (lengthWithin(static_cast<wchar_t *>(text), PTRDIFF_MAX / size) + 1) * size;
+  }
+
+  // Some builds of glibc end narrowed text with a second null character, which the standard leaves
+  // no room for. That is no mistake of the program's.
+  size_t withOneTerminator(size_t bytes) const {
+    const bool isSpare = conversion.elementBytes == 1 && bytes >= 2 &&
+                         bytes - 1 == roomOfTarget(target) &&
+                         static_cast<char *>(text)[bytes - 2] == '\0';
+    return bytes - isSpare;
+  }
+
+  void store(size_t bytes) const {
+    const uintptr_t from = addressOf(conversion.isText() ? text : scalar);
+    if (capacity == 0 || conversion.elementBytes <= sizeof(Char)) {
+      os::libc->memcpy(pointerTo(target), pointerTo(from), bytes);
+      return;
+    }
+    // %l[ steps over an element for each invalid byte.
+    for (size_t at = 0; at < bytes; at += sizeof(wchar_t))
+      if (writtenBytes(pointerTo(from + at), sizeof(wchar_t)) != 0)
+        storeTo(target + at, loadFrom<wchar_t>(from + at));
   }
 };
 
 template <class Char>
-ScanStaging<Char>::ScanStaging(const Call &scanned, const Char *original, ScanDialect dialect)
-    : call(scanned) {
+ScanStaging<Char>::ScanStaging(const Call &scanned, const Char *original, ScanDialect dialect,
+                               size_t inputLength)
+    : call(scanned), inputLength(inputLength) {
   const KeptErrno kept;
   ScanConversion conversion;
   size_t count = 0;
-  for (ScanFormat<Char> survey(original, dialect); survey.next(conversion);)
-    count++;
-  const size_t end = lengthWithin(original, PTRDIFF_MAX);
+  size_t understood = 0;
+  for (ScanFormat<Char> survey(original, dialect); survey.next(conversion); count++)
+    understood = conversion.end;
+  // glibc stops at a conversion that it does not know. In case a later one knows more than this
+  // parser, the rest of the format is given the arguments that it could want.
+  size_t end = understood;
+  size_t unknown = 0;
+  for (; original[end]; end++) {
+    unknown += original[end] == '%';
+    if (unknown != 0 && original[end] == '$')
+      return;
+  }
+  count += unknown;
   fields = static_cast<Field *>(
       malloc(count * (sizeof(Field) + kMostArgumentsPerField * sizeof(void *)) +
              (end + 1 + count * kMostAddedLetters) * sizeof(Char)));
@@ -96,6 +135,8 @@ ScanStaging<Char>::ScanStaging(const Call &scanned, const Char *original, ScanDi
       return;
   }
   emit(original, copied, end + 1);
+  for (; unknown != 0; unknown--)
+    arguments[argumentCount++] = pointerTo(targets.next());
   complete = true;
 }
 
@@ -126,7 +167,11 @@ bool ScanStaging<Char>::stage(const Char *original, const ScanConversion &conver
   if (conversion.isText())
     emitCount(field.before);
   emit("%");
-  if (conversion.kind == ScanConversion::Word || conversion.kind == ScanConversion::Set) {
+  const size_t characters = mostCharacters(conversion, roomOfTarget(target));
+  const size_t perCharacter = mostBytesPerCharacter<Char>(conversion);
+  const size_t textBytes = saturatingMultiply(characters + 2, perCharacter);
+  const bool isTerminated = conversion.isText() && conversion.kind != ScanConversion::Characters;
+  if (isTerminated && (conversion.elementBytes == sizeof(Char) || textBytes > kMostMarkedBytes)) {
     emit(original, conversion.body, conversion.modifier);
     emit(conversion.elementBytes == 1 ? "m" : "ml");
     emit(original, conversion.letter, conversion.end);
@@ -134,18 +179,44 @@ bool ScanStaging<Char>::stage(const Char *original, const ScanConversion &conver
   } else {
     void *standIn = field.scalar;
     size_t bytes = sizeof field.scalar;
-    if (conversion.kind == ScanConversion::Characters) {
-      bytes = field.capacity = max(conversion.width, 1U) * mostBytesPerCharacter<Char>(conversion);
+    if (conversion.isText()) {
+      bytes = textBytes;
       standIn = field.text = malloc(bytes);
       if (!standIn)
         return false;
+      field.capacity = bytes;
     }
-    os::libc->memset(standIn, kUnwritten, bytes);
-    emit(original, conversion.body, conversion.end);
+    os::libc->memset(standIn, kMark, bytes);
+    emit(original, conversion.body, isTerminated ? conversion.digits : conversion.modifier);
+    if (isTerminated)
+      emitNumber(characters);
+    emit(original, conversion.modifier, conversion.end);
     arguments[argumentCount++] = standIn;
   }
   emitCount(field.after);
   return true;
+}
+
+// How many characters a field is let take: all that it could, or else enough to show an overflow.
+template <class Char>
+size_t ScanStaging<Char>::mostCharacters(const ScanConversion &conversion, size_t room) const {
+  const size_t input = saturatingAdd(inputLength, 1); // The call must still meet the input's end.
+  if (conversion.kind == ScanConversion::Characters)
+    return min<size_t>(max(conversion.width, 1U), input);
+  const size_t slack = mayGoOn(call) ? 4096 : 64;
+  // %l[ counts its width in bytes, of which one wide character may take several.
+  const bool countsBytes =
+      conversion.kind == ScanConversion::Set && conversion.elementBytes > sizeof(Char);
+  const size_t enough = (room / conversion.elementBytes + slack) * (countsBytes ? MB_CUR_MAX : 1);
+  return min(min(enough, input), conversion.width != 0 ? conversion.width : map::kUnbounded);
+}
+
+template <class Char> void ScanStaging<Char>::emitNumber(size_t number) {
+  size_t scale = 1;
+  while (number / scale >= 10)
+    scale *= 10;
+  for (; scale != 0; scale /= 10)
+    rewritten[length++] = static_cast<Char>('0' + number / scale % 10);
 }
 
 template <class Char> void ScanStaging<Char>::emit(const char *text) {
@@ -190,10 +261,8 @@ template <class Char> void ScanStaging<Char>::deliver() {
     const size_t bytes = field.storedBytes();
     if (bytes == 0)
       continue;
-    if (bytes > roomAt(field.target, true))
-      judgeAt(call, field.target, bytes, true);
-    os::libc->memcpy(pointerTo(field.target), field.conversion.isText() ? field.text : field.scalar,
-                     bytes);
+    judgeBuffer(call, field.target, bytes, true);
+    field.store(bytes);
   }
 }
 

@@ -1,34 +1,10 @@
 #include "checks/stand_in.h"
 
-#include "os/syscall.h"
-
-#include <sys/mman.h>
-#include <sys/syscall.h>
-
 namespace secheap::checks {
-namespace {
 
-// No UTF-8 text holds this byte.
-constexpr char kMark = static_cast<char>(0xfd);
-
-} // namespace
-
-// Not from the heap, since many of these calls are allowed in signal handlers.
 StandIn::StandIn(const Call &call, size_t access, size_t bytes)
-    : call(call), access(access), bytes(bytes) {
-  if (bytes > sizeof small) {
-    const long mapped =
-        os::call(SYS_mmap, 0, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    start = mapped < 0 ? nullptr : pointerTo<char>(mapped);
-  } else if (bytes != 0) {
-    start = small;
-  }
-}
-
-StandIn::~StandIn() {
-  if (start && start != small)
-    os::call(SYS_munmap, start, bytes);
-}
+    : call(call), access(access), bytes(bytes), buffer(bytes),
+      start(bytes != 0 ? buffer.data() : nullptr) {}
 
 size_t StandIn::sizeFor(const Call &call, size_t access, size_t slack) {
   const size_t limit = call.bytesOf(access, call.countOf(access));
@@ -53,12 +29,7 @@ void StandIn::mark() const {
     os::libc->memset(start, kMark, bytes);
 }
 
-size_t StandIn::written() const {
-  size_t end = start ? bytes : 0;
-  while (end != 0 && start[end - 1] == kMark)
-    end--;
-  return end;
-}
+size_t StandIn::written() const { return start ? writtenBytes(start, bytes) : 0; }
 
 void StandIn::deliver(size_t count) const {
   if (!start || count == 0)

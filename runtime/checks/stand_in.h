@@ -3,6 +3,8 @@
 #pragma once
 
 #include "checks/declared.h"
+#include "checks/marks.h"
+#include "checks/scratch.h"
 
 #include <utility>
 
@@ -12,7 +14,6 @@ class StandIn {
 public:
   // Holds `bytes` bytes. It is not made if that is 0, or if there is no memory.
   StandIn(const Call &call, size_t access, size_t bytes);
-  ~StandIn();
   StandIn(const StandIn &) = delete;
   StandIn &operator=(const StandIn &) = delete;
 
@@ -45,8 +46,8 @@ private:
   const Call &call;
   size_t access;
   size_t bytes;
-  char *start = nullptr;
-  alignas(16) char small[512];
+  Buffer<char> buffer;
+  char *start;
 };
 
 // Whether the limit of an access is sure to fit.

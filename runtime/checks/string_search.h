@@ -1,86 +1,81 @@
-// The rules for functions that read a string until they find something. The check costs in
-// proportion to how far the call reads, not to the string's length: a parser calls these at every
-// step through a large buffer.
+// The rules for functions that read a string until they find something. A parser calls these at
+// every step through a large buffer, so the check must not look for the string's end. It makes the
+// search itself instead, piece by piece within the block, and its finding is the call's result.
 #pragma once
 
 #include "checks/text.h"
 
+#include <type_traits>
+
 namespace secheap::checks {
 
 // What a search stops at, given its second string.
-enum class Goal : uint8_t { Member, NonMember, TokenEnd, Substring, SubstringInAnyCase };
+enum class Goal : uint8_t { Member, NonMember, Substring, SubstringInAnyCase };
 
-// Whether the search, or the string, ends within `fitting` elements.
-template <class Char> bool findsCharacter(const Char *text, size_t fitting, Char wanted);
-template <class Char> bool reaches(Goal goal, const Char *text, size_t fitting, const Char *other);
+inline constexpr size_t kRunsOn = SIZE_MAX;    // The search does not stop within the room.
+inline constexpr size_t kAbsent = kRunsOn - 1; // The string ends without the substring.
+
+// The index at which the search stops, looking at no more than `fitting` elements.
+template <class Char> size_t findCharacter(const Char *text, size_t fitting, Char wanted);
+template <Goal kGoal, class Char> size_t find(const Char *text, size_t fitting, const Char *other);
 
 // strchr and its kin.
-struct FindCharacter : Examined<FindCharacter> {
-  template <class Char, class Wanted>
-  SECHEAP_INLINE static bool passes(const Call &call, const Char *text, Wanted wanted) {
-    const size_t room = call.quickRoomOf(0);
-    return room == map::kUnbounded || endsInTerminator(text, room / sizeof(Char)) ||
-           findsCharacter(text, room / sizeof(Char), static_cast<Char>(wanted));
+struct FindCharacter {
+  template <class Entry, class Function, class Char, class Wanted>
+  SECHEAP_INLINE static Char *run(Facts facts, Function function, const Char *text, Wanted wanted) {
+    const uintptr_t words[] = {wordOf(text)};
+    if (SECHEAP_LIKELY(plainlyEnds({Entry::kRow, Entry::kName, facts, words}, text)))
+      return function(text, wanted);
+    return runWithin<Entry>(facts, function, text, wanted);
   }
 
-  template <class Char, class Wanted>
-  static void examine(const Call &call, const Char *text, Wanted wanted) {
-    if (!findsCharacter(text, call.roomOf(0) / sizeof(Char), static_cast<Char>(wanted)))
+private:
+  template <class Entry, class Function, class Char, class Wanted>
+  SECHEAP_NOINLINE static Char *runWithin(Facts facts, Function function, const Char *text,
+                                          Wanted wanted) {
+    const uintptr_t words[] = {wordOf(text)};
+    const Call call = {Entry::kRow, Entry::kName, facts, words};
+    const size_t stop = findCharacter(text, fittingOf<Char>(call, 0), static_cast<Char>(wanted));
+    if (stop == kRunsOn)
       judgeRunningOn(call, 0);
+    else if (text[stop] != 0 && isLibcs<Entry>(function))
+      return const_cast<Char *>(text + stop);
+    else if (isLibcs<Entry>(function)) // strchr and strchrnul differ at the terminator.
+      return function(text + stop, wanted);
+    return function(text, wanted);
   }
 };
 
-// strstr, strspn and their kin. strtok keeps its place to itself, so only its first call on a
-// string has that string checked.
-template <Goal kGoal> struct Search : Examined<Search<kGoal>> {
-  template <class Char>
-  SECHEAP_INLINE static bool passes(const Call &call, const Char *text, const Char *) {
-    return plainlyEnds(call, text) && fits(call, 1);
-  }
-
-  template <class Char>
-  SECHEAP_INLINE static void examine(const Call &call, const Char *text, const Char *other) {
-    judgeDescribed(call, 1);
-    const size_t room = call.roomOf(0);
-    if (text && room != map::kUnbounded && !reaches(kGoal, text, room / sizeof(Char), other))
-      judgeRunningOn(call, 0);
-  }
-};
-
-// For a string that the call finds through a saved pointer.
-template <class Char>
-SECHEAP_INLINE void judgeResumed(const Call &call, Goal goal, const Char *text, const Char *set) {
-  const size_t room = roomAt(addressOf(text), false);
-  if (room != map::kUnbounded && !reaches(goal, text, room / sizeof(Char), set))
-    judgeAt(call, addressOf(text), (room / sizeof(Char) + 1) * sizeof(Char), false);
-}
-
-// strtok_r and wcstok.
-struct NextToken {
+// strstr, strspn and their kin.
+template <Goal kGoal> struct Search {
   template <class Entry, class Function, class Char>
-  static Char *run(Facts facts, Function function, Char *text, const Char *set, Char **saved) {
-    const uintptr_t words[] = {wordOf(text), wordOf(set), wordOf(saved)};
+  SECHEAP_INLINE static auto run(Facts facts, Function function, const Char *text,
+                                 const Char *other) {
+    const uintptr_t words[] = {wordOf(text), wordOf(other)};
     const Call call = {Entry::kRow, Entry::kName, facts, words};
-    judgeDescribed(call, 2);
-    Search<Goal::TokenEnd>::examine<Char>(call, text, set);
-    if (!text)
-      judgeResumed<Char>(call, Goal::TokenEnd, *saved, set);
-    return function(text, set, saved);
+    if (SECHEAP_LIKELY(plainlyEnds(call, text) && fits(call, 1)))
+      return function(text, other);
+    return runWithin<Entry>(facts, function, text, other);
   }
-};
 
-// strsep.
-struct NextField {
-  template <class Entry, class Function>
-  static char *run(Facts facts, Function function, char **saved, const char *set) {
-    const uintptr_t words[] = {wordOf(saved), wordOf(set)};
+private:
+  template <class Entry, class Function, class Char>
+  SECHEAP_NOINLINE static auto runWithin(Facts facts, Function function, const Char *text,
+                                         const Char *other) {
+    const uintptr_t words[] = {wordOf(text), wordOf(other)};
     const Call call = {Entry::kRow, Entry::kName, facts, words};
-    judgeDescribed(call, 2);
-    if (*saved) {
-      judgeDescribed(call, 1);
-      judgeResumed<char>(call, Goal::Member, *saved, set);
+    judgeDescribed(call, 1);
+    const size_t stop = find<kGoal>(text, fittingOf<Char>(call, 0), other);
+    if (stop == kRunsOn)
+      judgeRunningOn(call, 0);
+    if (stop == kRunsOn || !isLibcs<Entry>(function))
+      return function(text, other);
+    if constexpr (std::is_pointer_v<decltype(function(text, other))>) {
+      const bool found = kGoal == Goal::Member ? text[stop] != 0 : stop != kAbsent;
+      return found ? const_cast<Char *>(text + stop) : nullptr;
+    } else {
+      return stop;
     }
-    return function(saved, set);
   }
 };
 

@@ -23,20 +23,6 @@ template <class Char> SECHEAP_INLINE bool endsWithin(const Char *text, size_t fi
   return endsInTerminator(text, fitting) || lengthWithin(text, fitting) < fitting;
 }
 
-// A rule may put another of libc's functions in place of libc's own, but not of the program's.
-template <class Entry, class Function> SECHEAP_INLINE bool isLibcs(Function function) {
-  return function == os::libc.value.*Entry::kUnchecked;
-}
-
-// The argument at an index.
-template <size_t kIndex, class First, class... Rest>
-SECHEAP_INLINE auto argumentAt([[maybe_unused]] First first, [[maybe_unused]] Rest... rest) {
-  if constexpr (kIndex == 0)
-    return first;
-  else
-    return argumentAt<kIndex - 1>(rest...);
-}
-
 // For an access that does not stop within its room: one more element is the least that it touches.
 SECHEAP_INLINE void judgeRunningOn(const Call &call, size_t access) {
   const size_t room = call.roomOf(access);
@@ -75,10 +61,19 @@ template <class Rule> struct Examined {
   }
 };
 
-// Whether the first access, a string, can be seen at a glance to need no check.
-template <class Char> SECHEAP_INLINE bool plainlyEnds(const Call &call, const Char *text) {
-  const size_t room = call.quickRoomOf(0);
+// The elements that an access has room for.
+template <class Char> SECHEAP_INLINE size_t fittingOf(const Call &call, size_t access) {
+  return call.roomOf(access) / sizeof(Char);
+}
+
+// Whether a string can be seen at a glance to need no check.
+template <class Char> SECHEAP_INLINE bool plainlyEnds(const Char *text, size_t room) {
   return room == map::kUnbounded || endsInTerminator(text, room / sizeof(Char));
+}
+
+// The same for a call's first access.
+template <class Char> SECHEAP_INLINE bool plainlyEnds(const Call &call, const Char *text) {
+  return plainlyEnds(text, call.quickRoomOf(0));
 }
 
 } // namespace secheap::checks

@@ -12,4 +12,16 @@ SECHEAP_COLD void judge(const Call &call, size_t access, size_t bytes);
 // The same for a buffer that no row names, such as one of an iovec or of a %s.
 SECHEAP_COLD void judgeAt(const Call &call, uintptr_t address, size_t bytes, bool writes);
 
+SECHEAP_INLINE void judgeBuffer(const Call &call, uintptr_t address, size_t bytes, bool writes) {
+  if (SECHEAP_UNLIKELY(bytes > roomAt(address, writes)))
+    judgeAt(call, address, bytes, writes);
+}
+
+// Whether the program may outlive a report on this call, and so needs all that the call would do.
+SECHEAP_INLINE bool mayGoOn(const Call &call) {
+  const abi::Site *site = call.facts.site;
+  return options->on_error == OnError::Log || options->suppressions[0] != '\0' ||
+         (site && (site->flags & abi::kSiteUnchecked));
+}
+
 } // namespace secheap::checks

@@ -3,7 +3,9 @@
 #include "checks/number.h"
 #include "checks/string_compare.h"
 #include "checks/string_copy.h"
+#include "checks/string_order.h"
 #include "checks/string_search.h"
+#include "checks/string_split.h"
 
 #define SECHEAP_FAMILY "secheap/calls/string.def"
 #include "entry/define_calls.h"

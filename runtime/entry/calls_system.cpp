@@ -1,4 +1,5 @@
 #include "checks/query.h"
+#include "checks/receive.h"
 #include "checks/records.h"
 #include "checks/requests.h"
 

@@ -21,12 +21,12 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   const auto wideText = terminated<wchar_t>(data, size);
   const CustomLetters none;
   const bool follows = mayFollowPointers(text.data());
-  PrintFormat<char> format(text.data(), none);
-  PrintFormat<wchar_t> wide(wideText.data(), none);
+  PrintFormat<char> format(text.data(), none, __GLIBC_MINOR__);
+  PrintFormat<wchar_t> wide(wideText.data(), none, __GLIBC_MINOR__);
   std::vector<PrintConversion> conversions;
   for (PrintConversion each, twin; format.next(each);) {
     REQUIRE(wide.next(twin) && twin.argument == each.argument && twin.use == each.use);
-    REQUIRE(follows || each.use == PrintConversion::Value);
+    REQUIRE(follows || each.use == PrintConversion::Value || each.use == PrintConversion::Unknown);
     conversions.push_back(each);
   }
   if (!format.understood() || format.positional())

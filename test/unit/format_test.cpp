@@ -9,12 +9,12 @@ namespace secheap::checks {
 namespace {
 
 // Each conversion as its argument, how that is passed and its use; then "?" if the parser gave up.
-std::string printed(const char *text, const CustomLetters &custom = {}) {
+std::string printed(const char *text, const CustomLetters &custom = {}, unsigned glibc = 36) {
   std::string result;
-  PrintFormat<char> format(text, custom);
+  PrintFormat<char> format(text, custom, glibc);
   for (PrintConversion each; format.next(each);)
     result += std::to_string(each.argument) + "-wdL"[static_cast<int>(each.passed)] +
-              "vsSn"[each.use] + " ";
+              "vsSnu"[each.use] + " ";
   return result + (format.understood() ? "" : "?");
 }
 
@@ -35,8 +35,18 @@ TEST(PrintFormat, NumbersItsArguments) {
   EXPECT_EQ(printed("%3$.*2$s%1$f"), "3ws 1dv ");
 }
 
+TEST(PrintFormat, FollowsTheGlibcThatRuns) {
+  EXPECT_EQ(printed("%*y%s"), "0-u 2ws ");
+  EXPECT_EQ(printed("%b%B%s", {}, 34), "0-u 0-u 1ws ");
+  EXPECT_EQ(printed("%b%B%s", {}, 35), "1wv 2wv 3ws ");
+  EXPECT_EQ(printed("%w32d%s", {}, 37), "0-u 1ws ");
+  EXPECT_EQ(printed("%w32d%wf16x%w8n%s", {}, 38), "1wv 2wv 3wn 4ws ");
+  EXPECT_EQ(printed("%s%w24d%s", {}, 38), "1ws ?");
+  EXPECT_TRUE(mayFollowPointers("%wf16n"));
+}
+
 TEST(PrintFormat, StopsWhereItIsUnsure) {
-  for (const char *text : {"%s%y%s", "%s%", "%s%1$s", "%s%9999999999s"})
+  for (const char *text : {"%s%", "%s%1$s", "%s%9999999999s"})
     EXPECT_EQ(printed(text), "1ws ?") << text;
   CustomLetters custom;
   custom.add('f');
@@ -51,6 +61,7 @@ TEST(PrintFormat, QuickLookPassesOverValues) {
 TEST(ScanFormat, KnowsItsTargets) {
   EXPECT_EQ(scanned("%hhd%*s%%%lf%5lc%[]%d]%mls"), "1n1 2n8 3c4 4[1 5m8 ");
   EXPECT_EQ(scanned("%2$9s%1$n"), "2s1 1n4 ");
+  EXPECT_EQ(scanned("%b%w16d%wf16x%w8n%s"), "1n4 2n2 3n8 4n1 5s1 ");
   EXPECT_EQ(scanned("%as"), "1n4 ");
   EXPECT_EQ(scanned("%as", ScanDialect::Gnu), "1m8 ");
 }

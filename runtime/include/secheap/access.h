@@ -22,6 +22,7 @@ using VaList = VaListTag *;
 enum class Extent : uint8_t {
   Exact,    // Always `count` elements.
   AtMost,   // Up to `count` elements; how many shows only when the call runs.
+  Compared, // The same, but the optimizer takes it that all `count` elements exist.
   String,   // To the terminator, or `count` elements if there is a count and it comes first.
   Copy,     // As many elements as the row's second access, a String, has with its terminator.
   Appended, // The same, after the string that the buffer already holds.
@@ -58,6 +59,7 @@ struct Access {
 
 constexpr Access reads(int8_t p, Count n) { return {p, false, Extent::Exact, n}; }
 constexpr Access readsAtMost(int8_t p, Count n) { return {p, false, Extent::AtMost, n}; }
+constexpr Access compares(int8_t p, Count n) { return {p, false, Extent::Compared, n}; }
 constexpr Access readsString(int8_t p, Count n = {}) { return {p, false, Extent::String, n}; }
 constexpr Access readsFormat(int8_t p) { return {p, false, Extent::Format, {}}; }
 constexpr Access readsSome(int8_t p) { return {p, false, Extent::Unknown, {}}; }

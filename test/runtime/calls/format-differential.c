@@ -19,30 +19,13 @@ static const char *const scans[] = {
 static const char *const inputs[] = {"abc", " ", "\n", "12", "-3.5", ",", "%", "\xc3\xa9", "]", ""};
 static const wchar_t *const prints[] = {L"%1$s", L"%1$.1s", L"%1$9s", L"-", L"%m", L"%1$30s"};
 
-// In some builds of glibc, swscanf ends a narrow string with a second null character, which the
-// standard leaves no room for. SecHeap stores one.
-static bool ends_strings_twice(void) {
-  char text[] = "###";
-  return swscanf(L"a", L"%s", text) == 1 && text[2] == '\0';
-}
-
-// Where positions give two conversions one target, that null may also replace text.
-static void forget_nulls(char **targets, const char *format) {
-  const bool shared = strchr(format, '$');
-  for (int i = 0; i < TARGETS; i++)
-    for (int j = 0; j < BYTES; j++)
-      if (shared || targets[i][j] == '\0')
-        targets[i][j] = '#';
-}
-
 static void show(int result, char **targets) {
   const int error = errno;
   uint32_t hash = 0;
   for (int i = 0; i < TARGETS; i++)
     for (int j = 0; j < BYTES; j++)
       hash = hash * 31 + (unsigned char)targets[i][j];
-  // Text that could not be converted leaves its target indeterminate.
-  printf(" %d %d %x\n", result, error, error == EILSEQ ? 0 : hash);
+  printf(" %d %d %x\n", result, error, hash);
   for (int i = 0; i < TARGETS; i++)
     memset(targets[i], '#', BYTES);
   errno = EDOM;
@@ -50,7 +33,6 @@ static void show(int result, char **targets) {
 
 int main(void) {
   REQUIRE(setlocale(LC_ALL, "C.UTF-8"));
-  const bool ends_twice = ends_strings_twice();
   char *t[TARGETS];
   for (int i = 0; i < TARGETS; i++)
     t[i] = memset(allocate(BYTES), '#', BYTES);
@@ -66,16 +48,12 @@ int main(void) {
     printf("%s <%s>", format, input);
     errno = EDOM;
     show(sscanf(input, format, t[0], t[1], t[2], t[0]), t);
-    const int scanned = swscanf(wide_input, wide_format, t[0], t[1], t[2], t[3]);
-    if (ends_twice)
-      forget_nulls(t, format);
-    show(scanned, t);
+    show(swscanf(wide_input, wide_format, t[0], t[1], t[2], t[3]), t);
     show(swprintf((wchar_t *)t[0], 1 + rand_r(&seed) % 99, PICK(prints), input), t);
 
-    // A stream may hold null characters. Converted text is delivered only up to the first.
+    // A stream may hold null characters.
     const size_t length = strlen(strcat(input, "c"));
-    if (!strpbrk(format, "lLSz"))
-      input[rand_r(&seed) % length] = '\0';
+    input[rand_r(&seed) % length] = round % 2 ? '\0' : '\xff';
     FILE *stream = fmemopen(input, length, "r");
     errno = EDOM;
     show(fscanf(stream, format, t[0], t[1], t[2], t[3]), t);

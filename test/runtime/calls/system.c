@@ -8,6 +8,7 @@
 #include <netdb.h>
 #include <poll.h>
 #include <sys/epoll.h>
+#include <sys/eventfd.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 #include <time.h>
@@ -23,6 +24,13 @@ static const struct tm date = {.tm_year = 100, .tm_mday = 1};
 static const time_t moment = 86400;
 static struct sockaddr_in address = {.sin_family = AF_INET};
 static char host[256];
+
+static int three_ready(void) {
+  int poller = epoll_create1(0);
+  for (int i = 0; i < 3; i++)
+    REQUIRE(epoll_ctl(poller, EPOLL_CTL_ADD, eventfd(1, 0), &(struct epoll_event){EPOLLIN}) == 0);
+  return poller;
+}
 
 #define NUMERIC (NI_NUMERICHOST | NI_NUMERICSERV)
 
@@ -56,7 +64,7 @@ CASE(WRITES, getnameinfo, 2, (void *)&address, sizeof address, NULL, 0, p, GENER
 CASE(WRITES, poll, 3 * sizeof(struct pollfd), p, 3, 0)
 CASE(WRITES, __poll_chk, 3 * sizeof(struct pollfd), p, 3, 0, UNKNOWN)
 CASE(WRITES, ppoll, 3 * sizeof(struct pollfd), p, 3, &(struct timespec){0}, NULL)
-CASE(WRITES, epoll_wait, 3 * sizeof(struct epoll_event), epoll_create1(0), p, 3, 0)
+CASE(WRITES, epoll_wait, 3 * sizeof(struct epoll_event), three_ready(), p, GENEROUS, 0)
 CASE(WRITES, pipe, 2 * sizeof(int), p)
 CASE(READS_STRING, mkstemp, 13, p)
 CASE(READS_STRING, fopen, 13, p, "r")

@@ -5,6 +5,8 @@
 
 #include "testing.h"
 
+#include <err.h>
+#include <gnu/libc-version.h>
 #include <locale.h>
 #include <obstack.h>
 #include <signal.h>
@@ -39,6 +41,24 @@ static int print_list(const char *format, ...) {
   return length;
 }
 
+// Reports do not go through the stream.
+static void silence(void) { stderr = sink(); }
+
+// A glibc that does not know the modifier takes no argument for it.
+static int print_after_width(const char *text) {
+  return strverscmp(gnu_get_libc_version(), "2.38") >= 0 ? print_list("%w32d%s", 1, text)
+                                                         : print_list("%w32d%s", text);
+}
+
+#define TEN(x) x, x, x, x, x, x, x, x, x, x
+
+static int print_far_position(const char *text) {
+  char format[4096] = "%301$s";
+  for (int i = 1; i <= 300; i++)
+    sprintf(format + strlen(format), "%%%d$.0d", i);
+  return print_list(format, TEN(TEN(0)), TEN(TEN(0)), TEN(TEN(0)), text);
+}
+
 #ifdef OLD_NAMES
 #define GNU_CASES(X) X(WRITE, 8, "", sscanf("abc", "%as", p) == 1)
 #else
@@ -59,6 +79,12 @@ static int print_list(const char *format, ...) {
   X(READ, 4, "abc", snprintf(out, 2, "<%s>", p) == 5)                                              \
   X(READ, 4, "abc", asprintf(&made, "<%s>", p) == 5)                                               \
   X(READ, 4, "abc", (obstack_init(&pile), obstack_printf(&pile, "<%s>", p) == 5))                  \
+  X(READ, 4, "abc", printf("%b%#B%s", 5, 2, p) == 10)                                              \
+  X(READ, 4, "abc", printf("%y%s", p) == 5)                                                        \
+  X(READ, 4, "abc", print_after_width(p) > 0)                                                      \
+  X(READ, 4, "abc", print_far_position(p) == 3)                                                    \
+  X(READ, 4, "abc", (silence(), warn("%d%s", 1, p), 1))                                            \
+  X(READ, 4, "abc", (silence(), errx(0, "%d%s", 1, p), 0))                                         \
   X(READ, 12, L"ab", printf("%ls", p) == 2)                                                        \
   X(READ, 8, L"\xe9\xe9", printf("%.4ls", p) == 4)                                                 \
   X(READ, 12, L"ab", wprintf(L"%S", p) == 2)                                                       \
@@ -74,6 +100,7 @@ static int print_list(const char *format, ...) {
   X(READ, 3, "12", sscanf(p, "%d", out) == 1)                                                      \
   X(READ, 3, "%d", sscanf("12", p, out) == 1)                                                      \
   X(WRITE, 4, "", sscanf("1  abc def", "%*d%99s", p) == 1 && !strcmp(p, "abc"))                    \
+  X(WRITE, 4, "", sscanf("abc 1", "%s%y", p, out) == 1)                                            \
   X(WRITE, 4, "", sscanf("abcdef", "%3s", p) == 1)                                                 \
   X(WRITE, 4, "", sscanf("a]%d", "%[]a%]", p) == 1)                                                \
   X(WRITE, 3, "", sscanf("abc", "%9c", p) != 0)                                                    \
