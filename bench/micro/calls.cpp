@@ -30,6 +30,16 @@ CALL(memcmp, to, from, size);
 CALL(strlen, from);
 CALL(strcpy, to, from); // NOLINT(clang-analyzer-security.insecureAPI.strcpy)
 CALL(strcmp, to, from);
+CALL(strchr, from, '<');
+CALL(strstr, from, "</body>");
+CALL(strspn, from, "xyz");
+CALL(strcspn, from, "<&");
+CALL(strtok, to, "<&");
+// These stop at once, so their time must not grow with the size.
+CALL(strpbrk, from, "xyz");
+CALL(strcoll, from, "b");
+CALL(strverscmp, from, "b");
+CALL(sprintf, to, "%s", from);
 CALL(snprintf, to, size, "%s", from);
 
 } // namespace
