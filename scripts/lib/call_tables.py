@@ -55,11 +55,12 @@ calls are also held to the stack and global arrays that the compiler can see.
 
 ## The rules
 
-- A call is judged before it touches the program's bytes. A length of 0 always passes.
+- A call is stopped before it touches a byte outside the block. A length of 0 always passes.
 - A limit is not an access. `snprintf`, `fgets`, `getcwd`, `accept` or `getpwnam_r` with a limit
   larger than the block passes as long as the data fits.
-- `read`, `fread`, `recv`, `epoll_wait` and their kin are judged by their count, because what they
-  consume cannot be put back.
+- `read`, `fread`, `recv`, `epoll_wait` and their kin are judged by the data that arrives, and
+  `memcmp` by the bytes up to the first difference. `check_counts`, which `strict` turns on, judges
+  them by their count. See [string-calls.md](string-calls.md).
 - Memory that libc or the kernel keeps and uses later is judged by its size when it is handed over:
   the buffers of `setvbuf`, `setbuf`, `fmemopen`, `aio_read` and `vmsplice`, and the stacks of
   `sigaltstack` and `pthread_attr_setstack`.
@@ -74,7 +75,8 @@ calls are also held to the stack and global arrays that the compiler can see.
 
 - System calls made directly, glibc's calls to itself, and names that no header declares.
 - Requests of `ioctl`, `fcntl`, `prctl` and the System V `ctl` functions beyond the common ones.
-- All but the family of the sender's address that `recvmsg` stores.
+- Lists of buffers or strings in memory that the program mapped for itself. Those of `writev`,
+  `recvmsg` and their kin are judged once the call has returned.
 - The text of `strptime` past its first byte, until the call has returned.
 
 Nor are these functions. A `*` stands for any characters, but not for a function that is listed
