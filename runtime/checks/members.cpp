@@ -23,7 +23,7 @@ size_t followList(const Call &call, uintptr_t list, size_t room) {
     const uintptr_t place = list + bytes;
     if ((bytes == 0 || place % kLeastPageBytes == 0) && !isReadable(place, kWord))
       return bytes;
-    const char *const text = loadFrom<const char *>(place);
+    const char *const text = pointerTo<char>(loadFrom<uintptr_t>(place));
     if (!text)
       return bytes + kWord;
     judgeStringAt(call, text);

@@ -34,9 +34,9 @@ SUBJECTS = {
 # glibc's public headers that declare functions. Those of a later release are skipped if absent.
 HEADERS = """
 aio aliases argp argz assert dirent dlfcn envz err error execinfo fcntl fmtmsg fnmatch fstab fts ftw
-getopt glob grp gshadow iconv ifaddrs inttypes langinfo libgen libintl link locale malloc math mcheck
-mntent monetary mqueue netdb nl_types nss obstack poll printf pthread pty pwd regex resolv sched
-search semaphore setjmp sgtty shadow signal spawn stdio stdio_ext stdlib string strings syslog
+getopt glob grp gshadow iconv ifaddrs inttypes langinfo libgen libintl link locale malloc math
+mcheck mntent monetary mqueue netdb nl_types nss obstack poll printf pthread pty pwd regex resolv
+sched search semaphore setjmp sgtty shadow signal spawn stdio stdio_ext stdlib string strings syslog
 termios threads time ttyent uchar ucontext ulimit unistd utime utmp utmpx wchar wctype wordexp
 arpa/inet net/if netinet/ether netinet/in sys/epoll sys/eventfd sys/fanotify sys/inotify sys/ioctl
 sys/ipc sys/klog sys/mman sys/mount sys/msg sys/pidfd sys/prctl sys/profil sys/ptrace sys/quota
@@ -159,7 +159,8 @@ def with_pointers() -> set[str]:
     with tempfile.NamedTemporaryFile("r") as listing:
         flags = ["-D_GNU_SOURCE", "-w", "-fsyntax-only", "-aux-info", listing.name]
         output_of("gcc", *flags, "-xc", "-", stdin=source)
-        declarations = re.findall(r"extern .*?(\w+) \((?!\*)(.*)\);", Path(listing.name).read_text())
+        text = Path(listing.name).read_text()
+    declarations = re.findall(r"extern .*?(\w+) \((?!\*)(.*)\);", text)
     pointer = re.compile(r"\*|\.\.\.|SOCKADDR_ARG|res_state|ENTRY")
     return {name for name, parameters in declarations if pointer.search(parameters)}
 

@@ -14,7 +14,7 @@
 #include <utmpx.h>
 
 static size_t length_of_root(void) {
-  REQUIRE(getpw(0, AMPLE) == 0);
+  REQUIRE(getpw(0, AMPLE) == 0); // NOLINT(bugprone-unsafe-functions): it is under test.
   return strlen(AMPLE);
 }
 
