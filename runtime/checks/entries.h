@@ -29,7 +29,7 @@ private:
   template <class Function, class... Arguments>
   SECHEAP_COLD static int runInRoom(const Call &call, Function function, Arguments... arguments) {
     const size_t room = call.roomOf(0);
-    if (room >= kLeastEntry && room < call.countOf(0)) {
+    if (room >= kLeastEntry && room < call.countOf(0) && !options->check_counts) {
       uintptr_t bits[] = {bitsOf(arguments)...};
       bits[call.row.accesses[0].count.argument] = room;
       const int before = errno;

@@ -60,7 +60,8 @@ calls are also held to the stack and global arrays that the compiler can see.
   larger than the block passes as long as the data fits.
 - `read`, `fread`, `recv`, `epoll_wait` and their kin are judged by the data that arrives, and
   `memcmp` by the bytes up to the first difference. `check_counts`, which `strict` turns on, judges
-  them by their count. See [string-calls.md](string-calls.md).
+  them, and the buffers of `getpwnam_r` and its kin, by their count. See
+  [string-calls.md](string-calls.md).
 - Memory that libc or the kernel keeps and uses later is judged by its size when it is handed over:
   the buffers of `setvbuf`, `setbuf`, `fmemopen`, `aio_read` and `vmsplice`, and the stacks of
   `sigaltstack` and `pthread_attr_setstack`.

@@ -2,6 +2,7 @@
 // less is stopped.
 // RUN: %cc -w %s -o %t && %preload %t right
 // RUN: %aborts %preload %t wrong user 2>&1 | FileCheck %s -DNAME=fgetpwent_r
+// RUN: %aborts %preload SECHEAP_OPTIONS=check_counts=1 %t right 2>&1 | FileCheck %s -DNAME=fgetpwent_r
 // RUN: %aborts %preload %t wrong frames 2>&1 | FileCheck %s -DNAME=backtrace
 // RUN: %aborts %preload %t wrong answer 2>&1 | FileCheck %s -DNAME=res_mkquery
 // RUN: %aborts %preload %t wrong queue 2>&1 | FileCheck %s -DNAME=mq_receive

@@ -5,6 +5,7 @@
 #include "../Inputs/arguments.h"
 
 #include <poll.h>
+#include <sys/epoll.h>
 #include <sys/sysinfo.h>
 #include <sys/utsname.h>
 
@@ -18,4 +19,6 @@ CALL(sysinfo, ROOM(sizeof(struct sysinfo)))
 CALL(getloadavg, ROOM(3 * sizeof(double)), 30)
 
 CALL(ppoll, NULL, 0, ROOM(sizeof(struct timespec)), ROOM(8))
+CALL(epoll_pwait, -1, AMPLE, 1, 0, ROOM(8))
+CALL(epoll_pwait2, -1, AMPLE, 1, ROOM(sizeof(struct timespec)), ROOM(8))
 // NOLINTEND(bugprone-*)
