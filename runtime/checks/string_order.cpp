@@ -52,6 +52,17 @@ bool isSettledWithin(const Char *left, const Char *right, size_t count, void *lo
   return (orders[0] < 0 && orders[1] < 0) || (orders[0] > 0 && orders[1] > 0);
 }
 
+// The elements of the whole characters with which both strings start, within `fitting`.
+template <class Char> size_t commonStart(const Char *left, const Char *right, size_t fitting) {
+  size_t same = 0;
+  while (same < fitting && left[same] == right[same] && left[same] != 0)
+    same++;
+  if constexpr (sizeof(Char) == 1)
+    while (same != 0 && same < fitting && (left[same] & 0xc0) == 0x80)
+      same--;
+  return same;
+}
+
 } // namespace
 
 bool collatesByCode(void *locale) {
@@ -62,19 +73,21 @@ bool collatesByCode(void *locale) {
 }
 
 // Finding a terminator is hundreds of times quicker than collating. So each round looks far for
-// one, and only then asks whether a short start of the strings is all that the call will read.
+// one, and only then asks whether a little from the first difference on is all that the call reads.
 template <class Char>
 void judgeCollation(const Call &call, const Char *left, const Char *right, void *locale) {
   constexpr size_t kFarther = 256;
-  const Char *const texts[] = {left, right};
+  const size_t rooms[] = {fittingOf<Char>(call, 0), fittingOf<Char>(call, 1)};
+  const size_t same = commonStart(left, right, min(rooms[0], rooms[1]));
+  const Char *const texts[] = {left + same, right + same};
   for (size_t count = 2;; count *= 4) {
     bool bothEnd = true;
     size_t shortest = map::kUnbounded; // The least room that is known to hold no terminator.
     size_t shorter = 0;
     for (size_t access = 0; access < 2; access++) {
-      if (call.roomOf(access) == map::kUnbounded)
+      if (rooms[access] == map::kUnbounded / sizeof(Char))
         continue;
-      const size_t fitting = fittingOf<Char>(call, access);
+      const size_t fitting = rooms[access] - same;
       const size_t looked = min(fitting, count * kFarther);
       if (lengthWithin(texts[access], looked) < looked)
         continue;
@@ -84,7 +97,7 @@ void judgeCollation(const Call &call, const Char *left, const Char *right, void 
         shorter = access;
       }
     }
-    if (bothEnd || isSettledWithin(left, right, min(count, shortest), locale))
+    if (bothEnd || isSettledWithin(texts[0], texts[1], min(count, shortest), locale))
       return;
     if (count >= shortest)
       return judgeRunningOn(call, shorter);
