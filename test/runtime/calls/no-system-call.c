@@ -50,7 +50,7 @@ int main(int argc, char **argv) {
   char *block = memset(allocate(4), '\n', 4);
   *mapped = in_module = (struct iovec){block, 4 + is_wrong(argv)};
   if (is_wrong(argv))
-    return writev(argc > 2 ? STDOUT_FILENO : ends[0], argc > 2 ? &in_module : mapped, 1);
+    return writev(argc > 2 ? STDOUT_FILENO : ends[0], argc > 2 ? &in_module : mapped, 1) < 0;
 
   confine();
   REQUIRE(writev(ends[0], &in_module, 1) == 4 && writev(ends[0], mapped, 1) == 4);
