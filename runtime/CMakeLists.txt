@@ -32,6 +32,7 @@ set(core_sources
     backend/shadow/glibc.cpp backend/shadow/shadow.cpp
     checks/indirect.cpp checks/landing.cpp checks/readable.cpp checks/receive.cpp checks/scatter.cpp
     checks/scratch.cpp checks/stand_in.cpp checks/stream.cpp checks/string_order.cpp
+    checks/substring_filter.cpp
     checks/convert.cpp checks/iconv.cpp checks/number.cpp checks/string_search.cpp
     checks/access.cpp checks/declared.cpp checks/print_into.cpp
     checks/print.cpp checks/print_format.cpp

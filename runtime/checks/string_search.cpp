@@ -3,6 +3,7 @@
 #include "checks/scratch.h"
 #include "checks/short_copy.h"
 #include "checks/string_split.h"
+#include "checks/substring_filter.h"
 
 namespace secheap::checks {
 
@@ -122,7 +123,13 @@ SECHEAP_INLINE size_t findSubstring(const Char *text, size_t fitting, const Char
     return findLongNeedle<kGoal>(text, fitting, needle, length);
   const size_t overlap = alignUp(length, kMostShort / sizeof(Char)); // A match may span two pieces.
   while (piece.next()) {
-    const size_t start = piece.from - min(piece.from, overlap);
+    size_t from = piece.from;
+    if constexpr (kGoal == Goal::Substring && sizeof(Char) == 1)
+      if (from >= length)
+        from += bytesWithoutMatch(text + from, piece.count, needle, length);
+    if (from == piece.from + piece.count)
+      continue;
+    const size_t start = from - min(from, overlap);
     const size_t count = piece.from + piece.count - start;
     // With the needle after the piece, only a terminator within it makes the search fail.
     os::libc->memcpy(window, text + start, count * sizeof(Char));

@@ -62,9 +62,12 @@ int main(int argc, char **argv) {
     const size_t length = 1 + below(round % 2 ? MOST : 200), size = length + 1 + below(50);
     char *text = memset(allocate(size), ';', size);
     for (size_t i = 0; i < length; i++)
-      text[i] = below(length) < 2 ? ",;"[below(2)] : "ab"[below(2)];
+      text[i] = below(length) < 2 ? ",;"[below(2)] : "ab"[round % 3 && below(2)];
     text[length] = 0;
-    snprintf(needle, needles[below(COUNT_OF(needles))] + 1, "%s", text + below(length));
+    // Half of the needles start at a rare character, so that most of the text cannot match.
+    const char *rare = round % 4 < 2 ? strpbrk(text, ",;") : NULL;
+    snprintf(needle, needles[below(COUNT_OF(needles))] + 1, "%s",
+             rare ? rare : text + below(length));
     if (below(4) == 0)
       needle[strlen(needle) - 1] = 'B';
     wchar_t *wide_text = wmemset(malloc(size * sizeof(wchar_t)), ';', size);
