@@ -10,6 +10,8 @@
 #include "secheap/abi.h"
 #include "secheap/sizes.h"
 
+#include <type_traits>
+
 namespace secheap::checks {
 
 using abi::Access;
@@ -18,14 +20,33 @@ using abi::VaList;
 
 inline constexpr size_t kMostAccesses = 4;
 
+// What heap_or_stack_only has a say in. Programs keep locks, times and other records in globals as
+// a matter of course, so of the System family only the buffers for text are confined.
+enum class Confined : uint8_t { Nothing, FirstAccess, Everything };
+
 // Without a pointer, so that the loader has no row to relocate.
 struct Row {
   uint8_t accessCount;
+  Confined confined;
   Access accesses[kMostAccesses];
+
+  constexpr bool confinesAll() const { return confined == Confined::Everything; }
+  constexpr bool confines(size_t access) const {
+    return confinesAll() || (confined == Confined::FirstAccess && access == 0);
+  }
 };
 
-template <class... Accesses> constexpr Row makeRow(Accesses... accesses) {
-  return {sizeof...(accesses), {accesses...}};
+template <class... Accesses> constexpr Row makeRow(Confined confined, Accesses... accesses) {
+  return {sizeof...(accesses), confined, {accesses...}};
+}
+
+template <class... Parameters, class... Rest>
+constexpr Confined confinedIn(abi::Family family, void (*)(Parameters...), Access first, Rest...) {
+  if (family != abi::Family::System)
+    return Confined::Everything;
+  constexpr bool kIsText[] = {std::is_same_v<Parameters, char *>...};
+  return first.extent == Extent::AtMost && kIsText[first.pointer] ? Confined::FirstAccess
+                                                                  : Confined::Nothing;
 }
 
 // Negative counts of type int ask for nothing, and so stand here as 0.
@@ -88,7 +109,8 @@ struct Call {
 
   // In bytes. kUnbounded where nothing is known.
   SECHEAP_INLINE size_t roomOf(size_t access) const {
-    return min(roomAt(addressOf(access), row.accesses[access].writes), facts.exactBoundOf(access));
+    return min(roomAt(addressOf(access), row.accesses[access].writes, row.confines(access)),
+               facts.exactBoundOf(access));
   }
 };
 
@@ -111,7 +133,9 @@ namespace rows {
 using namespace abi;
 #define SECHEAP_CALL(family, name, result, parameters, rule, ...)                                  \
   struct name##Row {                                                                               \
-    static constexpr Row kRow = makeRow(__VA_ARGS__);                                              \
+    static constexpr Row kRow =                                                                    \
+        makeRow(confinedIn(Family::family, static_cast<void(*) parameters>(nullptr), __VA_ARGS__), \
+                __VA_ARGS__);                                                                      \
     static constexpr const char *kName = #name;                                                    \
     static constexpr Family kFamily = Family::family;                                              \
     static constexpr auto kUnchecked = &os::LibcFunctions::name;                                   \

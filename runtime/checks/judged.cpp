@@ -28,7 +28,7 @@ bool judgeTouched(const Call &call, size_t access, size_t bytes) {
 bool judgeBytesAt(const Call &call, const void *start, size_t bytes, bool writes) {
   if (!start)
     return false;
-  if (SECHEAP_LIKELY(bytes <= roomAt(addressOf(start), writes)))
+  if (SECHEAP_LIKELY(bytes <= roomAt(addressOf(start), writes, call.row.confinesAll())))
     return true;
   judgeAt(call, addressOf(start), bytes, writes);
   return false;

@@ -31,9 +31,9 @@ SECHEAP_INLINE size_t quickRoomAt(uintptr_t address, bool writes) {
   return table ? map::roomIn(table, address) : quickRoomElsewhere(address, writes);
 }
 
-size_t exactRoomAt(uintptr_t address, bool writes);
+size_t exactRoomAt(uintptr_t address, bool writes, bool isConfined = true);
 
-// Exact. map::kUnbounded where nothing is known.
-size_t roomAt(uintptr_t address, bool writes);
+// Exact. map::kUnbounded where nothing is known. heap_or_stack_only applies if `isConfined`.
+size_t roomAt(uintptr_t address, bool writes, bool isConfined = true);
 
 } // namespace secheap::checks

@@ -110,7 +110,8 @@ template <bool kAppends> struct LinearSearch {
 struct Backtrace {
   template <class Entry, class Function>
   SECHEAP_INLINE static int run(Facts facts, Function function, void *frames, int limit) {
-    if (wordOf(limit) * sizeof(void *) <= min(roomAt(addressOf(frames), true), facts.boundOf(0)))
+    if (wordOf(limit) * sizeof(void *) <=
+        min(roomAt(addressOf(frames), true, false), facts.boundOf(0)))
       return function(frames, limit);
     return runAside<Entry>(facts, function, frames, limit);
   }

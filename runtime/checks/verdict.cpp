@@ -18,20 +18,20 @@ bool isMisled(uintptr_t address, const map::Place &place) {
          !backend::shadow::isTrustedAbout(address);
 }
 
-size_t roomOutsideHeap(uintptr_t address) {
-  if (isRefused(address))
+size_t roomOutsideHeap(uintptr_t address, bool isConfined) {
+  if (isConfined && isRefused(address))
     return 0;
   return options->check_stack ? roomInFrame(address, report::unwind::Registers::here())
                               : map::kUnbounded;
 }
 
-void judgeWithin(const Call &call, uintptr_t address, size_t bytes, bool writes, size_t bound,
-                 abi::BoundKind boundKind) {
+void judgeWithin(const Call &call, uintptr_t address, size_t bytes, bool writes, bool isConfined,
+                 size_t bound, abi::BoundKind boundKind) {
   using report::Kind;
   const abi::Site *site = call.facts.site;
   if (site && (site->flags & abi::kSiteUnchecked))
     return;
-  const size_t room = exactRoomAt(address, writes);
+  const size_t room = exactRoomAt(address, writes, isConfined);
   if (bytes <= min(bound, room))
     return;
   report::Error error = {Kind::HeapBufferOverflow,
@@ -49,7 +49,8 @@ void judgeWithin(const Call &call, uintptr_t address, size_t bytes, bool writes,
         boundKind == abi::BoundKind::Stack ? Kind::StackBufferOverflow : Kind::GlobalBufferOverflow;
   } else if (error.place.kind == map::Place::Freed) {
     error.kind = Kind::HeapUseAfterFree;
-  } else if (error.place.kind == map::Place::Foreign && writes && isRefused(address)) {
+  } else if (error.place.kind == map::Place::Foreign && writes && isConfined &&
+             isRefused(address)) {
     error.kind = Kind::ForeignWrite;
     error.detail = "in neither the heap nor a stack, which heap_or_stack_only forbids";
   } else if (error.place.kind == map::Place::Foreign && writes && options->check_stack) {
@@ -67,24 +68,26 @@ void judgeWithin(const Call &call, uintptr_t address, size_t bytes, bool writes,
 
 } // namespace
 
-size_t exactRoomAt(uintptr_t address, bool writes) {
+size_t exactRoomAt(uintptr_t address, bool writes, bool isConfined) {
   const size_t room = map::describe(address).room();
-  return writes && room == map::kUnbounded ? roomOutsideHeap(address) : room;
+  return writes && room == map::kUnbounded ? roomOutsideHeap(address, isConfined) : room;
 }
 
-size_t roomAt(uintptr_t address, bool writes) {
+size_t roomAt(uintptr_t address, bool writes, bool isConfined) {
   const size_t room = quickRoomAt(address, writes);
-  return SECHEAP_LIKELY(room != 0) ? room : exactRoomAt(address, writes);
+  return SECHEAP_LIKELY(room != 0) ? room : exactRoomAt(address, writes, isConfined);
 }
 
 void judge(const Call &call, size_t access, size_t bytes) {
   const size_t bound = call.facts.exactBoundOf(access);
-  judgeWithin(call, call.addressOf(access), bytes, call.row.accesses[access].writes, bound,
+  judgeWithin(call, call.addressOf(access), bytes, call.row.accesses[access].writes,
+              call.row.confines(access), bound,
               bound == map::kUnbounded ? abi::BoundKind::None : call.facts.site->bounds[access]);
 }
 
 void judgeAt(const Call &call, uintptr_t address, size_t bytes, bool writes) {
-  judgeWithin(call, address, bytes, writes, map::kUnbounded, abi::BoundKind::None);
+  judgeWithin(call, address, bytes, writes, call.row.confinesAll(), map::kUnbounded,
+              abi::BoundKind::None);
 }
 
 } // namespace secheap::checks

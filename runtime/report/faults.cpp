@@ -1,7 +1,6 @@
 #include "report/faults.h"
 
 #include "map/freed_large.h"
-#include "os/libc.h"
 #include "os/memory.h"
 #include "os/process.h"
 #include "os/syscall.h"
@@ -82,11 +81,9 @@ void onFault(int number, siginfo_t *info, void *context) {
 } // namespace
 
 void explainFaults() {
-  // The call is checked, and heap_or_stack_only would refuse a global.
-  struct sigaction action = {}; // The earlier handler keeps the mask that it asked for.
-  sigaction(SIGSEGV, nullptr, &action);
-  os::libc->memcpy(&previous.value, &action, sizeof action);
+  sigaction(SIGSEGV, nullptr, &previous.value);
   previous.seal();
+  struct sigaction action = previous.value; // Its handler keeps the mask that it asked for.
   action.sa_sigaction = onFault;
   action.sa_flags |= SA_SIGINFO | SA_ONSTACK;
   sigaction(SIGSEGV, &action, nullptr);
