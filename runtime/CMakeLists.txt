@@ -50,7 +50,8 @@ set(entry_sources
     entry/calls_format.cpp entry/calls_io.cpp entry/calls_memory.cpp entry/calls_old.cpp
     entry/calls_string.cpp entry/calls_system.cpp entry/calls_aliases.cpp entry/calls_ipc.cpp
     entry/calls_library.cpp entry/calls_network.cpp entry/calls_paths.cpp entry/calls_process.cpp
-    entry/calls_terminal.cpp entry/calls_threads.cpp entry/calls_time.cpp entry/calls_users.cpp)
+    entry/calls_terminal.cpp entry/calls_threads.cpp entry/calls_time.cpp entry/calls_users.cpp
+    bind/own_copies.cpp)
 # These differ between the two libraries.
 set(binding_sources bind/find_libc.cpp entry/passed_on.cpp)
 
@@ -94,6 +95,13 @@ foreach(target secheap_core secheap_entry secheap_archive_binding secheap_shared
 endforeach()
 target_compile_definitions(secheap_archive_binding PRIVATE SECHEAP_ARCHIVE)
 
+# See bind/own_copies.cpp.
+foreach(name memcpy memmove memset)
+  target_link_options(secheap_shared PRIVATE LINKER:--wrap=${name})
+  list(APPEND own_copies --wrap=${name})
+  list(APPEND libc_copies --redefine-sym=secheap_libc_${name}=${name})
+endforeach()
+
 # The C driver links no C++ library.
 set_target_properties(secheap_shared PROPERTIES OUTPUT_NAME secheap SOVERSION 0 LINKER_LANGUAGE C
                       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
@@ -109,8 +117,8 @@ set(archive_objects $<TARGET_OBJECTS:secheap_core> $<TARGET_OBJECTS:secheap_entr
     $<TARGET_OBJECTS:secheap_archive_binding>)
 add_custom_command(OUTPUT ${archive_member}
     COMMAND ${CMAKE_LINKER} -r --force-group-allocation -T ${CMAKE_CURRENT_SOURCE_DIR}/archive.ld
-            -o ${archive_member} ${archive_objects}
-    COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${archive_member}
+            ${own_copies} -o ${archive_member} ${archive_objects}
+    COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${libc_copies} ${archive_member}
     DEPENDS archive.ld secheap_core secheap_entry secheap_archive_binding ${archive_objects}
     COMMAND_EXPAND_LISTS VERBATIM)
 add_library(secheap_static STATIC ${archive_member})

@@ -6,16 +6,21 @@
 // What the rules and the heap call for themselves. In a static program any other function reaches
 // an entry point as its `callee`.
 #define SECHEAP_LINKED_FUNCTIONS(X) \
-  X(memcpy) X(memcmp) X(memmove) X(wcsnlen) X(memchr) X(wmemchr) X(memmem) X(strncmp) \
+  X(memcmp) X(wcsnlen) X(memchr) X(wmemchr) X(memmem) X(strncmp) \
   X(strncasecmp) X(strncasecmp_l) X(wcsncmp) X(wcsncasecmp) X(wcsncasecmp_l) X(mbrtowc) \
-  X(wcrtomb) X(strlen) X(strcmp) X(strcpy) X(memset) X(strnlen) X(strspn) X(strcspn) X(strstr) \
+  X(wcrtomb) X(strlen) X(strcmp) X(strcpy) X(strnlen) X(strspn) X(strcspn) X(strstr) \
   X(strcasestr) X(wcsspn) X(wcscspn) X(wcsstr) X(strcoll) X(strcoll_l) X(wcscoll) X(wcscoll_l) \
   X(bsearch)
+// These names lead to own_copies.cpp. The build renames secheap_libc_NAME to NAME afterwards.
+#define SECHEAP_WRAPPED_FUNCTIONS(X) X(memcpy) X(memmove) X(memset)
 // clang-format on
 
 #ifdef SECHEAP_ARCHIVE
 #define SECHEAP_DECLARE(name) extern "C" void secheap_linked_##name() asm(#name);
 SECHEAP_LINKED_FUNCTIONS(SECHEAP_DECLARE)
+#define SECHEAP_DECLARE_REAL(name)                                                                 \
+  extern "C" void secheap_linked_##name() asm("secheap_libc_" #name);
+SECHEAP_WRAPPED_FUNCTIONS(SECHEAP_DECLARE_REAL)
 #define SECHEAP_VARIADIC(family, name, result, parameters, listForm) SECHEAP_DECLARE(listForm)
 #include "secheap/calls.def"
 // Older glibc lacks these. An object that needs one names it, and so has it linked.
@@ -101,6 +106,7 @@ void findLinkedLibc() {
 #define SECHEAP_LINK(name)                                                                         \
   os::libc.value.name = reinterpret_cast<decltype(os::libc.value.name)>(&secheap_linked_##name);
   SECHEAP_LINKED_FUNCTIONS(SECHEAP_LINK)
+  SECHEAP_WRAPPED_FUNCTIONS(SECHEAP_LINK)
 #define SECHEAP_VARIADIC(family, name, result, parameters, listForm) SECHEAP_LINK(listForm)
 #include "secheap/calls.def"
   // Linkers keep the order of their input: the start files, the program, and libc from its own
