@@ -37,7 +37,7 @@ set(core_sources
     checks/access.cpp checks/declared.cpp checks/print_into.cpp
     checks/print.cpp checks/print_format.cpp
     checks/scan.cpp checks/scan_format.cpp checks/scan_staging.cpp
-    checks/stack_room.cpp checks/verdict.cpp
+    checks/forwarded.cpp checks/stack_room.cpp checks/verdict.cpp
     checks/addresses.cpp checks/judged.cpp checks/members.cpp checks/records.cpp checks/requests.cpp)
 set(entry_sources
     os/syscall.cpp
@@ -51,7 +51,7 @@ set(entry_sources
     entry/calls_string.cpp entry/calls_system.cpp entry/calls_aliases.cpp entry/calls_ipc.cpp
     entry/calls_library.cpp entry/calls_network.cpp entry/calls_paths.cpp entry/calls_process.cpp
     entry/calls_terminal.cpp entry/calls_threads.cpp entry/calls_time.cpp entry/calls_users.cpp
-    bind/own_copies.cpp)
+    entry/calls_forwarded.cpp bind/own_copies.cpp)
 # These differ between the two libraries.
 set(binding_sources bind/find_libc.cpp entry/passed_on.cpp)
 

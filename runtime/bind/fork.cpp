@@ -1,6 +1,7 @@
 #include "bind/fork.h"
 
 #include "bind/start.h"
+#include "checks/judged.h"
 #include "os/libc.h"
 
 namespace secheap::bind {
@@ -57,6 +58,11 @@ using namespace secheap;
 extern "C" {
 
 void *secheap_wrapped_popen(const char *command, const char *mode) {
+  static constexpr checks::Row kRow =
+      checks::makeRow(checks::Confined::Nothing, abi::readsString(0), abi::readsString(1));
+  const uintptr_t words[] = {addressOf(command), addressOf(mode)};
+  if (options->check_calls)
+    checks::judgeAll({kRow, "popen", {}, words});
   return bind::openPipeApartFromForks(os::libc->popen, command, mode);
 }
 

@@ -29,6 +29,7 @@ SUBJECTS = {
     "terminal": "Terminals and the log",
     "library": "Locales, patterns, numbers and containers",
     "system": "The environment and the host",
+    "forwarded": "Checked only in dynamic programs",
     "aliases": "Other forms",
 }
 # glibc's public headers that declare functions. Those of a later release are skipped if absent.
@@ -79,6 +80,7 @@ calls are also held to the stack and global arrays that the compiler can see.
 - Lists of buffers or strings in memory that the program mapped for itself. Those of `writev`,
   `recvmsg` and their kin are judged once the call has returned.
 - The text of `strptime` past its first byte, until the call has returned.
+- The buffer of `strfmon` past its first byte.
 
 Nor are these functions. A `*` stands for any characters, but not for a function that is listed
 further down.
@@ -88,8 +90,9 @@ further down.
 
 def rows() -> dict[str, str]:
     """The table of each function, whether or not this glibc has it."""
-    row = re.compile(r"^\s*SECHEAP_(?:CALL|VARIADIC)\(\w+,\s*(\w+),", re.MULTILINE)
-    return {
+    row = re.compile(r"^\s*SECHEAP_(?:(?:CALL|VARIADIC)\(\w+,\s*|FORWARDED\()(\w+),", re.MULTILINE)
+    wrapped = {"popen": "forwarded"}  # Its check is in runtime/bind/fork.cpp.
+    return wrapped | {
         name: table.stem
         for table in TABLES.glob("*.def")
         for name in row.findall(table.read_text())

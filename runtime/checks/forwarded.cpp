@@ -1,0 +1,45 @@
+#include "checks/forwarded.h"
+
+#include "checks/members.h"
+#include "checks/print.h"
+
+namespace secheap::checks {
+namespace {
+
+// False if there is no first argument, and so no telling where the list ends.
+bool followArguments(const Call &call, ListCopy &list) {
+  judgeAll(call);
+  if (call.addressOf(1) == 0)
+    return false;
+  while (const char *argument = list.next<const char *>())
+    judgeStringAt(call, argument);
+  return true;
+}
+
+} // namespace
+
+void judgeMessage(const Call &call) {
+  for (size_t access = 0; access < formatAccess(call); access++)
+    judgeString(call, access);
+  judgePrinted(call);
+}
+
+void judgeListedArguments(const Call &call) {
+  ListCopy list(call);
+  followArguments(call, list);
+}
+
+void judgeListedEnvironment(const Call &call) {
+  ListCopy list(call);
+  if (!followArguments(call, list))
+    return;
+  const uintptr_t asExecve[] = {0, 0, list.next<uintptr_t>()};
+  judgeStringLists({rows::execveRow::kRow, call.name, call.facts, asExecve});
+}
+
+void judgeMoney(const Call &call) {
+  judgeAll(call);
+  judgeTouched(call, 0, min<size_t>(call.countOf(0), 1));
+}
+
+} // namespace secheap::checks
