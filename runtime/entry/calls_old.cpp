@@ -1,4 +1,5 @@
 // The checks of functions in their old versions.
+#include "checks/members.h"
 #include "checks/query.h"
 
 using namespace secheap;

@@ -81,6 +81,7 @@ calls are also held to the stack and global arrays that the compiler can see.
   `recvmsg` and their kin are judged once the call has returned.
 - The text of `strptime` past its first byte, until the call has returned.
 - The buffer of `strfmon` past its first byte.
+- Some symbol versions from before glibc 2.4; see [linking.md](linking.md#old-symbol-versions).
 
 Nor are these functions. A `*` stands for any characters, but not for a function that is listed
 further down.
