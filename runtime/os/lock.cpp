@@ -17,7 +17,7 @@ void Lock::wait() {
       return;
   }
   // A thread that took it alone and has since started others has left it behind for good.
-  while (state.exchange(kContended) > kLockedAlone)
+  for (uint32_t was; (was = state.exchange(kContended)) != kUnlocked && was != kLockedAlone;)
     waitWhile(state, kContended, Sharing::Threads);
 }
 

@@ -39,7 +39,8 @@ public:
   bool wasInterrupted() const { return state.load() == kLockedAlone; }
 
 private:
-  enum : uint32_t { kUnlocked, kLockedAlone, kLocked, kContended };
+  // The first three are glibc's values, because the shadow heap takes its arenas' locks as these.
+  enum : uint32_t { kUnlocked, kLocked, kContended, kLockedAlone };
 
   void wait();
   void wake();
