@@ -44,8 +44,8 @@ int main(int argc, char **argv) {
   REQUIRE(next == dlsym(RTLD_DEFAULT, "secheap_range"));
   REQUIRE(!dlvsym(RTLD_DEFAULT, "missing", text_for("dlvsym", "NONE")));
 
-  REQUIRE(pclose(popen(text_for("popen", "exit 0"), "r")) ==
-          0); // NOLINT(cert-env33-c, *-command-processor)
+  // NOLINTNEXTLINE(cert-env33-c, *-command-processor)
+  REQUIRE(pclose(popen(text_for("popen", "exit 0"), "r")) == 0);
   REQUIRE(execl("/missing", "1", "2", "3", "4", "5", "6", "7", "8", text_for("execl", "9"), NULL));
   char *environment[] = {text_for("execle", "A=1"), NULL};
   REQUIRE(execle("/missing", "1", NULL, environment));
