@@ -1,7 +1,6 @@
 // Each line is one message, on either type of socket. The daemon here is the test's own.
-// RUN: %cxx -I%source_dir/runtime %s %source_dir/runtime/report/syslog.cpp \
-// RUN:   %source_dir/runtime/base/text.cpp %source_dir/runtime/os/process.cpp \
-// RUN:   %source_dir/runtime/os/syscall.cpp -o %t
+// RUN: cd %source_dir/runtime && %cxx -std=c++20 -I. -Iinclude %s report/syslog.cpp base/text.cpp \
+// RUN:   os/libc.cpp os/process.cpp os/syscall.cpp -ffunction-sections -Wl,--gc-sections -o %t
 // RUN: rm -rf %t.dir && mkdir %t.dir && cd %t.dir && %t | FileCheck %s
 
 // CHECK: <11>secheap[{{[0-9]+}}]: one{{$}}
