@@ -13,7 +13,7 @@ extern "C" SECHEAP_HIDDEN void *secheap_own_malloc(size_t);
 namespace secheap::bind {
 namespace {
 
-Attachment attachment;
+Attachment attachment = {}; // A constant, since it is filled before any constructor runs.
 bool isAttached;
 
 void attachToSharedLibc(bool isRelocating) {
