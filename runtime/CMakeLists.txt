@@ -58,7 +58,8 @@ set(binding_sources bind/find_libc.cpp entry/passed_on.cpp)
 # Marks the objects as fit for the processor's checks of branches and returns. One object without
 # the marks would take those checks from the whole program.
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
-  set(SECHEAP_BRANCH_PROTECTION -mbranch-protection=standard CACHE INTERNAL "")
+  # Atomics out of line would come from libgcc, which may lack the marks.
+  set(SECHEAP_BRANCH_PROTECTION -mbranch-protection=standard -mno-outline-atomics CACHE INTERNAL "")
   set(SECHEAP_TLS_DESCRIPTORS "" CACHE INTERNAL "")
 else()
   set(SECHEAP_BRANCH_PROTECTION -fcf-protection=full CACHE INTERNAL "")
