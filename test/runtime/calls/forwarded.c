@@ -1,6 +1,5 @@
 // Calls that are judged and then jumped to keep all their arguments, and their caller.
-// RUN: %cc -w %s -o %t && %t right 2>%t.plain && %preload %t right 2>%t.checked
-// RUN: diff %t.plain %t.checked
+// RUN: %cc -w %s -o %t && %t right && %preload %t right 2>&1 | FileCheck %s --check-prefix=RIGHT
 // RUN: %aborts %preload %t wrong error 2>&1 | FileCheck %s -DNAME=error
 // RUN: %aborts %preload %t wrong error_at_line 2>&1 | FileCheck %s -DNAME=error_at_line
 // RUN: %aborts %preload %t wrong strfmon 2>&1 | FileCheck %s -DNAME=strfmon
@@ -10,6 +9,8 @@
 // RUN: %aborts %preload %t wrong popen 2>&1 | FileCheck %s -DNAME=popen
 // RUN: %aborts %preload %t wrong execl 2>&1 | FileCheck %s -DNAME=execl
 // RUN: %aborts %preload %t wrong execle 2>&1 | FileCheck %s -DNAME=execle
+// RIGHT: : 1 2 3 4 5 6 0.1 0.2 0.3 0.4 0.5 0.6 0.7 0.8 0.9 1.5 last
+// RIGHT-NEXT: :file:1: first
 // CHECK: ERROR: SecHeap: heap-use-after-free in [[NAME]]
 // CHECK: #{{[01]}} {{.*}}{{main|forwarded}}
 

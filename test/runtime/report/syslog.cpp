@@ -1,5 +1,5 @@
 // Each line is one message, on either type of socket. The daemon here is the test's own.
-// RUN: cd %source_dir/runtime && %cxx -std=c++20 -I. -Iinclude %s report/syslog.cpp base/text.cpp \
+// RUN: cd %source_dir/runtime && %cxx -I. -Iinclude %s report/syslog.cpp base/text.cpp \
 // RUN:   os/libc.cpp os/process.cpp os/syscall.cpp -ffunction-sections -Wl,--gc-sections -o %t
 // RUN: rm -rf %t.dir && mkdir %t.dir && cd %t.dir && %t | FileCheck %s
 
