@@ -1,15 +1,16 @@
 // secheap_measure RESULT_FILE TIME_LIMIT [NAME=VALUE]... COMMAND...
 //
-// Runs the command with those variables set, and writes its wall seconds, peak KiB and processor
-// seconds to the file.
+// Stops itself, so that the caller decides when the clock starts. Once continued, it runs the
+// command with those variables set, and writes to the file its peak KiB, its processor seconds and
+// the number of blocks that it read from disk.
 // A child's peak memory starts at its parent's, so the parent has to be smaller than Python.
 
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { EXIT_NOT_RUN = 127, EXIT_SIGNAL_BASE = 128 };
@@ -17,12 +18,6 @@ enum { EXIT_NOT_RUN = 127, EXIT_SIGNAL_BASE = 128 };
 static _Noreturn void fail(const char *what) {
   perror(what);
   _exit(EXIT_NOT_RUN);
-}
-
-static double now(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
 static _Noreturn void run(char **words, unsigned time_limit) {
@@ -39,7 +34,7 @@ int main(int argc, char **argv) {
     fprintf(stderr, "usage: %s RESULT_FILE TIME_LIMIT [NAME=VALUE]... COMMAND...\n", argv[0]);
     return EXIT_NOT_RUN;
   }
-  double start = now();
+  raise(SIGSTOP);
   pid_t child = fork();
   if (child < 0)
     fail("fork");
@@ -50,13 +45,12 @@ int main(int argc, char **argv) {
   struct rusage usage;
   if (wait4(child, &status, 0, &usage) < 0)
     fail("wait4");
-  double seconds = now() - start;
 
   double busy = (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) +
                 (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
 
   FILE *result = fopen(argv[1], "w");
-  if (!result || fprintf(result, "%f %ld %f\n", seconds, usage.ru_maxrss, busy) < 0 ||
+  if (!result || fprintf(result, "%ld %f %ld\n", usage.ru_maxrss, busy, usage.ru_inblock) < 0 ||
       fclose(result) != 0)
     fail(argv[1]);
   return WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_SIGNAL_BASE + WTERMSIG(status);

@@ -1,20 +1,17 @@
 """Times real programs under SecHeap and other allocators, as ratios to glibc."""
 
 import argparse
+import signal
+import subprocess
 import sys
 from functools import partial
 from pathlib import Path
 
-from . import BenchError, builder, contenders, report
+from . import BenchError, builder, contenders, report, runner, saved, selection, startup
 from .contenders import BASELINE, Contender
-from .parts import PARTS, PROFILES, SPAWNS, SWEEPS
-from .programs import WORKLOADS, Program, all_programs
-from .runner import Samples, run_all
-
-# These hardly allocate, so they say something only of the levels.
-CODECS = ["png", "jpeg"]
-LEVELS = ["level-writes", "level-all", *(f"without-{name}" for name in contenders.SAVINGS)]
-BUILT_IN = ["secheap", "scudo", "mimalloc", "mimalloc-secure", "snmalloc-checks", "asan"]
+from .parts import PARTS, SWEEPS, SWEPT_PROGRAMS
+from .programs import STARTUP, WORKLOADS
+from .samples import Samples
 
 
 def comma_list(text: str) -> list[str]:
@@ -31,91 +28,64 @@ def peer(text: str) -> tuple[str, Path]:
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     add = parser.add_argument
-    names = ",".join(
-        program.name for program in all_programs(clang="") if program.name not in CODECS
-    )
-    default = "default: %(default)s"
-    add("--programs", type=comma_list, default=names, metavar="A,B", help=default)
-    add("--contenders", type=comma_list, metavar="A,B", help=f"from {','.join(BUILT_IN + LEVELS)}")
-    add("--report", dest="parts", action="store_const", const=PARTS, help="run every part")
-    add("--parts", type=comma_list, metavar="A,B", help=f"from {','.join(PARTS)}")
-    add("--redraw", action="store_true", help="make tables and charts from the saved JSON")
-    add("--out", type=Path, default=WORKLOADS.parents[1] / "docs/figures", help="for the parts")
+
+    def add_list(flag: str, choices: list[str]) -> None:
+        add(flag, type=comma_list, metavar="A,B", help=f"from {', '.join(choices)}")
+
+    add_list("--set", list(selection.ALL_SETS))
+    add_list("--programs", selection.ALL_NAMES)
+    add_list("--contenders", selection.BUILT_IN + selection.LEVELS)
     add("--peer", type=peer, action="append", metavar="LABEL=PATH", help="also preload this")
     add("--options", action="append", help="SECHEAP_OPTIONS; repeat it to compare several")
-    add("--rounds", type=int, default=7, help=default)
+    add("--linked", action="store_true", help="give secheap its own builds, with the flag")
+    add("--unpinned", action="store_true", help="let every program use all cores")
+    add("--quick", action="store_true", help="for tuning: few programs, one round")
+    add("--rounds", type=int, help="default: 3")
     add("--json", type=Path, metavar="FILE", help="also write the ratios and every sample here")
+    add("--report", dest="parts", action="store_const", const=PARTS, help="run every part")
+    add_list("--parts", PARTS)
+    add("--redraw", action="store_true", help="make tables and charts from the saved JSON")
+    add("--out", type=Path, default=WORKLOADS.parents[1] / "docs/figures", help="for the parts")
     add("--build", type=Path, default=Path("build"), metavar="DIR", help="SecHeap's build folder")
     add("--clang", default="clang++", help="the compiler to time and to take Scudo from")
     arguments = parser.parse_args()
+    if arguments.rounds is None:
+        arguments.rounds = 1 if arguments.quick else 3
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
     arguments.build = arguments.build.resolve()
     return arguments
 
 
-def require_known(names: list[str], known: list[str]) -> None:
-    if unknown := [name for name in names if name not in known]:
-        raise BenchError(f"unknown: {', '.join(unknown)}; choose from {', '.join(known)}")
-
-
-def choose_programs(arguments: argparse.Namespace) -> list[Program]:
-    programs = all_programs(arguments.clang)
-    require_known(arguments.programs, [program.name for program in programs])
-    if not arguments.programs:
-        raise BenchError("no program to run")
-    return [program for program in programs if program.name in arguments.programs]
-
-
-def choose_contenders(arguments: argparse.Namespace, names: list[str]) -> list[Contender]:
-    require_known(names, [BASELINE.name, *BUILT_IN, *LEVELS])
-    build, peers = arguments.build, arguments.peer or []
-    chosen = [BASELINE]
-    for name in names:
-        if name == "secheap":
-            default = PROFILES if arguments.parts else [""]
-            chosen += [contenders.secheap(build, o) for o in arguments.options or default]
-        elif name in LEVELS:
-            chosen.append(contenders.instrumented(name))
-        elif name == "asan":
-            chosen.append(contenders.ASAN)
-        elif name != BASELINE.name and name not in dict(peers):
-            try:
-                if name == "scudo":
-                    chosen.append(contenders.scudo(arguments.clang))
-                elif name == "mimalloc":
-                    chosen.append(contenders.mimalloc())
-                else:
-                    chosen.append(contenders.from_source(name, build))
-            except BenchError as error:
-                print(f"skipping {error}", file=sys.stderr)
-    chosen += [contenders.preloaded(label, path) for label, path in peers]
-    if len({contender.name for contender in chosen}) < len(chosen):
-        raise BenchError("two contenders have the same name")
-    return chosen
+def run(arguments: argparse.Namespace, names: list[str], chosen: list[Contender]) -> Samples:
+    build, rounds = arguments.build, arguments.rounds
+    programs = selection.choose_programs(arguments, names)
+    prepare = partial(builder.prepare, build)
+    samples = runner.run_all(build / "bench/secheap_measure", programs, chosen, rounds, prepare)
+    if STARTUP in names:
+        startup.run_all(build / "bench/secheap_trivial", chosen, rounds, samples)
+    return samples
 
 
 def run_part(part: str, arguments: argparse.Namespace) -> Samples:
-    build = arguments.build
-    measure = build / "bench/secheap_measure"
+    if part == STARTUP:
+        return run(arguments, [STARTUP], selection.choose_contenders(arguments))
     if part in SWEEPS:
-        chosen = [BASELINE, *(contenders.secheap(build, o) for o in SWEEPS[part])]
+        names = selection.choose_names(arguments, SWEPT_PROGRAMS)
+        swept = (contenders.secheap(arguments.build, o, arguments.linked) for o in SWEEPS[part])
+        chosen = [BASELINE, *swept]
     else:
-        default = BUILT_IN if arguments.parts else ["secheap", "scudo"]
-        chosen = choose_contenders(arguments, arguments.contenders or default)
-    if part == "startup":
-        trivial = Program("trivial", [str(build / "bench/secheap_trivial")])
-        return run_all(measure, [trivial], [c for c in chosen if not c.needs_rebuild], SPAWNS)
-    prepare = partial(builder.prepare, build)
-    return run_all(measure, choose_programs(arguments), chosen, arguments.rounds, prepare)
+        names, chosen = selection.choose_names(arguments), selection.choose_contenders(arguments)
+    if names == [STARTUP]:
+        raise BenchError(f"no program to run in part {part}")
+    return run(arguments, [name for name in names if name != STARTUP], chosen)
 
 
 def redraw(parts: list[str], folder: Path) -> None:
     for part in parts:
         if (path := folder / f"{part}.json").is_file():
-            samples = report.load(path)
-            text = report.startup_table(samples) if part == "startup" else report.as_text(samples)
-            print(f"## {part}\n\n{text}\n")
+            samples = saved.load(path)
+            print(f"## {part}\n\n{report.as_text(samples)}\n")
             if part in ("peers", "entropy"):
                 from . import charts
 
@@ -126,23 +96,25 @@ def redraw(parts: list[str], folder: Path) -> None:
 
 def main() -> None:
     arguments = parse_arguments()
+    # Unwinding ends the racers, which are outside this process's group.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("bench: terminated"))
     try:
-        require_known(arguments.parts or [], PARTS)
+        selection.require_known(arguments.parts or [], PARTS)
         if arguments.redraw:
             redraw(arguments.parts or PARTS, arguments.out)
         elif arguments.parts:
             arguments.out.mkdir(parents=True, exist_ok=True)
             for part in arguments.parts:
                 print(f"part: {part}", file=sys.stderr)
-                results = report.as_json(run_part(part, arguments))
-                (arguments.out / f"{part}.json").write_text(results)
+                saved.save(run_part(part, arguments), arguments.out / f"{part}.json")
             redraw(arguments.parts, arguments.out)
         else:
-            samples = run_part("peers", arguments)
+            names = selection.choose_names(arguments)
+            samples = run(arguments, names, selection.choose_contenders(arguments))
             print(report.as_text(samples))
             if arguments.json:
-                arguments.json.write_text(report.as_json(samples))
-    except (BenchError, OSError) as error:
+                saved.save(samples, arguments.json)
+    except (BenchError, OSError, subprocess.CalledProcessError) as error:
         sys.exit(f"bench: {error}")
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from . import BenchError
 from .contenders import Contender
+from .inputs import resolve
 from .programs import Program
 
 
@@ -27,12 +28,17 @@ def cached(build: Path, command: list[str], inputs: list[Path]) -> Path:
 
 
 def prepare(build: Path, program: Program, contender: Contender) -> Program | None:
+    if contender.needs_rebuild and not program.sources:
+        return None
+    program = replace(
+        program, command=resolve(build, program.command), client=resolve(build, program.client)
+    )
     if not program.sources:
-        return None if contender.needs_rebuild else program
+        return program
     # Without SecHeap's flag the wrapper is plain clang, so all contenders get the same compiler.
     driver = build / "bin" / ("secheap-cc" if program.sources[0].suffix == ".c" else "secheap-c++")
     command = [str(driver), "-O2", "-pthread", *contender.flags]
-    ours = any("secheap" in flag for flag in contender.flags)
+    ours = contender.is_built_with_secheap
     plugins = [driver, *sorted(build.glob("lib/secheap/*.so"))] if ours else []
     runtime = [build / "lib/libsecheap.a"] if ours else []
     # Linking apart means that a change to the runtime recompiles nothing.

@@ -1,24 +1,28 @@
-"""Draws the geometric means of time and of peak memory, side by side."""
+"""Draws each set's geometric means of time and of peak memory, side by side."""
 
 from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from .ratios import MEAN
-from .report import METRICS, compare, label
-from .runner import Samples
+from .contenders import BASELINE
+from .programs import SETS
+from .ratios import compare
+from .report import label
+from .samples import MEMORY, TIME, Samples
 
 OURS, OTHERS = "#1f6fb2", "#a0a7ae"
 
 
 def draw(part: str, samples: Samples, path: Path) -> None:
-    figure = Figure(figsize=(9, 3.8), layout="constrained")
-    panels = figure.subplots(1, 2, sharey=part == "peers")
-    for axes, (title, (_, metric)) in zip(panels, METRICS.items(), strict=True):
-        means = {name: r[MEAN] for name, r in compare(samples, metric).items() if MEAN in r}
+    sets = [name for name, members in SETS.items() if samples[BASELINE.name].keys() & members]
+    figure = Figure(figsize=(9, 3.4 * len(sets)), layout="constrained")
+    grid = figure.subplots(len(sets), 2, sharey="row" if part == "peers" else False, squeeze=False)
+    panels = [(name, metric) for name in sets for metric in (TIME, MEMORY)]
+    for axes, (chosen, metric) in zip(grid.flat, panels, strict=True):
+        means = {name: r[chosen] for name, r in compare(samples, metric).items() if chosen in r}
         values = [mean.value for mean in means.values()]
         spreads = [mean.spread for mean in means.values()]
-        axes.set_title(f"{title.capitalize()} (glibc = 1, lower is better)", fontsize=11)
+        axes.set_title(f"{chosen.capitalize()}: {metric} (glibc = 1)", fontsize=11)
         axes.spines[["top", "right"]].set_visible(False)
         if part == "peers":
             names = [label(samples, name) for name in means]

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from . import BenchError
+from .programs import LIBRARIES
 
 
 @dataclass(frozen=True)
@@ -18,8 +19,14 @@ class Contender:
     """For the programs that are built. With any, those are not preloaded."""
     needs_rebuild: bool = False
 
+    @property
+    def is_built_with_secheap(self) -> bool:
+        return "-fsanitize=secheap" in self.flags
+
 
 BASELINE = Contender("glibc")
+# Its distance from 1 is the error of the method.
+CONTROL = Contender("glibc-again")
 ASAN = Contender(
     "asan", {"ASAN_OPTIONS": "detect_leaks=0"}, ("-fsanitize=address",), needs_rebuild=True
 )
@@ -31,10 +38,11 @@ def preloaded(name: str, library: Path, **environment: str) -> Contender:
     return Contender(name, {"LD_PRELOAD": str(library.resolve()), **environment})
 
 
-def secheap(build: Path, options: str) -> Contender:
+def secheap(build: Path, options: str, linked: bool) -> Contender:
+    """Unless it is linked, it runs the very same executables as the peers."""
     name = f"secheap[{options}]" if options else "secheap"
     runtime = preloaded(name, build / "lib/libsecheap.so", SECHEAP_OPTIONS=options)
-    return replace(runtime, flags=("-fsanitize=secheap",))
+    return replace(runtime, flags=("-fsanitize=secheap",)) if linked else runtime
 
 
 SAVINGS = ("sizes", "sharing", "merging", "loops", "renewal", "outlining")
@@ -59,7 +67,7 @@ def instrumented(name: str) -> Contender:
 
 
 def mimalloc() -> Contender:
-    return preloaded("mimalloc", Path(f"/usr/lib/{platform.machine()}-linux-gnu/libmimalloc.so.2"))
+    return preloaded("mimalloc", LIBRARIES / "libmimalloc.so.2")
 
 
 def from_source(name: str, build: Path) -> Contender:

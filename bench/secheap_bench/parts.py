@@ -2,7 +2,7 @@
 
 PARTS = ["peers", "startup", "entropy", "defences"]
 PROFILES = ["profile=fast", "", "profile=strict"]
-SPAWNS = 300
+SWEPT_PROGRAMS = ["lua", "python"]
 
 BARE = "entropy_bits=0:guard_percent=0:check_calls=0"
 DEFENCES = [

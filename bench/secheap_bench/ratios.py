@@ -1,20 +1,15 @@
 """Turns samples into ratios to the baseline."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from statistics import geometric_mean, median, quantiles
+from typing import NamedTuple
 
 from .contenders import BASELINE
-from .programs import SYNTHETIC
-from .runner import Sample, Samples
-
-MEAN = "geometric mean"
-
-Metric = Callable[[Sample], float]
+from .programs import SETS, STARTUP
+from .samples import Samples
 
 
-@dataclass(frozen=True)
-class Ratio:
+class Figure(NamedTuple):
     value: float
     spread: float
     """Half the distance between the quartiles of the rounds."""
@@ -27,21 +22,36 @@ def spread(values: Sequence[float]) -> float:
     return (upper - lower) / 2
 
 
-def ratios(samples: Samples, contender: str, metric: Metric) -> dict[str, Ratio]:
-    """One ratio for each program, and their MEAN.
+def pairs(samples: Samples, contender: str, program: str, metric: str) -> list[tuple[float, float]]:
+    """Each of the contender's values, with the baseline's from the same race."""
+    own, base = (samples[name][program][metric] for name in (contender, BASELINE.name))
+    return list(zip(own, base, strict=True))
 
-    A run is compared with the baseline's run of the same round, which cancels slow drift in the
-    machine's speed. The median over the rounds then discards disturbed runs.
+
+def ratios(samples: Samples, contender: str, metric: str) -> dict[str, Figure]:
+    """A ratio for each program, and under the name of each set the mean of its programs.
+
+    The median over the rounds discards disturbed races.
     """
-    by_program = {
-        program: [
-            metric(run) / metric(base)
-            for run, base in zip(runs, samples[BASELINE.name][program], strict=True)
-        ]
-        for program, runs in samples[contender].items()
+    rounds = {
+        program: [own / base for own, base in pairs(samples, contender, program, metric)]
+        for program, metrics in samples[contender].items()
+        if program != STARTUP and metric in metrics
     }
-    result = {name: Ratio(median(rounds), spread(rounds)) for name, rounds in by_program.items()}
-    if real := [name for name in by_program if name not in SYNTHETIC]:
-        means = [geometric_mean(r) for r in zip(*(by_program[n] for n in real), strict=True)]
-        result[MEAN] = Ratio(geometric_mean(result[name].value for name in real), spread(means))
+    result = {name: Figure(median(values), spread(values)) for name, values in rounds.items()}
+    for name, members in SETS.items():
+        if ran := [program for program in members if program in rounds]:
+            means = [geometric_mean(r) for r in zip(*(rounds[p] for p in ran), strict=True)]
+            result[name] = Figure(geometric_mean(result[p].value for p in ran), spread(means))
     return result
+
+
+def compare(samples: Samples, metric: str) -> dict[str, dict[str, Figure]]:
+    """The ratios of each contender that has any."""
+    others = (name for name in samples if name != BASELINE.name)
+    return {name: found for name in others if (found := ratios(samples, name, metric))}
+
+
+def added_at_startup(samples: Samples, contender: str, metric: str) -> Figure:
+    differences = [own - base for own, base in pairs(samples, contender, STARTUP, metric)]
+    return Figure(median(differences), spread(differences))

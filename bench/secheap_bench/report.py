@@ -1,28 +1,15 @@
-"""Presents results as Markdown tables and as JSON."""
+"""Presents results as Markdown tables."""
 
-import json
-import os
-import platform
-import re
-from collections.abc import Sequence
-from dataclasses import asdict
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 from statistics import median
 
 from .contenders import BASELINE
 from .parts import BARE
-from .programs import SYNTHETIC
-from .ratios import MEAN, Metric, Ratio, ratios
-from .runner import Sample, Samples
+from .programs import SETS, STARTUP
+from .ratios import Figure, added_at_startup, compare
+from .samples import MEMORY, PROCESSOR, TIME, Samples
 
-METRICS: dict[str, tuple[str, Metric]] = {
-    "time": ("s", lambda sample: sample.seconds),
-    "memory": ("MiB", lambda sample: sample.peak_kib / 1024),
-}
-
-
-def compare(samples: Samples, metric: Metric) -> dict[str, dict[str, Ratio]]:
-    return {name: ratios(samples, name, metric) for name in samples if name != BASELINE.name}
+UNITS = {PROCESSOR: ("s", 1), TIME: ("s", 1), MEMORY: ("MiB", 1024)}
 
 
 def markdown(rows: Sequence[Sequence[str]]) -> str:
@@ -32,64 +19,50 @@ def markdown(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def table(samples: Samples, title: str) -> str:
-    unit, metric = METRICS[title]
-    columns = compare(samples, metric)
-    baseline = {
-        program: f"{median(map(metric, runs)):.2f} {unit}"
-        for program, runs in samples[BASELINE.name].items()
-    }
-    names = [n for n in baseline if n not in SYNTHETIC]
-    names += [MEAN, *(n for n in baseline if n in SYNTHETIC)]
-    rows = [[n, baseline.get(n, ""), *(cell(c.get(n)) for c in columns.values())] for n in names]
-    return markdown([[title, BASELINE.name, *(label(samples, name) for name in columns)], *rows])
+def cell(ratio: Figure | None) -> str:
+    if not ratio:
+        return "not run"
+    return f"{ratio.value:.3f} ±{ratio.spread:.3f}" if ratio.spread else f"{ratio.value:.3f}"
 
 
-def cell(ratio: Ratio | None) -> str:
-    return f"{ratio.value:.2f} ±{ratio.spread:.2f}" if ratio else "not run"
+def worst(ratios: Mapping[str, Figure], programs: Sequence[str]) -> str:
+    found = [(ratios[name].value, name) for name in programs if name in ratios]
+    return "{:.3f} {}".format(*max(found)) if found else "not run"
 
 
 def label(samples: Samples, name: str) -> str:
-    partial = len(samples[name]) < len(samples[BASELINE.name])
+    partial = samples[BASELINE.name].keys() - samples[name].keys() - {STARTUP}
     short = name.replace(f"{BARE}:", "bare + ").replace(BARE, "bare")
     return f"{short} (built programs only)" if partial else short
 
 
-def startup_table(samples: Samples) -> str:
-    rows = [["start-up over glibc", "ms", "KiB"]]
-    for name in (name for name in samples if name != BASELINE.name):
-        pairs = list(zip(samples[name]["trivial"], samples[BASELINE.name]["trivial"], strict=True))
-        seconds = median(run.seconds - base.seconds for run, base in pairs)
-        kib = median(run.peak_kib - base.peak_kib for run, base in pairs)
-        rows.append([name, f"{seconds * 1000:+.2f}", f"{kib:+.0f}"])
+def table(samples: Samples, metric: str) -> str:
+    if not (columns := compare(samples, metric)):
+        return ""
+    unit, scale = UNITS[metric]
+    baseline = samples[BASELINE.name]
+    rows = [[metric, BASELINE.name, *(label(samples, name) for name in columns)]]
+    for name, members in SETS.items():
+        ran = [program for program in members if program in baseline]
+        for program in ran:
+            absolute = f"{median(baseline[program][metric]) / scale:.2f} {unit}"
+            rows.append([program, absolute, *(cell(c.get(program)) for c in columns.values())])
+        if len(ran) > 1:
+            rows.append([f"{name}: mean", "", *(cell(c.get(name)) for c in columns.values())])
+            rows.append([f"{name}: worst", "", *(worst(c, ran) for c in columns.values())])
     return markdown(rows)
 
 
-def load(path: Path) -> Samples:
-    return {
-        name: {program: [Sample(**run) for run in runs] for program, runs in programs.items()}
-        for name, programs in json.loads(path.read_text())["samples"].items()
-    }
+def startup_table(samples: Samples) -> str:
+    rows = [["added at start-up", "ms", "KiB"]]
+    for name, programs in samples.items():
+        if name != BASELINE.name and STARTUP in programs:
+            seconds, kib = (added_at_startup(samples, name, metric) for metric in (TIME, MEMORY))
+            milliseconds = f"{seconds.value * 1000:+.3f} ±{seconds.spread * 1000:.3f}"
+            rows.append([name, milliseconds, f"{kib.value:+.0f} ±{kib.spread:.0f}"])
+    return markdown(rows) if len(rows) > 1 else ""
 
 
 def as_text(samples: Samples) -> str:
-    return "\n\n".join(table(samples, title) for title in METRICS)
-
-
-def describe_machine() -> dict[str, object]:
-    model = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
-    return {
-        "processor": model[1] if model else platform.machine(),
-        "cores": os.cpu_count(),
-        "kernel": platform.release(),
-        "libc": " ".join(platform.libc_ver()),
-    }
-
-
-def as_json(samples: Samples) -> str:
-    results = {
-        "machine": describe_machine(),
-        "ratios": {title: compare(samples, metric) for title, (_, metric) in METRICS.items()},
-        "samples": samples,
-    }
-    return json.dumps(results, default=asdict, indent=1) + "\n"
+    tables = [*(table(samples, metric) for metric in UNITS), startup_table(samples)]
+    return "\n\n".join(filter(None, tables))

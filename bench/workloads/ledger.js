@@ -1,6 +1,6 @@
 // Encodes, decodes and groups batches of ledger entries.
 var digest = 0;
-for (var batch = 0; batch < 20; batch++) {
+for (var batch = 0; batch < 36; batch++) {
   var entries = [];
   for (var n = 0; n < 3000; n++)
     entries.push({account: "account-" + (n * 31 + batch) % 701, cents: n, tags: ["t" + n % 9]});
