@@ -53,14 +53,22 @@ def table(samples: Samples, metric: str) -> str:
     return markdown(rows)
 
 
+def startup_cell(samples: Samples, name: str, metric: str) -> str:
+    if metric not in samples[name][STARTUP]:
+        return "not run"
+    value, spread = added_at_startup(samples, name, metric)
+    if metric == MEMORY:
+        return f"{value:+.0f} ±{spread:.0f}"
+    return f"{value * 1000:+.3f} ±{spread * 1000:.3f}"
+
+
 def startup_table(samples: Samples) -> str:
-    rows = [["added at start-up", "ms", "KiB"]]
-    for name, programs in samples.items():
-        if name != BASELINE.name and STARTUP in programs:
-            seconds, kib = (added_at_startup(samples, name, metric) for metric in (TIME, MEMORY))
-            milliseconds = f"{seconds.value * 1000:+.3f} ±{seconds.spread * 1000:.3f}"
-            rows.append([name, milliseconds, f"{kib.value:+.0f} ±{kib.spread:.0f}"])
-    return markdown(rows) if len(rows) > 1 else ""
+    rows = [
+        [name, *(startup_cell(samples, name, metric) for metric in (TIME, MEMORY, PROCESSOR))]
+        for name, programs in samples.items()
+        if name != BASELINE.name and STARTUP in programs
+    ]
+    return markdown([["added at start-up", "ms", "KiB", "processor ms"], *rows]) if rows else ""
 
 
 def as_text(samples: Samples) -> str:

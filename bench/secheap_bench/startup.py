@@ -15,7 +15,7 @@ from .contenders import Contender
 from .programs import STARTUP
 from .race import one_core
 from .runner import ENVIRONMENT, SECONDS_PER_RUN, require_clean
-from .samples import MEMORY, TIME, Samples, record
+from .samples import MEMORY, PROCESSOR, TIME, Samples, record
 
 BATCHES_PER_ROUND = 3
 TIMED_SPAWNS = 100
@@ -23,19 +23,19 @@ TIMED_SPAWNS = 100
 WEIGHED_SPAWNS = 20
 
 
-def spawn(trivial: Path, contender: Contender) -> float:
-    """Seconds from the spawn to the end. Python's share is the same for every contender."""
+def spawn(trivial: Path, contender: Contender) -> tuple[float, float]:
+    """Wall and processor seconds. Python's share of the first is the same for every contender."""
     environment = {**ENVIRONMENT, **contender.environment}
     start = time.perf_counter()
     child = os.posix_spawn(trivial, (trivial,), environment)
     try:
-        _, status = os.waitpid(child, 0)
+        _, status, usage = os.wait4(child, 0)
     except BaseException:
         os.kill(child, signal.SIGKILL)
         raise
     seconds = time.perf_counter() - start
     require_clean(f"{STARTUP} under {contender.name}", os.waitstatus_to_exitcode(status), b"")
-    return seconds
+    return seconds, usage.ru_utime + usage.ru_stime
 
 
 def resident_kib(trivial: Path, contender: Contender) -> int:
@@ -54,12 +54,13 @@ def run_batch(trivial: Path, contenders: Sequence[Contender], samples: Samples) 
     kib = {
         c.name: mean(resident_kib(trivial, c) for _ in range(WEIGHED_SPAWNS)) for c in contenders
     }
-    seconds: dict[str, list[float]] = {c.name: [] for c in contenders}
+    seconds: dict[str, list[tuple[float, float]]] = {c.name: [] for c in contenders}
     for _ in range(TIMED_SPAWNS):
         for contender in random.sample(contenders, len(contenders)):
             seconds[contender.name].append(spawn(trivial, contender))
     for name, times in seconds.items():
-        record(samples, name, STARTUP, {TIME: median(times), MEMORY: kib[name]})
+        wall, busy = map(median, zip(*times, strict=True))
+        record(samples, name, STARTUP, {TIME: wall, PROCESSOR: busy, MEMORY: kib[name]})
 
 
 def run_all(trivial: Path, contenders: Sequence[Contender], rounds: int, samples: Samples) -> None:
