@@ -41,7 +41,7 @@ static Function *coldHelper(Module &M, unsigned Depth) {
   Function *Helper = startHelper(M, Name, Builder);
   Helper->addFnAttr(Attribute::Cold);
   Type *Ptr = Builder.getPtrTy();
-  FunctionCallee Judge = M.getOrInsertFunction(abi::v1::kCheck, Builder.getVoidTy(), Ptr, Ptr, Ptr,
+  FunctionCallee Judge = M.getOrInsertFunction(abi::v2::kCheck, Builder.getVoidTy(), Ptr, Ptr, Ptr,
                                                Builder.getInt32Ty());
   Builder
       .CreateCall(
@@ -66,9 +66,9 @@ static Function *checkHelper(Module &M) {
                               Builder.getInt64Ty());
   };
   BlockBounds Block = emitLookup(Origin, Builder).Bounds;
-  Value *Low = Field(offsetof(abi::v1::Group, low));
+  Value *Low = Field(offsetof(abi::v2::Group, low));
   Value *Lowest = Builder.CreateAdd(Builder.CreatePtrToInt(Pointer, Builder.getInt64Ty()), Low);
-  Value *Bytes = Builder.CreateSub(Field(offsetof(abi::v1::Group, high)), Low);
+  Value *Bytes = Builder.CreateSub(Field(offsetof(abi::v2::Group, high)), Low);
 
   BasicBlock *Failed = BasicBlock::Create(M.getContext(), "", Helper);
   BasicBlock *Done = BasicBlock::Create(M.getContext(), "", Helper);

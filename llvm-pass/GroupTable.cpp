@@ -11,7 +11,7 @@ using namespace llvm;
 namespace secheap {
 
 constexpr size_t WordBytes = sizeof(int32_t);
-static_assert(sizeof(abi::v1::Group) == 3 * WordBytes && sizeof(abi::v1::Member) == 6 * WordBytes);
+static_assert(sizeof(abi::v2::Group) == 3 * WordBytes && sizeof(abi::v2::Member) == 6 * WordBytes);
 
 size_t GroupTable::addText(StringRef Text) {
   auto [Entry, IsNew] = Texts.try_emplace(Text, Bytes.size());

@@ -1,4 +1,4 @@
-// The constants that tell the runtime which accesses a check stands for: abi::v1::Group.
+// The constants that tell the runtime which accesses a check stands for: abi::v2::Group.
 #pragma once
 
 #include "Accesses.h"

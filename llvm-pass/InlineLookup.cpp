@@ -3,75 +3,73 @@
 #include "secheap/inline_abi.h"
 
 #include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 using namespace secheap::abi;
 
 namespace secheap {
 
-static Constant *root(Module &M) {
+static Constant *pageMap(Module &M) {
   // Never local, so that a program without PIC gets no copy of it.
-  auto *Root = cast<GlobalValue>(M.getOrInsertGlobal(v1::kRoot, Type::getInt8Ty(M.getContext())));
-  Root->setDSOLocal(false);
-  return Root;
-}
-
-/// Stands in for a missing table: one live block from address 0 on. Its first word, which is 0,
-/// also stands in for the entry of a missing leaf.
-static Constant *foreignTable(Module &M) {
-  constexpr StringLiteral Name = "secheap.foreign";
-  if (GlobalVariable *Known = M.getNamedGlobal(Name))
-    return Known;
-  uint64_t Words[v1::kStates + 1] = {};
-  Words[v1::kSlotSize] = INT64_MAX;
-  Words[v1::kStates] = 1;
-  Constant *Contents = ConstantDataArray::get(M.getContext(), Words);
-  return new GlobalVariable(M, Contents->getType(), /*isConstant=*/true,
-                            GlobalValue::PrivateLinkage, Contents, Name);
+  auto *Map = cast<GlobalValue>(M.getOrInsertGlobal(v2::kMap, Type::getInt8Ty(M.getContext())));
+  Map->setDSOLocal(false);
+  return Map;
 }
 
 Lookup emitLookup(Value *Pointer, IRBuilderBase &Builder) {
   Module &M = *Builder.GetInsertBlock()->getModule();
   Type *Word = Builder.getInt64Ty();
-  Type *Ptr = Builder.getPtrTy();
-  Constant *Foreign = foreignTable(M);
+  Type *Half = Builder.getInt32Ty();
+  Constant *Map = pageMap(M);
+  auto At = [&](Value *Base, int64_t Offset) {
+    return Builder.CreatePtrAdd(Base, Builder.getInt64(Offset));
+  };
   auto Load = [&](Type *Loaded, Value *From) {
     LoadInst *Made = Builder.CreateLoad(Loaded, From);
     Made->setNoSanitizeMetadata();
     return Made;
   };
   Value *Address = Builder.CreateFreeze(Builder.CreatePtrToInt(Pointer, Word));
-  auto EntryIn = [&](Value *Array, unsigned Shift) {
-    return Builder.CreateGEP(Ptr, Array,
-                             Builder.CreateAnd(Builder.CreateLShr(Address, Shift), v1::kIndexMask));
+  auto Bits = [&](unsigned From, unsigned To) {
+    return Builder.CreateAnd(Builder.CreateLShr(Address, From), (uint64_t{1} << (To - From)) - 1);
   };
 
-  Value *Leaf = Load(Ptr, EntryIn(root(M), v1::kRootShift));
-  Value *Entry = EntryIn(Leaf, v1::kLeafShift);
-  Value *Table = Load(Ptr, Builder.CreateSelect(Builder.CreateIsNull(Leaf), Foreign, Entry));
-  Table = Builder.CreateSelect(Builder.CreateIsNull(Table), Foreign, Table);
-  auto WordAt = [&](v1::TableWord Which) { return Builder.CreateConstGEP1_64(Word, Table, Which); };
+  unsigned AddressBits = v2::addressBits(Triple(M.getTargetTriple()).isX86());
+  Value *Leaf =
+      Load(Word, At(Builder.CreateGEP(Word, Map, Bits(v2::kLeafShift, AddressBits)), v2::kRootAt));
+  Value *Row = Builder.CreatePtrAdd(
+      Builder.CreatePtrAdd(Map, Leaf),
+      Builder.CreateMul(Bits(v2::kChunkShift, v2::kLeafShift), Builder.getInt64(v2::kRowBytes)));
+  // A load that the optimizer split could mix the halves of two rows.
+  LoadInst *Scale = Load(Word, Row);
+  Scale->setAlignment(Align(8));
+  Scale->setAtomic(AtomicOrdering::Unordered);
+  Value *Table = Load(Word, At(Row, 8));
+  Value *Position = Builder.CreateZExt(
+      Builder.CreateSub(Builder.CreateTrunc(Address, Half), Builder.CreateTrunc(Scale, Half)),
+      Word);
+  Value *Index = Builder.CreateLShr(Builder.CreateMul(Position, Builder.CreateLShr(Scale, 32)),
+                                    v2::kMagicShift);
+  Value *StateZero = At(Builder.CreateGEP(Half, Map, Table), v2::kForeignStateAt);
+  Value *StateWord = Builder.CreateGEP(Half, StateZero, Index);
+  Value *State = Load(Half, StateWord);
+  // Foreign memory then seems to end at each 4 GiB boundary, where the runtime knows better.
+  Value *Room = Builder.CreateSub(Builder.CreateZExt(State, Word), Position, "room");
 
-  Value *Base = Load(Word, WordAt(v1::kBase));
-  Value *Offset = Builder.CreateSub(Address, Base);
-  Offset = Builder.CreateAnd(Offset, Load(Word, WordAt(v1::kMask)));
-  Value *Index = Builder.CreateMul(Offset, Load(Word, WordAt(v1::kReciprocal)));
-  Index = Builder.CreateLShr(Index, v1::kReciprocalShift);
-  Value *SlotSize = Load(Word, WordAt(v1::kSlotSize));
-  Value *StateWord = Builder.CreateGEP(Builder.getInt16Ty(), WordAt(v1::kStates), Index);
-  Value *State = Builder.CreateSExt(Load(Builder.getInt16Ty(), StateWord), Word);
-  Value *Start = Builder.CreateAdd(Base, Builder.CreateMul(Index, SlotSize), "start");
-  Value *IsLive = Builder.CreateICmpSGT(State, Builder.getInt64(0));
-  Value *Size =
-      Builder.CreateSelect(IsLive, Builder.CreateSub(SlotSize, State), Builder.getInt64(0), "size");
-  Value *Room = Builder.CreateSub(Builder.CreateAdd(Start, Size), Address, "room");
+  Value *Start = Builder.CreateAdd(
+      Load(Word, At(StateZero, v2::kFirstAt)),
+      Builder.CreateMul(Index, Load(Word, At(StateZero, v2::kSlotSizeAt))), "start");
+  Value *End =
+      Builder.CreateAdd(Load(Word, At(StateZero, v2::kOriginAt)), Builder.CreateSExt(State, Word));
+  Value *Size = Builder.CreateBinaryIntrinsic(Intrinsic::usub_sat, End, Start, nullptr, "size");
   return {{Start, Size}, Room, StateWord, State};
 }
 
 Value *emitHasChanged(const Lookup &Earlier, IRBuilderBase &Builder) {
-  LoadInst *Now = Builder.CreateLoad(Builder.getInt16Ty(), Earlier.StateWord);
+  LoadInst *Now = Builder.CreateLoad(Earlier.State->getType(), Earlier.StateWord);
   Now->setNoSanitizeMetadata();
-  return Builder.CreateICmpNE(Now, Builder.CreateTrunc(Earlier.State, Now->getType()));
+  return Builder.CreateICmpNE(Now, Earlier.State);
 }
 
 Lookup emitRenewal(Lookup Earlier, IRBuilderBase &Builder) {

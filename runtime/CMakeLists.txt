@@ -12,24 +12,21 @@ set(core_sources
     os/code.cpp os/elf_file.cpp os/stack_range.cpp os/tool.cpp
     options/parser.cpp options/scanner.cpp options/table.cpp
     map/freed_large.cpp map/lookup.cpp map/metadata.cpp map/page_map.cpp
-    map/shadow/index.cpp map/shadow/sheet.cpp map/shadow/stretch.cpp
     report/diagnosis.cpp report/error.cpp report/faults.cpp report/form_json.cpp report/form_text.cpp
     report/json.cpp report/log.cpp report/suppressed.cpp report/suppressions.cpp report/syslog.cpp
     report/lapse.cpp report/turn.cpp
     report/origins.cpp report/stack.cpp report/symbolize.cpp
     report/unwind/cache.cpp report/unwind/rule.cpp report/unwind/walk.cpp
-    heap/address_space.cpp heap/arena.cpp heap/block.cpp heap/diagnose.cpp heap/guards.cpp
-    heap/inspect.cpp heap/invariants.cpp heap/quarantine.cpp heap/wipe.cpp
-    heap/large.cpp heap/large_mapping.cpp heap/pool.cpp heap/reclaim.cpp heap/run.cpp heap/seed.cpp
-    heap/settings.cpp heap/slab.cpp heap/usage.cpp heap/sweep/marker.cpp heap/sweep/sweep.cpp
-    backend/queues.cpp backend/host/host.cpp
-    backend/local/arenas.cpp backend/local/careful.cpp backend/local/isolated.cpp
-    backend/local/local.cpp backend/local/thread_cache.cpp
-    backend/server/channel.cpp backend/server/connection.cpp backend/server/launch.cpp
-    backend/server/ledger.cpp backend/server/process.cpp backend/server/server.cpp
-    backend/server/service.cpp
-    backend/shadow/allocator.cpp backend/shadow/arenas.cpp backend/shadow/cache_copy.cpp
-    backend/shadow/glibc.cpp backend/shadow/shadow.cpp
+    heap/address_space.cpp heap/arena.cpp heap/arena_choice.cpp heap/diagnose.cpp heap/guards.cpp
+    heap/heap.cpp heap/invariants.cpp heap/isolated.cpp heap/large.cpp heap/large_cache.cpp
+    heap/large_mapping.cpp heap/pack.cpp heap/reclaim.cpp heap/run.cpp heap/seed.cpp heap/slab.cpp
+    heap/thread_cache.cpp heap/usage.cpp
+    defences/allocator.cpp defences/inspect.cpp defences/marker.cpp defences/mismatch.cpp
+    defences/quarantine.cpp defences/sweep.cpp defences/wipe.cpp
+    server/channel.cpp server/connection.cpp server/launch.cpp server/ledger.cpp server/process.cpp
+    server/server.cpp server/service.cpp
+    shadow/allocator.cpp shadow/arenas.cpp shadow/cache_copy.cpp shadow/glibc.cpp shadow/index.cpp
+    shadow/shadow.cpp shadow/sheet.cpp shadow/stretch.cpp
     checks/indirect.cpp checks/landing.cpp checks/readable.cpp checks/receive.cpp checks/scatter.cpp
     checks/scratch.cpp checks/stand_in.cpp checks/stream.cpp checks/string_order.cpp
     checks/substring_filter.cpp
@@ -38,14 +35,15 @@ set(core_sources
     checks/print.cpp checks/print_format.cpp
     checks/scan.cpp checks/scan_format.cpp checks/scan_staging.cpp
     checks/forwarded.cpp checks/stack_room.cpp checks/verdict.cpp
-    checks/addresses.cpp checks/judged.cpp checks/members.cpp checks/records.cpp checks/requests.cpp)
+    checks/addresses.cpp checks/judged.cpp checks/members.cpp checks/records.cpp checks/requests.cpp
+    os/sealed.cpp) # Last, and so are these objects in each link: it ends the sealed section.
 set(entry_sources
     os/syscall.cpp
-    bind/attach.cpp bind/early_heap.cpp bind/fork.cpp bind/hooks.cpp bind/operators.cpp
+    bind/attach.cpp bind/early_heap.cpp bind/fork.cpp bind/hooks.cpp bind/host.cpp bind/operators.cpp
     bind/patch.cpp bind/rebind.cpp bind/standing.cpp bind/start.cpp bind/symbol_names.cpp
     entry/accesses.cpp entry/alloc_token.cpp entry/allocate.cpp entry/allocators.cpp entry/api.cpp
     entry/api_heaps.cpp entry/copy.cpp entry/malloc.cpp entry/malloc_derived.cpp
-    entry/malloc_info.cpp entry/new.cpp entry/new_catch.cpp entry/new_standard.cpp
+    entry/malloc_info.cpp entry/mlockall.cpp entry/new.cpp entry/new_catch.cpp entry/new_standard.cpp
     entry/sanitizer_interface.cpp entry/stats.cpp
     entry/calls_format.cpp entry/calls_io.cpp entry/calls_memory.cpp entry/calls_old.cpp
     entry/calls_string.cpp entry/calls_system.cpp entry/calls_aliases.cpp entry/calls_ipc.cpp
@@ -90,7 +88,7 @@ add_library(secheap_core OBJECT ${core_sources})
 add_library(secheap_entry OBJECT ${entry_sources})
 add_library(secheap_archive_binding OBJECT ${binding_sources})
 add_library(secheap_shared SHARED ${binding_sources}
-            $<TARGET_OBJECTS:secheap_core> $<TARGET_OBJECTS:secheap_entry>)
+            $<TARGET_OBJECTS:secheap_entry> $<TARGET_OBJECTS:secheap_core>)
 foreach(target secheap_core secheap_entry secheap_archive_binding secheap_shared)
   secheap_compile_as_runtime(${target})
 endforeach()
@@ -114,8 +112,8 @@ target_link_options(secheap_shared PRIVATE -nostartfiles
 # The archive has one member, so that a reference to any part links the whole, and that member has
 # no global symbol but the public ones.
 set(archive_member ${CMAKE_CURRENT_BINARY_DIR}/secheap.o)
-set(archive_objects $<TARGET_OBJECTS:secheap_core> $<TARGET_OBJECTS:secheap_entry>
-    $<TARGET_OBJECTS:secheap_archive_binding>)
+set(archive_objects $<TARGET_OBJECTS:secheap_archive_binding> $<TARGET_OBJECTS:secheap_entry>
+    $<TARGET_OBJECTS:secheap_core>)
 add_custom_command(OUTPUT ${archive_member}
     COMMAND ${CMAKE_LINKER} -r --force-group-allocation -T ${CMAKE_CURRENT_SOURCE_DIR}/archive.ld
             ${own_copies} -o ${archive_member} ${archive_objects}

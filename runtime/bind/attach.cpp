@@ -2,6 +2,7 @@
 
 #include "bind/find_libc.h"
 #include "bind/fork.h"
+#include "map/page_map.h"
 #include "os/libc.h"
 #include "report/error.h"
 #include "report/lapse.h"
@@ -32,6 +33,7 @@ void attachToSharedLibc(bool isRelocating) {
 }
 
 void finish() {
+  map::start();
   if (attachment.standing.hasHeap())
     registerForkHandlers();
   isAttached = true;

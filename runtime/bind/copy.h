@@ -1,8 +1,8 @@
 // What one copy of the runtime offers the others in its process.
 #pragma once
 
-#include "backend/host/host.h"
 #include "bind/hooks.h"
+#include "bind/host.h"
 
 #pragma GCC visibility push(default)
 #include "secheap.h"
@@ -35,7 +35,7 @@ namespace secheap::bind {
 // a new SECHEAP_NOTE_TYPE.
 struct Copy {
   void (*start)();
-  backend::host::Functions heap;
+  host::Functions heap;
 #define SECHEAP_API_MEMBER(name, result, parameters) result(*name) parameters;
   SECHEAP_API(SECHEAP_API_MEMBER)
 };

@@ -17,12 +17,12 @@ SECHEAP_THREAD_LOCAL unsigned depth;
 void prepare() {
   os::libc->services._IO_list_lock();
   if (depth++ == 0 && process->isStarted.acquire())
-    process->backend.beforeFork();
+    process->allocator.beforeFork();
 }
 
 void resume(bool inChild) {
   if (--depth == 0 && process->isStarted.acquire())
-    process->backend.afterFork(inChild);
+    process->allocator.afterFork(inChild);
   (inChild ? os::libc->services._IO_list_resetlock : os::libc->services._IO_list_unlock)();
 }
 

@@ -3,7 +3,7 @@
 // off.
 #pragma once
 
-#include "backend/backend.h"
+#include "heap/heap.h"
 
 namespace secheap::bind {
 
@@ -12,35 +12,28 @@ struct SizeGate {
   Atomic<size_t> fine;
   Atomic<size_t> coarse;
 
-  SECHEAP_INLINE bool admits(size_t size, heap::SizeClass &sizeClass) const {
-    if (SECHEAP_LIKELY(size < fine.load()))
+  SECHEAP_INLINE bool admits(size_t size, size_t &sizeClass) const {
+    if (SECHEAP_LIKELY(size < fine.load())) {
       sizeClass = heap::detail::kFine[size];
-    else if (size < coarse.load())
-      sizeClass = heap::detail::kCoarse[size];
-    else
+      asm("" : "+r"(sizeClass)); // Or the two lookups would become one, with a variable shift.
+      return true;
+    }
+    if (size >= coarse.load())
       return false;
+    sizeClass = heap::detail::kCoarse[size];
     return true;
-  }
-};
-
-// All ones, or 0 while the gate is shut.
-struct TableGate {
-  Atomic<uintptr_t> mask;
-
-  SECHEAP_INLINE bool admits(const map::SlotTable *table) const {
-    return (addressOf(table) & mask.load()) != 0;
   }
 };
 
 struct Gate {
   SizeGate allocation;
-  TableGate release;
+  Atomic<map::State> leastFreed; // Beyond every state while the gate is shut.
 
-  void set(backend::FastPaths paths) {
-    const bool open = paths != backend::FastPaths::None;
+  void set(heap::FastPaths paths) {
+    const bool open = paths != heap::FastPaths::None;
     allocation.fine.store(open ? heap::detail::kFineLimit : 0);
     allocation.coarse.store(open ? heap::kLargeSize : 0);
-    release.mask.store(paths == backend::FastPaths::All ? UINTPTR_MAX : 0);
+    leastFreed.store(paths == heap::FastPaths::All ? map::kLeastLive : INT32_MAX);
   }
 };
 

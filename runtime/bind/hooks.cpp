@@ -1,7 +1,6 @@
 #include "bind/hooks.h"
 
 #include "bind/start.h"
-#include "os/lock.h"
 
 extern "C" {
 SECHEAP_EXPORT __attribute__((weak)) void __sanitizer_malloc_hook(const volatile void *, size_t);
@@ -20,8 +19,7 @@ struct Installed {
   FreeHook onFree[kMostHooks];
 };
 
-os::Lock lock;
-os::Sealed<Installed> installed;
+SECHEAP_SEALED os::Sealed<Installed> installed;
 
 } // namespace
 
@@ -35,15 +33,13 @@ bool hasLinkedHooks() {
 int installHooks(MallocHook onMalloc, FreeHook onFree) {
   if (!onMalloc || !onFree || !shutGates())
     return 0;
-  const os::Locked locked(lock);
+  const os::Unsealed unsealed;
   const int count = installed->count.load();
-  if (count == kMostHooks ||
-      !os::protect(addressOf(&installed), sizeof installed, os::Protection::ReadWrite))
+  if (count == kMostHooks || !unsealed)
     return 0;
   installed.value.onMalloc[count] = onMalloc;
   installed.value.onFree[count] = onFree;
   installed.value.count.release(count + 1);
-  installed.seal();
   anyHooks.store(true);
   return count + 1;
 }

@@ -96,6 +96,8 @@ private:
         continue;
       const uintptr_t place = module.bias() + table[at].r_offset;
       const auto function = loadFrom<uintptr_t>(place);
+      if (place - addressOf(&os::libc) < sizeof os::libc)
+        continue; // The runtime's own calls are not judged.
       if (os::libc->code.holds(function) || vdso.holds(function))
         failure = correctPlace(place, function, module.symbol(ELF64_R_SYM(table[at].r_info)));
     }

@@ -1,6 +1,6 @@
 #include "bind/standing.h"
 
-#include "backend/shadow/allocator.h"
+#include "shadow/allocator.h"
 
 namespace secheap::bind {
 namespace {
@@ -76,7 +76,7 @@ Standing asCandidate(const Survey &survey, bool libcHasAllocated) {
     return asGuest(Standing::Process, true, survey.rival());
   Standing standing;
   standing.role = survey.isOwnReachable ? Standing::Behind : Standing::Adopter;
-  if (standing.role == Standing::Behind && !backend::shadow::leadsBackHere(first))
+  if (standing.role == Standing::Behind && !shadow::leadsBackHere(first))
     standing.rival = survey.rival();
   return standing;
 }
@@ -107,19 +107,19 @@ Standing findStanding(bool libcHasAllocated) {
   return standing;
 }
 
-backend::host::Functions hostOf(const Standing &standing) {
+host::Functions hostOf(const Standing &standing) {
   if (standing.heapOwner)
     standing.heapOwner->start();
   if (standing.host == Standing::OtherCopy)
     return standing.heapOwner->heap;
   if (standing.host == Standing::Process)
-    return backend::host::functionsOfProcess();
+    return host::functionsOfProcess();
   Module host;
   os::forEachModule([&](const Module &module) {
     host = module;
     return standing.host == Standing::Libc ? os::isLibc(module) : isSanitizer(module);
   });
-  return backend::host::functionsOf(host);
+  return host::functionsOf(host);
 }
 
 } // namespace secheap::bind

@@ -31,6 +31,6 @@ struct Standing {
 Standing findStanding(bool libcHasAllocated);
 
 // Starts the serving copy first, if that is another.
-backend::host::Functions hostOf(const Standing &standing);
+host::Functions hostOf(const Standing &standing);
 
 } // namespace secheap::bind

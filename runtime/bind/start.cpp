@@ -1,12 +1,10 @@
 #include "bind/start.h"
 
-#include "backend/host/host.h"
-#include "backend/local/local.h"
-#include "backend/server/server.h"
-#include "backend/shadow/shadow.h"
 #include "bind/attach.h"
 #include "bind/hooks.h"
-#include "heap/settings.h"
+#include "bind/host.h"
+#include "checks/room.h"
+#include "defences/defences.h"
 #include "os/libc.h"
 #include "os/lock.h"
 #include "os/process.h"
@@ -15,6 +13,8 @@
 #include "report/lapse.h"
 #include "report/log.h"
 #include "report/suppressed.h"
+#include "server/server.h"
+#include "shadow/shadow.h"
 
 #include <errno.h>
 
@@ -25,7 +25,7 @@ extern "C" SECHEAP_EXPORT __attribute__((weak)) const char __secheap_recover;
 namespace secheap::bind {
 namespace {
 
-using backend::FastPaths;
+using heap::FastPaths;
 
 os::Lock lock;
 SECHEAP_THREAD_LOCAL bool starting;
@@ -55,20 +55,19 @@ void readOptions(bool quietly) {
   }
 }
 
-backend::Backend startBackend(const Standing &standing, const backend::host::Functions &host) {
+heap::Allocator startAllocator(const Standing &standing, const host::Functions &host) {
   if (!standing.hasHeap())
-    return backend::host::start(host);
+    return host::start(host);
   if (options->sweep && options->backend != BackendKind::Local)
     report::announce(report::Lapse::Sweep, "sweep=1 needs backend=local, and is off");
-  if (backend::Backend made;
-      options->backend == BackendKind::Shadow && backend::shadow::start(made))
+  if (heap::Allocator made; options->backend == BackendKind::Shadow && shadow::start(made))
     return made;
-  const backend::Backend local = backend::local::start();
-  return options->backend == BackendKind::Server ? backend::server::start(local) : local;
+  const heap::Allocator local = defences::start();
+  return options->backend == BackendKind::Server ? server::start(local) : local;
 }
 
 void startBesideHeap() {
-  if (!backend::shadow::isInUse() && options->guard_method == GuardMethod::Madvise &&
+  if (!shadow::isInUse() && options->guard_method == GuardMethod::Madvise &&
       !heap::settings->hasMarkers)
     report::warn("guard_method=madvise needs Linux 6.13 and unlocked memory; using mprotect");
   if (options->explain_faults)
@@ -80,13 +79,13 @@ void startBesideHeap() {
 void start() {
   const Attachment &attachment = attach();
   const Standing &standing = attachment.standing;
-  const auto host = standing.hasHeap() ? backend::host::Functions{} : hostOf(standing);
+  const auto host = standing.hasHeap() ? host::Functions{} : hostOf(standing);
   readOptions(!standing.speaks);
   announceLapses(attachment);
   os::measureThreadLocals();
 
   Process &made = process.value;
-  made.backend = startBackend(standing, host);
+  made.allocator = startAllocator(standing, host);
   made.heapOwner = standing.heapOwner;
   made.ownsMalloc = standing.ownsMalloc();
   // An adopter's operators are not those that other modules find.
@@ -94,16 +93,14 @@ void start() {
   if (standing.hasHeap())
     startBesideHeap();
   const FastPaths fast =
-      hasLinkedHooks() || !standing.hasStaticTls ? FastPaths::None : made.backend.fastPaths;
+      hasLinkedHooks() || !standing.hasStaticTls ? FastPaths::None : made.allocator.fastPaths;
   made.mallocGate.set(fast);
   made.newGate.set(made.ownsNew ? fast : FastPaths::None);
+  checks::isPlain.value = options->check_calls && !options->check_stack &&
+                          !options->heap_or_stack_only && !map::otherIndex->roomAt;
   made.isStarted.release(true);
 
-  options.seal();
-  os::libc.seal();
-  heap::settings.seal();
-  process.seal();
-  if (!os::everySealHolds())
+  if (!os::sealConfiguration())
     report::announce(report::Lapse::Seals, "the runtime's settings stay writable: mprotect failed");
 }
 
@@ -112,16 +109,15 @@ __attribute__((constructor(101))) void construct() { ensureStarted(); }
 
 } // namespace
 
-os::Sealed<Process> process = {};
+SECHEAP_SEALED os::Sealed<Process> process = {};
 
 bool shutGates() {
   ensureStarted();
-  const os::Locked locked(lock);
-  if (!os::protect(addressOf(&process), sizeof process, os::Protection::ReadWrite))
+  const os::Unsealed unsealed;
+  if (!unsealed)
     return false;
   process.value.mallocGate.set(FastPaths::None);
   process.value.newGate.set(FastPaths::None);
-  process.seal();
   return true;
 }
 

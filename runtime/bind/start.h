@@ -2,11 +2,12 @@
 // allocation or in the runtime's constructor, whichever is first.
 #pragma once
 
-#include "backend/backend.h"
 #include "base/range.h"
 #include "bind/gate.h"
 #include "bind/operators.h"
+#include "heap/heap.h"
 #include "os/memory.h"
+#include "os/sealed.h"
 
 namespace secheap::bind {
 
@@ -18,7 +19,7 @@ struct Process {
   Atomic<bool> isStarted; // Storing it releases all that start-up made.
   bool ownsMalloc;        // The process's malloc is this runtime's.
   bool ownsNew;           // So are all its operators new and delete.
-  backend::Backend backend;
+  heap::Allocator allocator;
   const Copy *heapOwner; // Another copy of the runtime, if that has the heap.
   Range earlyBlocks;     // See early_heap.h.
   LibraryOperators libraryOperators;

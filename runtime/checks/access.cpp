@@ -9,16 +9,7 @@
 namespace secheap::checks {
 namespace {
 
-namespace v1 = abi::v1;
-static_assert(map::kLeafShift == v1::kRootShift && map::kChunkShift == v1::kLeafShift &&
-                  map::kRootEntries == v1::kIndexMask + 1 &&
-                  map::kReciprocalShift == v1::kReciprocalShift &&
-                  offsetof(map::SlotTable, base) == 8 * v1::kBase &&
-                  offsetof(map::SlotTable, mask) == 8 * v1::kMask &&
-                  offsetof(map::SlotTable, reciprocal) == 8 * v1::kReciprocal &&
-                  offsetof(map::SlotTable, slotSize) == 8 * v1::kSlotSize &&
-                  sizeof(map::SlotTable) == 8 * v1::kStates && sizeof(map::State) == 2,
-              "released objects read this layout: see secheap/inline_abi.h");
+namespace v2 = abi::v2;
 
 void describeJump(TextBuffer &out, const map::Place &home, uintptr_t address, size_t bytes) {
   if (address < home.start)
@@ -42,7 +33,7 @@ SECHEAP_COLD void raiseWithout(unsigned helpers, const report::Error &error) {
   errno = savedErrno;
 }
 
-void judge(const v1::Member &access, uintptr_t origin, uintptr_t address, unsigned helpers) {
+void judge(const v2::Member &access, uintptr_t origin, uintptr_t address, unsigned helpers) {
   const size_t bytes = access.shape / 2;
   const bool writes = access.shape % 2 != 0;
   const map::Place place = map::describe(address);
@@ -71,8 +62,8 @@ void judge(const v1::Member &access, uintptr_t origin, uintptr_t address, unsign
 
 } // namespace
 
-void judgeGroup(const v1::Group &group, uintptr_t origin, uintptr_t pointer, unsigned helpers) {
-  for (const v1::Member &access : group)
+void judgeGroup(const v2::Group &group, uintptr_t origin, uintptr_t pointer, unsigned helpers) {
+  for (const v2::Member &access : group)
     judge(access, origin, pointer + access.offset, helpers);
 }
 

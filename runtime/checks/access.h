@@ -5,6 +5,6 @@
 
 namespace secheap::checks {
 
-void judgeGroup(const abi::v1::Group &group, uintptr_t origin, uintptr_t pointer, unsigned helpers);
+void judgeGroup(const abi::v2::Group &group, uintptr_t origin, uintptr_t pointer, unsigned helpers);
 
 } // namespace secheap::checks

@@ -8,7 +8,7 @@ namespace secheap::checks {
 // memchr, wmemchr and rawmemchr.
 struct FindElement : Examined<FindElement> {
   template <class... Arguments> SECHEAP_INLINE static bool passes(const Call &call, Arguments...) {
-    return call.bytesOf(0, call.countOf(0)) <= call.quickRoomOf(0);
+    return call.quicklyHolds(0, call.bytesOf(0, call.countOf(0)));
   }
 
   template <class Element, class Wanted, class... Limit>
@@ -29,7 +29,7 @@ struct CompareCounted {
     const uintptr_t words[] = {wordOf(left), wordOf(right), count};
     const Call call = {Entry::kRow, Entry::kName, facts, words};
     const size_t bytes = call.bytesOf(0, count);
-    if (SECHEAP_LIKELY(bytes <= call.quickRoomOf(0) && bytes <= call.quickRoomOf(1)))
+    if (SECHEAP_LIKELY(call.quicklyHolds(0, bytes) && call.quicklyHolds(1, bytes)))
       return function(left, right, count);
     return runWithin<Entry>(facts, function, left, right, count);
   }

@@ -29,6 +29,7 @@ struct Row {
   uint8_t accessCount;
   Confined confined;
   Access accesses[kMostAccesses];
+  bool isPlain = false; // See room.h.
 
   constexpr bool confinesAll() const { return confined == Confined::Everything; }
   constexpr bool confines(size_t access) const {
@@ -104,7 +105,18 @@ struct Call {
 
   // In bytes. It errs only towards 0.
   SECHEAP_INLINE size_t quickRoomOf(size_t access) const {
-    return min(quickRoomAt(addressOf(access), row.accesses[access].writes), facts.boundOf(access));
+    const uintptr_t address = addressOf(access);
+    return min(row.isPlain ? map::roomAt(address)
+                           : quickRoomAt(address, row.accesses[access].writes),
+               facts.boundOf(access));
+  }
+
+  // The same as bytes <= quickRoomOf(access), in fewer steps.
+  SECHEAP_INLINE bool quicklyHolds(size_t access, size_t bytes) const {
+    if (!row.isPlain)
+      return bytes <= quickRoomOf(access);
+    return SECHEAP_LIKELY(bytes <= facts.boundOf(access)) &&
+           SECHEAP_LIKELY(map::Probe(addressOf(access)).holds(bytes));
   }
 
   // In bytes. kUnbounded where nothing is known.
@@ -146,5 +158,14 @@ using namespace abi;
   };
 #include "secheap/calls.def"
 } // namespace rows
+
+// The same row, for a call that has found checks::isPlain to be true.
+template <class Entry> struct Plain : Entry {
+  static constexpr Row kRow = [] {
+    Row row = Entry::kRow;
+    row.isPlain = true;
+    return row;
+  }();
+};
 
 } // namespace secheap::checks

@@ -53,10 +53,10 @@ SECHEAP_INLINE size_t measure(const Call &call, size_t access, size_t room) {
 SECHEAP_INLINE bool fits(const Call &call, size_t access) {
   if (access >= call.row.accessCount)
     return true;
+  if (call.row.accesses[access].extent == Extent::Exact)
+    return call.quicklyHolds(access, measure(call, access, 0));
   const size_t room = call.quickRoomOf(access);
-  if (call.row.accesses[access].extent != Extent::Exact && room == map::kUnbounded)
-    return true;
-  return measure(call, access, room) <= room;
+  return room == map::kUnbounded || measure(call, access, room) <= room;
 }
 
 // Spelt out, so that each access folds to its own few instructions.

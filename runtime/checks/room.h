@@ -1,7 +1,7 @@
 // How many bytes a libc call may touch from an address on.
 #pragma once
 
-#include "map/shadow/index.h"
+#include "map/lookup.h"
 #include "options/options.h"
 #include "os/stack_range.h"
 
@@ -11,6 +11,10 @@ namespace secheap::checks {
 // page that the call would not.
 inline constexpr size_t kLeastPageBytes = 4096;
 
+// Start-up sets this once calls are checked, and nothing but the page map has a say in their room.
+// The hottest calls then take a path that asks nothing else.
+extern SECHEAP_HIDDEN os::Sealed<bool> isPlain;
+
 // Whether check_stack or heap_or_stack_only has a say in a write here.
 SECHEAP_INLINE bool mayRefuseOutsideHeap(uintptr_t address) {
   return SECHEAP_UNLIKELY(options->check_stack | options->heap_or_stack_only) &&
@@ -19,16 +23,16 @@ SECHEAP_INLINE bool mayRefuseOutsideHeap(uintptr_t address) {
 
 // For an address that the page map does not know. Errs only towards 0.
 SECHEAP_INLINE size_t quickRoomElsewhere(uintptr_t address, bool writes) {
-  if (SECHEAP_UNLIKELY(options->backend == BackendKind::Shadow))
-    if (const size_t room = map::shadow::roomAt(address); room != map::kUnbounded)
+  if (SECHEAP_UNLIKELY(map::otherIndex->roomAt))
+    if (const size_t room = map::otherIndex->roomAt(address); room != map::kUnbounded)
       return room;
   return writes && mayRefuseOutsideHeap(address) ? 0 : map::kUnbounded;
 }
 
 // Errs only towards 0.
 SECHEAP_INLINE size_t quickRoomAt(uintptr_t address, bool writes) {
-  map::SlotTable *table = map::tableAt(address);
-  return table ? map::roomIn(table, address) : quickRoomElsewhere(address, writes);
+  const map::Probe probe(address);
+  return probe.state == map::kForeign ? quickRoomElsewhere(address, writes) : map::roomOf(probe);
 }
 
 size_t exactRoomAt(uintptr_t address, bool writes, bool isConfined = true);

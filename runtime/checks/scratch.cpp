@@ -9,7 +9,7 @@ namespace secheap::checks {
 namespace {
 
 constexpr size_t kUnits = 64;
-constexpr size_t kUnitBytes = 8 * kKiB;
+constexpr size_t kUnitBytes = 4 * kKiB;
 
 // A page of it costs nothing until it is first used.
 alignas(kLeastPageBytes) char pool[kUnits * kUnitBytes];

@@ -8,21 +8,6 @@ namespace secheap::checks {
 
 inline constexpr size_t kMostShort = 64;
 
-// `bytes` is at most kMostShort, so no sum wraps. Errs only towards false.
-SECHEAP_INLINE bool holdsShort(const Call &call, size_t access, size_t bytes) {
-  const uintptr_t address = call.addressOf(access);
-  if (SECHEAP_UNLIKELY(bytes > static_cast<uint32_t>(call.facts.bounds >> 32 * access)))
-    return false;
-  const map::Entry *leaf = map::leafAt(address);
-  map::SlotTable *table = leaf ? map::tableIn(leaf, address) : nullptr;
-  if (!table)
-    return bytes <= quickRoomElsewhere(address, call.row.accesses[access].writes);
-  const map::Slot slot = map::slotAt(table, address);
-  if (SECHEAP_UNLIKELY(!slot.live()))
-    return false;
-  return slot.offset + bytes <= slot.blockSize();
-}
-
 using Sixteen = uint64_t __attribute__((vector_size(16)));
 
 // The first and the last piece, which cover all of up to two. Both are read before either is
@@ -79,12 +64,12 @@ struct ShortMove {
                                   Known... known) {
     const uintptr_t words[] = {wordOf(to), wordOf(from), bytes};
     const Call call = {Entry::kRow, Entry::kName, facts, words};
-    if (bytes > kMostShort || !isLibcs<Entry>(function) || ((bytes > known) || ...))
-      return Declared::run<Entry>(facts, function, to, from, bytes, known...);
-    if (SECHEAP_UNLIKELY(!holdsShort(call, 0, bytes) ||
-                         (Entry::kRow.accessCount == 2 && !holdsShort(call, 1, bytes))))
-      return bytes == 0 ? to
+    if (SECHEAP_UNLIKELY(!call.quicklyHolds(0, bytes) ||
+                         (Entry::kRow.accessCount == 2 && !call.quicklyHolds(1, bytes))))
+      return bytes == 0 ? function(to, from, bytes, known...)
                         : Declared::runJudged<Entry>(facts, function, to, from, bytes, known...);
+    if (bytes > kMostShort || !isLibcs<Entry>(function) || ((bytes > known) || ...))
+      return function(to, from, bytes, known...);
     moveShort(addressOf(to), sourceOf(from), bytes);
     return to;
   }

@@ -1,6 +1,5 @@
 #include "checks/verdict.h"
 
-#include "backend/shadow/shadow.h"
 #include "checks/stack_room.h"
 #include "report/error.h"
 
@@ -14,8 +13,8 @@ bool isRefused(uintptr_t address) {
 
 // The shadow index may have missed a call.
 bool isMisled(uintptr_t address, const map::Place &place) {
-  return place.kind != map::Place::Foreign && backend::shadow::isInUse() &&
-         !backend::shadow::isTrustedAbout(address);
+  return place.kind != map::Place::Foreign && map::otherIndex->isTrustedAbout &&
+         !map::otherIndex->isTrustedAbout(address);
 }
 
 size_t roomOutsideHeap(uintptr_t address, bool isConfined) {
@@ -68,6 +67,8 @@ void judgeWithin(const Call &call, uintptr_t address, size_t bytes, bool writes,
 
 } // namespace
 
+SECHEAP_SEALED os::Sealed<bool> isPlain = {};
+
 size_t exactRoomAt(uintptr_t address, bool writes, bool isConfined) {
   const size_t room = map::describe(address).room();
   return writes && room == map::kUnbounded ? roomOutsideHeap(address, isConfined) : room;
@@ -75,7 +76,8 @@ size_t exactRoomAt(uintptr_t address, bool writes, bool isConfined) {
 
 size_t roomAt(uintptr_t address, bool writes, bool isConfined) {
   const size_t room = quickRoomAt(address, writes);
-  return SECHEAP_LIKELY(room != 0) ? room : exactRoomAt(address, writes, isConfined);
+  const bool isExact = room - 1 < map::kMostPosition / 2 || room == map::kUnbounded;
+  return SECHEAP_LIKELY(isExact) ? room : exactRoomAt(address, writes, isConfined);
 }
 
 void judge(const Call &call, size_t access, size_t bytes) {

@@ -4,7 +4,7 @@
 
 using namespace secheap;
 
-extern "C" SECHEAP_EXPORT void __secheap_check_v1(const void *origin, const void *pointer,
-                                                  const abi::v1::Group *group, unsigned helpers) {
+extern "C" SECHEAP_EXPORT void __secheap_check_v2(const void *origin, const void *pointer,
+                                                  const abi::v2::Group *group, unsigned helpers) {
   checks::judgeGroup(*group, addressOf(origin), addressOf(pointer), helpers);
 }

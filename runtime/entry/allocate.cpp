@@ -7,10 +7,10 @@
 
 namespace secheap::entry {
 
-void *allocateSlowly(const backend::Request &request) {
+void *allocateSlowly(const heap::Request &request) {
   if (SECHEAP_UNLIKELY(!bind::ensureStarted()))
     return bind::allocateEarly(request.size, request.alignment);
-  void *block = process->backend.allocate(request);
+  void *block = process->allocator.allocate(request);
   if (SECHEAP_UNLIKELY(!block))
     errno = ENOMEM;
   else if (SECHEAP_UNLIKELY(bind::hasHooks()))
@@ -28,7 +28,7 @@ SECHEAP_NOINLINE void releaseSlowly(void *block, report::Caller caller, map::Fam
   if (!block || SECHEAP_UNLIKELY(bind::isEarlyBlock(block) || !bind::ensureStarted()) ||
       (SECHEAP_UNLIKELY(bind::hasHooks()) && !bind::runFreeHooks(block, true)))
     return;
-  process->backend.release(block, {caller, family, size});
+  process->allocator.release(block, {caller, family, size});
 }
 
 } // namespace secheap::entry

@@ -1,8 +1,7 @@
 // The fast paths of malloc and free. They take no lock and make no system call; whatever else there
-// is to do, or to doubt, goes to the back end by a tail call.
+// is to do, or to doubt, goes to the allocator by a tail call.
 #pragma once
 
-#include "backend/queues.h"
 #include "bind/start.h"
 
 namespace secheap::entry {
@@ -11,7 +10,7 @@ using bind::Gate;
 using bind::process;
 
 // These set errno if they fail.
-void *allocateSlowly(const backend::Request &request);
+void *allocateSlowly(const heap::Request &request);
 void *allocateSlowly(size_t size, size_t alignment = heap::kMinAlignment, bool zeroed = false,
                      map::Family family = map::Family::Malloc,
                      heap::Bucket bucket = heap::kUntypedBucket);
@@ -21,14 +20,16 @@ void releaseSlowly(void *block, report::Caller caller, map::Family family, size_
 // Null if the thread's queue cannot serve the request.
 SECHEAP_INLINE void *allocateQueued(const Gate &gate, size_t size,
                                     heap::Bucket bucket = heap::kUntypedBucket) {
-  heap::SizeClass sizeClass = 0;
+  size_t sizeClass = 0;
   heap::Draw slot;
+  heap::Shape shape;
   if (SECHEAP_UNLIKELY(!gate.allocation.admits(size, sizeClass) ||
-                       !backend::pop(backend::queuesAtFixedOffset(), bucket, sizeClass, slot)))
+                       !heap::pop(heap::queuesAtFixedOffset()[heap::laneOf(bucket, 0) + sizeClass],
+                                  slot, shape)))
     return nullptr;
   if (slot.address == 0)
     __builtin_unreachable();
-  return heap::activate(slot, size, heap::kSlotSizes[sizeClass]);
+  return heap::activate(slot, size, shape);
 }
 
 SECHEAP_INLINE void *allocate(size_t size, heap::Bucket bucket = heap::kUntypedBucket) {
@@ -38,29 +39,20 @@ SECHEAP_INLINE void *allocate(size_t size, heap::Bucket bucket = heap::kUntypedB
              : allocateSlowly(size, heap::kMinAlignment, false, map::Family::Malloc, bucket);
 }
 
-// False unless the gate is open and `block` is a sound block.
-SECHEAP_INLINE bool findSound(const Gate &gate, void *block, map::Slot &slot) {
-  const map::Entry *leaf = map::leafAt(addressOf(block));
-  if (SECHEAP_UNLIKELY(!leaf))
-    return false;
-  map::SlotTable *table = map::tableIn(leaf, addressOf(block));
-  if (SECHEAP_UNLIKELY(!gate.release.admits(table)))
-    return false;
-  slot = map::slotAt(table, addressOf(block));
-  return heap::isSound(addressOf(block), slot);
+SECHEAP_INLINE bool findSmall(const Gate &gate, void *block, map::Slot &slot) {
+  return heap::findSmall(addressOf(block), slot, gate.leastFreed.load());
 }
 
 template <class Otherwise>
 SECHEAP_INLINE void releaseOr(const Gate &gate, void *block, Otherwise otherwise) {
   map::Slot slot;
-  if (SECHEAP_UNLIKELY(!findSound(gate, block, slot) || !heap::claim(slot, map::kFree)))
+  if (SECHEAP_UNLIKELY(!findSmall(gate, block, slot) || !heap::claim(slot, map::kFree)))
     return otherwise();
   heap::prefetchAround(addressOf(block));
-  if (SECHEAP_UNLIKELY(heap::countFree(slot.table)))
-    heap::attend(slot.table);
+  heap::countFree(*slot.table);
 }
 
-SECHEAP_INLINE void release(void *block, report::Caller caller, size_t size = backend::kAnySize) {
+SECHEAP_INLINE void release(void *block, report::Caller caller, size_t size = heap::kAnySize) {
   releaseOr(process->mallocGate, block, [=] {
     if (block)
       releaseSlowly(block, caller, map::Family::Malloc, size);
@@ -68,7 +60,7 @@ SECHEAP_INLINE void release(void *block, report::Caller caller, size_t size = ba
 }
 
 // The symbol is free's, or says after "_Zd" which delete it is.
-constexpr backend::Disposal disposalBy(const char *symbol) {
+constexpr heap::Disposal disposalBy(const char *symbol) {
   if (symbol[0] == 'f')
     return {{"free"}};
   if (symbol[3] == 'a')

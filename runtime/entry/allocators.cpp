@@ -13,7 +13,7 @@ template <class... Rest> SECHEAP_INLINE void *blockOf(void *block, Rest...) { re
 
 // A sized delete's symbol has an "m" after "_ZdlPv" or "_ZdaPv".
 SECHEAP_INLINE size_t sizeOf(const char *symbol, void *, size_t second = 0, size_t = 0) {
-  return symbol[0] == '_' && symbol[6] == 'm' ? second : backend::kAnySize;
+  return symbol[0] == '_' && symbol[6] == 'm' ? second : heap::kAnySize;
 }
 
 } // namespace
@@ -29,7 +29,7 @@ SECHEAP_INLINE size_t sizeOf(const char *symbol, void *, size_t second = 0, size
 #define SECHEAP_DEALLOCATOR(name, parameters)                                                      \
   extern "C" SECHEAP_EXPORT void __secheap_##name(const abi::Site *site, void *callee, uint64_t,   \
                                                   SECHEAP_PARAMETERS parameters) {                 \
-    constexpr backend::Disposal kBy = entry::disposalBy(#name);                                    \
+    constexpr heap::Disposal kBy = entry::disposalBy(#name);                                       \
     constexpr bool kIsFree = kBy.family == map::Family::Malloc;                                    \
     void *block = blockOf(SECHEAP_ARGUMENTS parameters);                                           \
     if (!isOwn(callee, secheap_own_##name))                                                        \

@@ -2,7 +2,6 @@
 #include "entry/api.h"
 
 #include "bind/start.h"
-#include "map/shadow/index.h"
 
 using namespace secheap;
 
@@ -21,14 +20,13 @@ SECHEAP_NOINLINE ptrdiff_t describedRange(uintptr_t address) {
 } // namespace
 
 ptrdiff_t secheap_own_range(const void *p) {
-  map::SlotTable *table = map::tableAt(addressOf(p));
-  if (!table && bind::process->heapOwner)
+  const map::Probe probe(addressOf(p));
+  if (SECHEAP_LIKELY(probe.magic != 0 && probe.holds(0)))
+    return static_cast<ptrdiff_t>(probe.end() - probe.position);
+  if (probe.isForeign() && bind::process->heapOwner)
     return bind::process->heapOwner->range(p);
-  if (!table)
-    return map::shadow::isOn() ? describedRange(addressOf(p)) : kNotInHeap;
-  const map::Slot slot = map::slotAt(table, addressOf(p));
-  if (SECHEAP_LIKELY(slot.live() && slot.offset <= slot.blockSize()))
-    return static_cast<ptrdiff_t>(slot.blockSize() - slot.offset);
+  if (probe.isForeign() && !map::otherIndex->describe)
+    return kNotInHeap;
   return describedRange(addressOf(p));
 }
 

@@ -1,17 +1,12 @@
 // The functions of secheap.h that allocate, or look at the whole heap.
-#include "backend/local/isolated.h"
-#include "backend/local/thread_cache.h"
-#include "backend/server/server.h"
-#include "backend/shadow/shadow.h"
+#include "defences/defences.h"
+#include "defences/inspect.h"
 #include "entry/allocate.h"
 #include "entry/api.h"
-#include "heap/address_space.h"
-#include "heap/guards.h"
-#include "heap/inspect.h"
-#include "heap/reclaim.h"
-#include "heap/usage.h"
 #include "map/metadata.h"
-#include "map/shadow/index.h"
+#include "server/server.h"
+#include "shadow/index.h"
+#include "shadow/shadow.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -35,8 +30,8 @@ void *allocateIn(secheap_heap *home, size_t size, size_t alignment, bool zeroed)
 // After the program's own destructors.
 __attribute__((destructor(102))) void checkAtExit() {
   if (options->check_neighbours)
-    heap::checkEveryBlock({"exit"});
-  backend::server::settleFrees("exit");
+    defences::checkEveryBlock({"exit"});
+  server::settleFrees("exit");
 }
 
 } // namespace
@@ -65,8 +60,8 @@ void secheap_own_free_batch(void *const *blocks, size_t count) {
 secheap_heap *secheap_own_heap_create() {
   if (const bind::Copy *other = otherCopy())
     return other->heap_create();
-  const bool hasHeap = process->ownsMalloc && !backend::shadow::isInUse();
-  heap::Arena *arena = hasHeap ? backend::local::createIsolated() : nullptr;
+  const bool hasHeap = process->ownsMalloc && !shadow::isInUse();
+  heap::Arena *arena = hasHeap ? heap::createIsolated() : nullptr;
   if (!arena)
     errno = hasHeap ? ENOMEM : ENOTSUP;
   return reinterpret_cast<secheap_heap *>(arena);
@@ -95,24 +90,23 @@ void secheap_own_heap_destroy(secheap_heap *heap) {
   if (process->heapOwner)
     process->heapOwner->heap_destroy(heap);
   else if (heap)
-    backend::local::destroyIsolated(reinterpret_cast<heap::Arena *>(heap));
+    defences::destroyIsolated(reinterpret_cast<heap::Arena *>(heap));
 }
 
 void secheap_own_get_stats(secheap_stats *stats, size_t size) {
   if (const bind::Copy *other = otherCopy())
     return other->get_stats(stats, size);
   const heap::Usage usage = heap::measureUsage();
-  const heap::GuardCounts guards = heap::guardCounts();
-  const map::shadow::Totals shadowed = map::shadow::measure();
-  const secheap_stats all = {usage.smallBlocks + usage.large.blocks + shadowed.blocks,
-                             usage.smallBytes + usage.large.bytes + shadowed.bytes,
-                             usage.large.blocks,
+  const shadow::index::Totals shadowed = shadow::index::measure();
+  const secheap_stats all = {usage.smallBlocks + usage.largeBlocks + shadowed.blocks,
+                             usage.smallBytes + usage.largeBytes + shadowed.bytes,
+                             usage.largeBlocks,
                              usage.slabBytes,
                              usage.idleBytes,
-                             heap::mappedBytes(),
+                             usage.mappedBytes,
                              map::metadataBytes() + shadowed.indexBytes,
-                             guards.markers + guards.fences,
-                             guards.missing};
+                             usage.markers + usage.fences,
+                             usage.missingGuards};
   // The program may have been built with an older header, or a newer one.
   for (size_t index = 0; index < size; index++)
     storeTo<char>(addressOf(stats) + index,
@@ -122,17 +116,14 @@ void secheap_own_get_stats(secheap_stats *stats, size_t size) {
 size_t secheap_own_check_heap() {
   if (const bind::Copy *other = otherCopy())
     return other->check_heap();
-  backend::server::settleFrees("secheap_check_heap");
-  return heap::checkEveryBlock({"secheap_check_heap"});
+  server::settleFrees("secheap_check_heap");
+  return defences::checkEveryBlock({"secheap_check_heap"});
 }
 
 void secheap_own_purge() {
   if (const bind::Copy *other = otherCopy())
     return other->purge();
-  for (heap::Arena *arena = heap::Arena::first(); arena; arena = arena->next())
-    arena->quarantine.empty({"__sanitizer_purge_allocator"});
-  backend::local::flushThreadCache();
-  heap::trim();
+  defences::trim(true, {"__sanitizer_purge_allocator"});
 }
 
 int secheap_own_install_hooks(bind::MallocHook onMalloc, bind::FreeHook onFree) {

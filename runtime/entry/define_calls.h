@@ -43,11 +43,12 @@ template <class Entry> constexpr bool isQuick() {
 
 template <class Rule, class Entry, class Function, class... Arguments>
 SECHEAP_INLINE auto check(checks::Facts facts, Function function, Arguments... arguments) {
+  if constexpr (isQuick<Entry>())
+    if (SECHEAP_LIKELY(checks::isPlain.value))
+      return Rule::template run<checks::Plain<Entry>>(facts, function, arguments...);
   if (SECHEAP_UNLIKELY(!options->check_calls))
     return function(arguments...);
-  if constexpr (isQuick<Entry>()) {
-    return Rule::template run<Entry>(facts, function, arguments...);
-  } else if constexpr (std::is_same_v<Rule, checks::Declared>) {
+  if constexpr (std::is_same_v<Rule, checks::Declared> && !isQuick<Entry>()) {
     { // The array ends first, so that the call can be a jump.
       const uintptr_t words[] = {checks::wordOf(arguments)...};
       judgeRow(Entry::kRow, Entry::kName, facts, words);

@@ -4,7 +4,6 @@
 #include "bind/early_heap.h"
 #include "bind/hooks.h"
 #include "entry/allocate.h"
-#include "heap/slab.h"
 #include "os/libc.h"
 
 #include <errno.h>
@@ -33,29 +32,28 @@ SECHEAP_NOINLINE void *reallocateSlowly(void *block, size_t size, report::Caller
   const bool hooked = bind::hasHooks();
   if (SECHEAP_UNLIKELY(hooked))
     bind::runFreeHooks(block);
-  void *moved = process->backend.reallocate(block, size, caller);
+  void *moved = process->allocator.reallocate(block, size, caller);
   if (!moved)
     errno = ENOMEM;
   if (SECHEAP_UNLIKELY(hooked))
-    bind::runMallocHooks(moved ? moved : block, moved ? size : process->backend.sizeOf(block));
+    bind::runMallocHooks(moved ? moved : block, moved ? size : process->allocator.sizeOf(block));
   return moved;
 }
 
 SECHEAP_NOINLINE void *reallocateBlock(void *block, size_t size, report::Caller caller) {
   map::Slot slot;
-  if (size == 0 || !findSound(process->mallocGate, block, slot) || !slot.table->isSlab())
+  if (size == 0 || !findSmall(process->mallocGate, block, slot))
     return reallocateSlowly(block, size, caller);
   if (heap::staysInSlot(slot, size)) {
-    if (heap::resize(addressOf(block), slot, size) != 0)
+    if (heap::resizeSmall(slot, size))
       return block;
-  } else if (size < heap::detail::kFineLimit && !heap::Slab::of(slot.table)->isIsolated) {
-    if (void *moved =
-            allocateQueued(process->mallocGate, size, heap::Slab::of(slot.table)->bucket)) {
-      os::libc->memcpy(moved, block, min(size, slot.blockSize()));
-      if (SECHEAP_UNLIKELY(!heap::claim(slot, map::kFree)))
+  } else if (size < heap::detail::kFineLimit && slot.table->bucket != heap::kIsolatedBucket) {
+    if (void *moved = allocateQueued(process->mallocGate, size, slot.table->bucket)) {
+      os::libc->memcpy(moved, block, min(size, slot.blockSize));
+      if (SECHEAP_LIKELY(heap::claim(slot, map::kFree)))
+        heap::countFree(*slot.table);
+      else
         release(block, caller);
-      else if (SECHEAP_UNLIKELY(heap::countFree(slot.table)))
-        heap::attend(slot.table);
       return moved;
     }
   }
@@ -141,7 +139,7 @@ void *secheap_own_pvalloc(size_t size) { return secheap_own_valloc(entry::wholeP
 size_t secheap_own_malloc_usable_size(void *block) {
   if (bind::isEarlyBlock(block))
     return bind::sizeOfEarly(block);
-  return block && bind::ensureStarted() ? process->backend.sizeOf(block) : 0;
+  return block && bind::ensureStarted() ? process->allocator.sizeOf(block) : 0;
 }
 
 } // extern "C"

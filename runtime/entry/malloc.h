@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/parameters.h"
-#include "heap/bucket.h"
+#include "heap/heap.h"
 #include "report/error.h"
 
 // X(name, result, (parameters))

@@ -1,11 +1,9 @@
 // glibc's functions that ask about the heap or tune it. A static program needs every one of them
 // from us, or glibc's whole allocator comes with it.
-#include "backend/local/thread_cache.h"
-#include "backend/shadow/shadow.h"
 #include "base/parameters.h"
 #include "bind/start.h"
-#include "heap/reclaim.h"
-#include "heap/usage.h"
+#include "defences/defences.h"
+#include "shadow/shadow.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -16,12 +14,12 @@ using namespace secheap;
 
 namespace {
 
-using backend::shadow::Tuning;
+using shadow::Tuning;
 
 // Under backend=shadow, the function of the allocator beneath; else null.
 template <class Function> Function *beneath(void *Tuning::*function) {
   bind::ensureStarted();
-  return reinterpret_cast<Function *>(backend::shadow::tuning().*function);
+  return reinterpret_cast<Function *>(shadow::tuning().*function);
 }
 
 struct mallinfo2 gatherInfo() {
@@ -31,8 +29,8 @@ struct mallinfo2 gatherInfo() {
   struct mallinfo2 info = {};
   info.arena = usage.slabBytes + usage.idleBytes;
   info.ordblks = usage.freeSlots;
-  info.hblks = usage.large.blocks;
-  info.hblkhd = usage.large.bytes;
+  info.hblks = usage.largeBlocks;
+  info.hblkhd = usage.largeBytes;
   info.uordblks = usage.smallBytes;
   info.fordblks = info.arena - info.uordblks;
   info.keepcost = usage.idleBytes;
@@ -99,15 +97,14 @@ int secheap_own_malloc_info(int reserved, FILE *stream) {
 int secheap_own_malloc_trim(size_t spared) {
   if (auto *other = beneath<int(size_t)>(&Tuning::mallocTrim))
     return other(spared);
-  backend::local::flushThreadCache();
-  return heap::trim() ? 1 : 0;
+  return defences::trim(false, {"malloc_trim"}) ? 1 : 0;
 }
 
 // glibc's parameters are advice about mechanisms that this heap lacks. Programs assert that the
 // advice is taken, and glibc too accepts parameters that it does not know.
 int secheap_own_mallopt(int parameter, int value) {
   auto *other = beneath<int(int, int)>(&Tuning::mallopt);
-  const bool isOurs = parameter == M_MXFAST && backend::shadow::standing().level >= 3;
+  const bool isOurs = parameter == M_MXFAST && shadow::standing().level >= 3;
   return other && !isOurs ? other(parameter, value) : 1;
 }
 

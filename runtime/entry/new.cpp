@@ -48,18 +48,18 @@ SECHEAP_NEW(_ZnamRKSt9nothrow_t, (size_t size, const void *tag), (size, tag), tr
 SECHEAP_NEW(_ZnamSt11align_val_t, (size_t size, size_t alignment), (size, alignment), false, allocate(size, alignment, true))
 SECHEAP_NEW(_ZnamSt11align_val_tRKSt9nothrow_t, (size_t size, size_t alignment, const void *tag), (size, alignment, tag), false, allocateOrNull(size, alignment, true))
 
-SECHEAP_DELETE(_ZdlPv, (void *block), (block), backend::kAnySize, release(block))
-SECHEAP_DELETE(_ZdaPv, (void *block), (block), backend::kAnySize, releaseSingle(block, 0))
+SECHEAP_DELETE(_ZdlPv, (void *block), (block), heap::kAnySize, release(block))
+SECHEAP_DELETE(_ZdaPv, (void *block), (block), heap::kAnySize, releaseSingle(block, 0))
 SECHEAP_DELETE(_ZdlPvm, (void *block, size_t size), (block, size), size, releaseSingle(block, 0))
 SECHEAP_DELETE(_ZdaPvm, (void *block, size_t size), (block, size), size, releaseArray(block, 0))
-SECHEAP_DELETE(_ZdlPvRKSt9nothrow_t, (void *block, const void *tag), (block, tag), backend::kAnySize, releaseSingle(block, 0))
-SECHEAP_DELETE(_ZdaPvRKSt9nothrow_t, (void *block, const void *tag), (block, tag), backend::kAnySize, releaseArray(block, 0))
-SECHEAP_DELETE(_ZdlPvSt11align_val_t, (void *block, size_t alignment), (block, alignment), backend::kAnySize, release(block))
-SECHEAP_DELETE(_ZdaPvSt11align_val_t, (void *block, size_t alignment), (block, alignment), backend::kAnySize, releaseSingle(block, alignment))
+SECHEAP_DELETE(_ZdlPvRKSt9nothrow_t, (void *block, const void *tag), (block, tag), heap::kAnySize, releaseSingle(block, 0))
+SECHEAP_DELETE(_ZdaPvRKSt9nothrow_t, (void *block, const void *tag), (block, tag), heap::kAnySize, releaseArray(block, 0))
+SECHEAP_DELETE(_ZdlPvSt11align_val_t, (void *block, size_t alignment), (block, alignment), heap::kAnySize, release(block))
+SECHEAP_DELETE(_ZdaPvSt11align_val_t, (void *block, size_t alignment), (block, alignment), heap::kAnySize, releaseSingle(block, alignment))
 SECHEAP_DELETE(_ZdlPvmSt11align_val_t, (void *block, size_t size, size_t alignment), (block, size, alignment), size, releaseSingle(block, alignment))
 SECHEAP_DELETE(_ZdaPvmSt11align_val_t, (void *block, size_t size, size_t alignment), (block, size, alignment), size, releaseArray(block, alignment))
-SECHEAP_DELETE(_ZdlPvSt11align_val_tRKSt9nothrow_t, (void *block, size_t alignment, const void *tag), (block, alignment, tag), backend::kAnySize, releaseSingle(block, alignment))
-SECHEAP_DELETE(_ZdaPvSt11align_val_tRKSt9nothrow_t, (void *block, size_t alignment, const void *tag), (block, alignment, tag), backend::kAnySize, releaseArray(block, alignment))
+SECHEAP_DELETE(_ZdlPvSt11align_val_tRKSt9nothrow_t, (void *block, size_t alignment, const void *tag), (block, alignment, tag), heap::kAnySize, releaseSingle(block, alignment))
+SECHEAP_DELETE(_ZdaPvSt11align_val_tRKSt9nothrow_t, (void *block, size_t alignment, const void *tag), (block, alignment, tag), heap::kAnySize, releaseArray(block, alignment))
 // clang-format on
 
 } // extern "C"

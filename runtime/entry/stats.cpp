@@ -1,15 +1,12 @@
 // What stats=1 prints: the heap's use, and the protections that are really in force.
-#include "backend/server/server.h"
-#include "backend/shadow/shadow.h"
 #include "bind/start.h"
-#include "heap/address_space.h"
-#include "heap/guards.h"
-#include "heap/sweep/sweep.h"
-#include "heap/usage.h"
+#include "defences/sweep.h"
 #include "map/metadata.h"
-#include "map/shadow/index.h"
 #include "options/table.h"
 #include "os/process.h"
+#include "server/server.h"
+#include "shadow/index.h"
+#include "shadow/shadow.h"
 
 namespace secheap::entry {
 namespace {
@@ -23,44 +20,48 @@ public:
   ~Line() { report::print(text()); }
 };
 
-void printUse() {
-  const heap::Usage usage = heap::measureUsage();
-  Line("live blocks").decimal(usage.smallBlocks + usage.large.blocks);
-  Line("live bytes").decimal(usage.smallBytes + usage.large.bytes);
-  Line("large blocks").decimal(usage.large.blocks);
+void printUse(const heap::Usage &usage) {
+  Line("live blocks").decimal(usage.smallBlocks + usage.largeBlocks);
+  Line("live bytes").decimal(usage.smallBytes + usage.largeBytes);
+  Line("large blocks").decimal(usage.largeBlocks);
   Line("slab bytes").decimal(usage.slabBytes);
   Line("idle bytes").decimal(usage.idleBytes);
-  Line("mapped bytes").decimal(heap::mappedBytes());
+  Line("mapped bytes").decimal(usage.mappedBytes);
   Line("metadata bytes").decimal(map::metadataBytes());
 }
 
 // One line for each stretch of size classes that has the same number of bits.
 void printEntropy() {
   const heap::SizeClass last = heap::classOf(heap::kLargeSize - 1);
-  const uint8_t *bits = heap::settings->entropyBits;
+  auto entropyOf = [](heap::SizeClass each) {
+    return heap::entropyFor(heap::kSlotSizes[each], options.value);
+  };
   size_t from = 0;
   for (heap::SizeClass each = 0; each <= last; each++) {
-    if (each != last && bits[each] == bits[each + 1])
+    const heap::Entropy entropy = entropyOf(each);
+    if (each != last && entropy.bits == entropyOf(each + 1).bits &&
+        (entropy.slots == 1) == (entropyOf(each + 1).slots == 1))
       continue;
     Line line("entropy");
-    line.decimal(bits[each]).add(" bits for ").decimal(from).add(" to ");
-    from = heap::kSlotSizes[each];
+    line.decimal(entropy.bits).add(" bits for ").decimal(from).add(" to ");
+    from = min<size_t>(heap::kSlotSizes[each], heap::kLargeSize);
     line.decimal(from - 1).add(" bytes");
+    if (entropy.slots != 1)
+      line.add(", drawn once for ").decimal(options->draw_kib).add(" KiB");
   }
 }
 
-void printGuards() {
-  const heap::GuardCounts guards = heap::guardCounts();
+void printGuards(const heap::Usage &usage) {
   Line("guard method").add(heap::settings->hasMarkers ? "madvise" : "mprotect");
   Line line("guards");
-  line.decimal(guards.markers).add(" by madvise, ").decimal(guards.fences).add(" by mprotect, ");
-  line.decimal(guards.missing).add(" missing");
+  line.decimal(usage.markers).add(" by madvise, ").decimal(usage.fences).add(" by mprotect, ");
+  line.decimal(usage.missingGuards).add(" missing");
 }
 
 void printSweeps() {
-  if (!heap::settings->sweeps)
+  if (!defences::isSweeping())
     return;
-  const heap::SweepCounts counts = heap::sweepCounts();
+  const defences::SweepCounts counts = defences::sweepCounts();
   Line("sweeps").decimal(counts.sweeps).add(" done, ").decimal(counts.failed).add(" failed");
   Line("pauses")
       .decimal(counts.pausedNanoseconds / 1000)
@@ -71,14 +72,14 @@ void printSweeps() {
 }
 
 void printShadow() {
-  const backend::shadow::Standing standing = backend::shadow::standing();
-  const map::shadow::Totals totals = map::shadow::measure();
+  const shadow::Standing standing = shadow::standing();
+  const shadow::index::Totals totals = shadow::index::measure();
   Line("backend").add("shadow");
   Line("allocator").add(standing.allocator);
   Line("live blocks").decimal(totals.blocks);
   Line("live bytes").decimal(totals.bytes);
   Line("metadata bytes").decimal(totals.indexBytes);
-  Line("table of blocks").add(map::shadow::isOn() ? "on" : "off");
+  Line("table of blocks").add(shadow::index::isOn() ? "on" : "off");
   constexpr Text kLevels[] = {"chunk headers", "top chunk", "bins", "tcache"};
   for (unsigned level = 0; level < 4; level++)
     Line{kLevels[level]}.add(level < standing.level ? "checked" : "off");
@@ -98,20 +99,23 @@ void printOptions() {
 
 // After the program's own destructors. A copy of the runtime that serves no heap says nothing.
 __attribute__((destructor(101))) void printStats() {
-  if (!options->stats || !(process->ownsMalloc || heap::mappedBytes() != 0))
+  if (!options->stats)
+    return;
+  const heap::Usage usage = heap::measureUsage();
+  if (!process->ownsMalloc && usage.mappedBytes == 0)
     return;
   FixedText<64> title;
   report::print(title.add("==").decimal(os::processId()).add("==SecHeap: statistics").text());
-  if (backend::shadow::isInUse()) {
+  if (shadow::isInUse()) {
     printShadow();
   } else {
-    Line("backend").add(backend::server::isKeeper() ? "server" : "local");
-    printUse();
+    Line("backend").add(server::isInUse() ? "server" : "local");
+    printUse(usage);
     printEntropy();
-    printGuards();
+    printGuards(usage);
     printSweeps();
   }
-  Line("settings").add(os::everySealHolds() ? "read-only" : "writable");
+  Line("settings").add(os::isConfigurationSealed() ? "read-only" : "writable");
   printOptions();
 }
 

@@ -64,7 +64,7 @@ SECHEAP_INLINE size_t alignmentIn(const void * /*nothrow*/ = nullptr) {
 // Where memory has run out, or the program has replaced an operator, `kOwn` has the rules.
 template <auto kOwn, map::Family kFamily, class... Rest>
 SECHEAP_NOINLINE void *newSlowly(Facts facts, size_t size, Rest... rest) {
-  backend::Request request = {size, max(alignmentIn(rest...), heap::kMinAlignment), false, kFamily};
+  heap::Request request = {size, max(alignmentIn(rest...), heap::kMinAlignment), false, kFamily};
   request.bucket = facts.bucket();
   void *block =
       process->ownsNew && isPowerOfTwo(request.alignment) ? allocateSlowly(request) : nullptr;

@@ -1,6 +1,7 @@
 #include "heap/address_space.h"
 
 #include "heap/guards.h"
+#include "heap/heap.h"
 #include "heap/seed.h"
 #include "map/page_map.h"
 
@@ -63,13 +64,16 @@ uintptr_t firstVacancy(uintptr_t from, size_t bytes, size_t alignment) {
 
 } // namespace
 
-uintptr_t mapRegion(size_t bytes) {
-  return mapChunks(bytes, kChunkSize, os::Protection::ReadWrite, [&] {
+uintptr_t mapRegion(size_t bytes, size_t alignment) {
+  return mapChunks(bytes, alignment, os::Protection::ReadWrite, [&] {
     const os::Locked locked(lock);
     if (regionOffset > settings->anchor / 2)
       regionOffset = 0;
-    regionOffset += bytes + kChunkSize + randomGap(kMostRegionGap);
-    return settings->anchor - regionOffset;
+    const uintptr_t start =
+        alignDown(settings->anchor - regionOffset - bytes - kChunkSize - randomGap(kMostRegionGap),
+                  alignment);
+    regionOffset = settings->anchor - start;
+    return start;
   });
 }
 

@@ -9,8 +9,8 @@ namespace secheap::heap {
 
 // All sizes are whole chunks. The page map covers what these return, which is 0 on failure.
 
-// Readable and writable, for runs.
-uintptr_t mapRegion(size_t bytes);
+// Readable and writable, for runs and packs.
+uintptr_t mapRegion(size_t bytes, size_t alignment);
 
 // Inaccessible, for one large block. An address comes round again only after a gigabyte of others.
 uintptr_t mapForLarge(size_t bytes, size_t alignment);
@@ -26,9 +26,6 @@ void unmapPages(uintptr_t address, size_t bytes);
 void noteUnmapped(size_t bytes);
 
 size_t mappedBytes();
-
-// Covers all that was ever mapped. The caller holds the lock.
-Range mappedSpan();
 
 void visitAddressSpaceLock(os::LockVisitor visit);
 

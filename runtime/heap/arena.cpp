@@ -1,7 +1,6 @@
 #include "heap/arena.h"
 
 #include "heap/invariants.h"
-#include "heap/zero.h"
 #include "map/metadata.h"
 
 namespace secheap::heap {
@@ -9,8 +8,12 @@ namespace {
 
 constexpr size_t kMostAudited = 1024;
 // A pool of slots this large gives their pages back when it lies idle for this many periods.
-constexpr size_t kLeastDrainedSlot = 4 * kKiB;
+constexpr size_t kLeastDrainedSlot = 1 * kKiB;
 constexpr uint32_t kPeriodsBeforeDrain = 4;
+// A class that has grown this far will go on, and blocks touch every page of slots this small.
+constexpr size_t kSlabsBeforePrefault = 8;
+constexpr size_t kMostPrefaultedSlot = 2112;
+constexpr uint32_t kSlabsBeforeOwnPool = 2;
 
 os::Lock listLock;
 Atomic<Arena *> newest; // Storing it releases the arena's link.
@@ -19,16 +22,12 @@ RunStore sharedRuns[kMostBuckets];
 } // namespace
 
 Arena *Arena::create(Use use) {
-  struct WithRuns {
-    Arena arena;
-    RunStore runs;
-  };
-  auto *made = map::allocateMetadata<WithRuns>();
-  if (!made)
+  const size_t bytes = sizeof(Arena) + laneCount() * sizeof(void *);
+  auto *arena = static_cast<Arena *>(map::allocateMetadataBytes(bytes + sizeof(RunStore)));
+  if (!arena)
     return nullptr;
-  Arena *arena = &made->arena;
   arena->use = use;
-  arena->runs = arena->isIsolated() ? &made->runs : sharedRuns;
+  arena->runs = use == Use::Isolated ? pointerTo<RunStore>(addressOf(arena) + bytes) : sharedRuns;
   // Its maker is going to unlock every arena, this one too.
   if (os::holdsEveryLock) {
     os::holdsEveryLock = false;
@@ -43,51 +42,179 @@ Arena *Arena::create(Use use) {
 
 Arena *Arena::first() { return newest.acquire(); }
 
-Pool *Arena::poolFor(Lane lane) {
-  return pools[lane] ? pools[lane] : pools[lane] = Pool::create(*this, lane);
-}
-
-size_t Arena::draw(Lane lane, Draw *out, size_t wanted) {
-  const os::Locked locked(lock);
-  Pool *pool = poolFor(lane);
-  return pool ? pool->draw(out, wanted) : 0;
-}
-
-Slab *Arena::lend(Lane lane) {
-  const os::Locked locked(lock);
-  Pool *pool = poolFor(lane);
-  Slab *slab = pool ? addSlab(*pool) : nullptr;
-  if (slab) {
-    slab->freshFrom = slab->stateCount;
-    slab->isOnLoan.store(true);
-    pool->prefaultIfGrowing(*slab);
+Arena::LaneState *Arena::openLane(Lane lane) {
+  SECHEAP_ASSERT(lane < laneCount());
+  if (SECHEAP_LIKELY(lanes[lane]))
+    return lanes[lane];
+  const Entropy entropy = entropyFor(kSlotSizes[classOfLane(lane)], options.value);
+  auto *made = static_cast<LaneState *>(
+      map::allocateMetadataBytes(offsetof(LaneState, pool) + Pool<Slab>::bytesFor(entropy)));
+  if (made) {
+    made->shape = shapeOf(classOfLane(lane));
+    made->pool.start(entropy);
   }
+  return lanes[lane] = made;
+}
+
+Slab *Arena::addSlab(Lane lane) {
+  const Bucket bucket = lane / kClassCount;
+  Slab *slab = Slab::create(classOfLane(lane), runs[bucket], stream.get());
+  if (!slab)
+    return nullptr;
+  slab->bucket = bucket;
+  slab->table.bucket = use == Use::Isolated ? kIsolatedBucket : bucket;
+  slab->arena.release(this);
+  slabs.pushBack(slab);
+  slabCount++;
+  LaneState &state = *lanes[lane];
+  if (++state.slabCount > kSlabsBeforePrefault && slab->run->zeroed &&
+      slab->slotSize() <= kMostPrefaultedSlot &&
+      (use == Use::Lending || state.pool.shortfall() == 0))
+    slab->run->populate();
   return slab;
 }
 
-void Arena::takeBack(Slab *slab) {
-  const os::Locked locked(lock);
-  slab->isOnLoan.store(false);
-  releaseSlab(slab);
+void Arena::releaseSlab(Slab &slab) {
+  LaneState &state = *lanes[slab.lane()];
+  state.pool.remove(slab);
+  state.slabCount--;
+  slabs.remove(&slab);
+  slabCount--;
+  slab.destroy(runs[slab.bucket]);
 }
 
-void Arena::endLoans() {
-  const os::Locked locked(lock);
-  use = Use::Shared;
-  for (Slab *slab = slabs.front(); slab; slab = SlabList::after(slab)) {
-    slab->isOnLoan.store(false);
-    for (size_t index = 0; index < slab->stateCount; index++)
-      if (slab->table.states()[index].load() == map::kNeverUsed)
-        slab->table.states()[index].store(map::kFree);
+size_t Arena::draw(Lane lane, bool isExact, Draw *out, size_t wanted, Shape &shape) {
+  const Lane asked = lane;
+  if (SECHEAP_UNLIKELY(!lanes[lane]) && !isExact)
+    lane += sharedClassOf(classOfLane(lane)) - classOfLane(lane);
+  LaneState *state = openLane(lane);
+  if (SECHEAP_UNLIKELY(!state))
+    return 0;
+  state->idlePeriods = 0;
+  shape = state->shape;
+  size_t made = 0;
+  while ((made += state->pool.draw(out + made, wanted - made, stream.get())) < wanted) {
+    Slab *slab = addSlab(lane);
+    if (!slab)
+      break;
+    state->pool.addFresh(*slab);
+    // Whoever makes a shared pool grow is likely to be its main user.
+    if (state->pool.shortfall() == 0 && ++state->slabsGrown > kSlabsBeforeOwnPool)
+      openLane(asked);
   }
-  reviewEach();
+  return made;
+}
+
+bool Arena::drawOne(Lane lane, bool isExact, Draw &slot, Shape &shape) {
+  const os::Locked locked(lock);
+  return draw(lane, isExact, &slot, 1, shape) != 0;
+}
+
+// Queues or releases a slab. False if it was released.
+bool Arena::review(Slab &slab, bool recounts) {
+  SECHEAP_ASSERT(slab.arena.load() == this && !slab.isOnLoan.load());
+  if (recounts || slab.likelyFree() >= static_cast<int32_t>(slab.usable)) {
+    assertInvariants(slab);
+    if (slab.recount() == slab.usable) {
+      map::acquireScanned(slab.table.states(), slab.table.slotCount);
+      releaseSlab(slab);
+      return false;
+    }
+  }
+  if (!slab.listing.isInUsed && slab.isWorthScan()) {
+    slab.freesBeforeScan = slab.table.frees.load();
+    lanes[slab.lane()]->pool.addUsed(slab);
+  }
+  slab.setDue();
+  if (slab.isMedium())
+    slab.emptyFreeSlots();
+  return true;
+}
+
+void Arena::attend(Slab &slab) {
+  // The count stays due, so the next free asks again.
+  if (lock.wasInterrupted())
+    return;
+  const os::Locked locked(lock);
+  // A free may count late, when the record has passed to another slab, even to one on loan.
+  if (slab.arena.load() == this && !slab.isOnLoan.load())
+    review(slab, false);
+}
+
+void attend(map::SlotTable &table) {
+  Slab &slab = Slab::of(table);
+  if (Arena *arena = slab.arena.acquire())
+    arena->attend(slab);
+}
+
+// Makes the pooled slots free again, so that their slabs can be released or purged.
+void Arena::drain(LaneState &state) {
+  state.pool.drain([&](Draw slot) {
+    SECHEAP_ASSERT(slot.record->load() == map::kDrawn || slot.record->load() == map::kDrawnFresh);
+    Slab &slab = Slab::of(*map::tableAt(slot.address));
+    slot.record->store(map::kFree);
+    slab.retaken--;
+    slab.isPurged = false;
+    review(slab, false);
+  });
+}
+
+void Arena::drainAll() {
+  for (Lane lane = 0; lane < laneCount(); lane++)
+    if (lanes[lane])
+      drain(*lanes[lane]);
+}
+
+void Arena::beginAudit() {
+  if (lock.wasInterrupted())
+    return;
+  const os::Locked locked(lock);
+  if (use == Use::Lending)
+    return;
+  unaudited = min(slabCount, kMostAudited);
+  for (Lane lane = 0; lane < laneCount(); lane++)
+    if (lanes[lane] && kSlotSizes[classOfLane(lane)] >= kLeastDrainedSlot)
+      lanes[lane]->idlePeriods++;
+}
+
+bool Arena::audit(const Deadline &deadline) {
+  if (lock.wasInterrupted())
+    return true;
+  const os::Locked locked(lock);
+  for (Lane lane = 0; unaudited != 0 && lane < laneCount(); lane++) {
+    if (lanes[lane] && lanes[lane]->idlePeriods == kPeriodsBeforeDrain) {
+      if (deadline.hasPassed())
+        return false;
+      lanes[lane]->idlePeriods++;
+      drain(*lanes[lane]);
+    }
+  }
+  for (; (unaudited = min(unaudited, slabCount)) != 0; unaudited--) {
+    if (deadline.hasPassed())
+      return false;
+    Slab &slab = *slabs.popFront();
+    slabs.pushBack(&slab);
+    if (!review(slab, true))
+      continue;
+    const uint32_t frees = slab.table.frees.load();
+    if (frees != slab.freesAtAudit)
+      slab.isPurged = false;
+    else if (slab.listing.isInUsed && !slab.isPurged) // Nothing was freed since the last audit.
+      slab.purge();
+    slab.freesAtAudit = frees;
+  }
+  return true;
 }
 
 // The oldest comes last, so that its run is the first to be used again and none lies idle for ever.
 void Arena::reviewEach() {
   for (Slab *slab = slabs.back(), *following = nullptr; slab; slab = following) {
     following = SlabList::before(slab);
-    if (slab->pool.load()->review(slab) && !slab->purged && slab->isOnlyHeld())
+    if (!review(*slab, true) || slab->isPurged)
+      continue;
+    // Nothing but dangling pointers keeps it.
+    const size_t held = map::countStates(slab->table, map::kAwaitsSweep);
+    if (held != 0 && held + slab->likelyFree() == slab->usable)
       slab->purge();
   }
 }
@@ -97,95 +224,65 @@ void Arena::reviewAll() {
   reviewEach();
 }
 
-Slab *Arena::addSlab(Pool &pool) {
-  Slab *slab = Slab::create(pool.sizeClass, runs[pool.bucket], random());
-  if (slab) {
-    slab->bucket = pool.bucket;
-    slab->isIsolated = isIsolated();
-    slab->pool.release(&pool);
-    slabs.pushBack(slab);
-    slabCount++;
-    pool.slabCount++;
-  }
-  return slab;
-}
-
-void Arena::releaseSlab(Slab *slab) {
-  slabs.remove(slab);
-  slabCount--;
-  slab->pool.load()->slabCount--;
-  slab->destroy(runs[slab->bucket]);
-}
-
-void Arena::attend(Slab *slab) {
-  Pool *pool = slab->pool.acquire();
-  // The countdown stays run out, so the next free asks again.
-  if (!pool || pool->arena->wasInterrupted())
-    return;
-  const os::Locked locked(pool->arena->lock);
-  // A free may count late, when the record has passed to another slab, even to one on loan.
-  if (slab->pool.load() == pool && !slab->isOnLoan.load())
-    pool->review(slab);
-}
-
-void Arena::audit() {
-  if (!lock.tryLock())
-    return;
-  if (use == Use::Lending)
-    return lock.unlock();
-  forEachPool([](Pool &pool) {
-    if (kSlotSizes[pool.sizeClass] >= kLeastDrainedSlot &&
-        ++pool.idlePeriods == kPeriodsBeforeDrain)
-      pool.drain();
-    assertInvariants(pool);
-  });
-  for (size_t left = min(slabCount, kMostAudited); left != 0; left--) {
-    Slab *slab = slabs.popFront();
-    slabs.pushBack(slab);
-    if (!slab->pool.load()->review(slab) || slab->stage == Slab::Stage::Parked)
-      continue;
-    // Nothing was freed here, and nothing taken, since the last audit.
-    const size_t free = slab->countFree();
-    if (free != slab->freeAtAudit)
-      slab->purged = false;
-    else if (!slab->purged)
-      slab->purge();
-    slab->freeAtAudit = free;
-  }
-  lock.unlock();
-}
-
 bool Arena::trim() {
-  bool any = false;
   const os::Locked locked(lock);
   if (use == Use::Lending)
     return false;
-  forEachPool([](Pool &pool) { pool.drain(); });
+  const size_t before = slabCount;
+  drainAll();
+  bool any = false;
   for (Slab *slab = slabs.front(), *following = nullptr; slab; slab = following) {
     following = SlabList::after(slab);
-    any |= !slab->pool.load()->review(slab) || slab->purge();
+    any |= review(*slab, true) && slab->purge();
   }
-  return any;
+  return any || slabCount != before;
 }
 
 void Arena::clear() {
   const os::Locked locked(lock);
-  forEachPool([](Pool &pool) { pool.drain(); });
+  drainAll();
   while (Slab *slab = slabs.front()) {
-    for (size_t index = 0; index < slab->stateCount; index++) {
+    for (size_t index = 0; index < slab->table.slotCount; index++) {
       Atomic<map::State> &state = slab->table.states()[index];
-      if (map::isLive(state.load()) && options->zero_on_free)
-        zeroSparingly(slab->run->base + index * slab->slotSize(), slab->slotSize());
+      if (map::isLive(state.load()) && settings->demands.wipes)
+        zeroSparingly(slab->table.startOf(index), slab->slotSize());
       if (state.load() != map::kUnusable)
         state.store(map::kFree);
     }
-    slab->freshFrom = slab->stateCount;
-    slab->pool.load()->review(slab);
+    releaseSlab(*slab);
   }
 }
 
+Slab *Arena::lend(Lane lane) {
+  const os::Locked locked(lock);
+  Slab *slab = openLane(lane) ? addSlab(lane) : nullptr;
+  if (slab) {
+    slab->listing.freshFrom = slab->table.slotCount;
+    slab->isOnLoan.store(true);
+  }
+  return slab;
+}
+
+void Arena::takeBack(Slab &slab) {
+  const os::Locked locked(lock);
+  slab.isOnLoan.store(false);
+  releaseSlab(slab);
+}
+
+void Arena::endLoans() {
+  const os::Locked locked(lock);
+  use = Use::Shared;
+  for (Slab *slab = slabs.front(); slab; slab = SlabList::after(slab)) {
+    slab->isOnLoan.store(false);
+    for (size_t index = 0; index < slab->table.slotCount; index++)
+      if (slab->table.states()[index].load() == map::kNeverUsed)
+        slab->table.states()[index].store(map::kFree);
+  }
+  reviewEach();
+}
+
 void Arena::visitOwnLocks(os::LockVisitor visit) {
-  quarantine.visitLock(visit);
+  visit(annex.lock);
   visit(lock);
 }
 

@@ -1,69 +1,95 @@
-// The life of a block in its slot: the steps that malloc, realloc and free are made of.
+// The fast paths of malloc and free. They take no lock and make no system call.
 #pragma once
 
 #include "heap/canary.h"
-#include "heap/keeper.h"
+#include "heap/queues.h"
+#include "heap/zero.h"
 #include "map/lookup.h"
 
 #include <sys/single_threaded.h>
 
 namespace secheap::heap {
 
-// A slot that was drawn, and is its holder's alone.
-struct alignas(16) Draw {
-  uintptr_t address;
-  Atomic<map::State> *state;
-};
+SECHEAP_INLINE map::State liveStateFor(uintptr_t block, size_t size, Shape shape) {
+  return static_cast<map::State>((block & shape.slabMask) + shape.slotSize + size);
+}
 
-SECHEAP_INLINE void *activate(Draw slot, size_t size, size_t slotSize) {
-  SECHEAP_ASSERT(!map::isLive(slot.state->load()) && slotCanHold(slotSize, size));
+SECHEAP_INLINE void *activate(Draw slot, size_t size, size_t slotSize, map::State liveState) {
+  SECHEAP_ASSERT(size < slotSize && map::isLive(liveState));
+  SECHEAP_ASSERT(slot.record->load() == map::kDrawn || slot.record->load() == map::kDrawnFresh);
   Canary(slot.address, size, slotSize).write();
-  slot.state->release(static_cast<map::State>(slotSize - size));
+  slot.record->release(liveState);
+  SECHEAP_ASSERT(map::describe(slot.address).room() == size);
   return pointerTo(slot.address);
 }
 
-// Whether `address`, which was looked up as `slot`, is a live block that may be freed or resized.
-SECHEAP_INLINE bool isSound(uintptr_t address, const map::Slot &slot) {
-  if (SECHEAP_UNLIKELY(slot.offset != 0))
+SECHEAP_INLINE void *activate(Draw slot, size_t size, Shape shape) {
+  return activate(slot, size, shape.slotSize, liveStateFor(slot.address, size, shape));
+}
+
+SECHEAP_INLINE bool hasCanary(const map::Slot &slot) {
+  return Canary(slot.start, slot.blockSize, slot.slotSize).intact();
+}
+
+// Whether a live block of a slab starts at `address`, with its canary whole. A caller whose fast
+// path is shut passes a `leastLive` that no state reaches, and so needs no test of its own.
+SECHEAP_INLINE bool findSmall(uintptr_t address, map::Slot &slot,
+                              map::State leastLive = map::kLeastLive) {
+  const map::Probe probe(address);
+  if (SECHEAP_UNLIKELY(!probe.startsSmallSlot()))
     return false;
   asm(""); // Two branches that are never taken beat computing both conditions.
-  return SECHEAP_LIKELY(slot.live()) && Canary(address, slot.blockSize(), slot.slotSize).intact();
+  if (SECHEAP_UNLIKELY(probe.state < leastLive))
+    return false;
+  slot = {probe.table, probe.record,           probe.state,
+          address,     probe.table->classSize, probe.state - probe.position};
+  return SECHEAP_LIKELY(hasCanary(slot));
 }
 
 // False if another thread changed the state first. Of two racing frees, one must lose.
 SECHEAP_INLINE bool claim(const map::Slot &slot, map::State next) {
-  Atomic<map::State> &state = slot.table->states()[slot.index];
+  SECHEAP_ASSERT(slot.live() && (next == map::kFree || next == map::kHeld));
   if (!__libc_single_threaded)
-    return state.compareAndSwap(slot.state, next);
-  state.release(next);
+    return slot.record->compareAndSwap(slot.state, next);
+  slot.record->release(next);
   return true;
 }
 
-// Blocks that were made together lie in one stretch, and a collector frees them together.
+// Has the slab's arena queue or release it. The slab may have been released already.
+void attend(map::SlotTable &table);
+
+// Counts a slot of a slab that has just become free.
+SECHEAP_INLINE void countFree(map::SlotTable &table) {
+  const uint32_t frees = table.frees.load() + 1;
+  table.frees.store(frees);
+  if (SECHEAP_UNLIKELY(static_cast<int32_t>(frees - table.dueAt.load()) >= 0))
+    attend(table);
+}
+
+// Blocks that were made together lie near each other, and a collector frees them together.
 SECHEAP_INLINE void prefetchAround(uintptr_t freed) {
   constexpr size_t kDistance = 128;
   __builtin_prefetch(pointerTo(freed - kDistance), 0, 2);
   __builtin_prefetch(pointerTo(freed + kDistance), 0, 2);
 }
 
-// Counts a slot that has just become free. True if its table is due for attend().
-SECHEAP_INLINE bool countFree(map::SlotTable *table) {
-  const int64_t left = table->countdown.load() - 1;
-  table->countdown.store(left);
-  return left <= 0;
-}
-
-// Queues or releases a slab, or releases a large block.
-void attend(map::SlotTable *table);
-
 // A block that shrinks to less than half moves, or it would waste its slot.
 SECHEAP_INLINE bool staysInSlot(const map::Slot &slot, size_t size) {
-  return slotCanHold(slot.slotSize, size) && (size >= min(slot.slotSize / 2, slot.blockSize()) ||
-                                              kSlotSizes[classOf(size)] == slot.slotSize);
+  return size < slot.slotSize && (size >= min(slot.slotSize / 2, slot.blockSize) ||
+                                  kSlotSizes[sharedClassOf(classOf(size))] >= slot.slotSize);
 }
 
-// Changes the size of a sound block. Returns its address, which only a large block's may be new,
-// or 0 if it has to be copied.
-uintptr_t resize(uintptr_t address, const map::Slot &slot, size_t size);
+// For a size that stays in the slot. False if another thread has freed the block.
+SECHEAP_INLINE bool resizeSmall(const map::Slot &slot, size_t size) {
+  // Held meanwhile, or a neighbour's check would find no canary where the state says.
+  if (!claim(slot, map::kHeld))
+    return false;
+  Canary(slot.start, slot.blockSize, slot.slotSize).erase(); // It may become part of the block.
+  if (SECHEAP_UNLIKELY(settings->demands.wipes) && size < slot.blockSize)
+    zeroSparingly(slot.start + size, slot.blockSize - size);
+  Canary(slot.start, size, slot.slotSize).writeAfterData();
+  slot.record->release(static_cast<map::State>(slot.state - slot.blockSize + size));
+  return true;
+}
 
 } // namespace secheap::heap

@@ -13,6 +13,8 @@ inline constexpr Bucket kUntypedBucket = 0;
 inline constexpr Bucket kPlainBucket = 1;
 inline constexpr Bucket kFirstPointerBucket = 2;
 inline constexpr Bucket kMostBuckets = 32;
+// Stands in the tables of an isolated heap, which has no buckets.
+inline constexpr Bucket kIsolatedBucket = kMostBuckets;
 
 // A secret decides which types share a bucket. Before start-up all are untyped.
 SECHEAP_INLINE Bucket bucketOf(uint64_t token) {

@@ -1,10 +1,14 @@
-#include "heap/diagnose.h"
-
-#include "heap/block.h"
+// The one place that decides whether a pointer may be freed, once the fast path has its doubts.
+#include "heap/heap.h"
 #include "map/freed_large.h"
 
 namespace secheap::heap {
 namespace {
+
+bool findSound(uintptr_t address, map::Slot &slot) {
+  slot = map::slotAround(address);
+  return slot.live() && slot.start == address && slot.blockSize < slot.slotSize && hasCanary(slot);
+}
 
 // Whether a freed block started here, as far as that is still known.
 bool wasBlock(uintptr_t address, const map::Place &place) {
@@ -14,19 +18,17 @@ bool wasBlock(uintptr_t address, const map::Place &place) {
   return map::findFreedLarge(address, freed) && freed.start == address;
 }
 
-} // namespace
-
-bool reconsiderFree(uintptr_t address, report::Caller caller) {
+// True if the caller should look again.
+SECHEAP_COLD bool reconsider(uintptr_t address, report::Caller caller) {
   using report::Kind;
   const map::Place place = map::describe(address);
   report::Error error = {Kind::InvalidFree, caller, report::Access::Free, address, 0, place};
+  map::Slot slot = {};
   if (place.kind == map::Place::Live && place.start == address) {
-    map::SlotTable *table = map::tableAt(address);
-    const map::Slot slot = table ? map::slotAt(table, address) : map::Slot{};
-    if (isSound(address, slot))
+    if (findSound(address, slot))
       return true;
     // If the state has changed, another thread freed the block while we looked.
-    const bool damaged = slot.live() && table->states()[slot.index].acquire() == slot.state;
+    const bool damaged = slot.live() && slot.record->acquire() == slot.state;
     error.kind = damaged ? Kind::HeapBufferOverflow : Kind::DoubleFree;
     error.access = damaged ? report::Access::PastWrite : report::Access::Free;
   } else if (wasBlock(address, place)) {
@@ -36,8 +38,16 @@ bool reconsiderFree(uintptr_t address, report::Caller caller) {
   if (error.kind != Kind::HeapBufferOverflow)
     return false;
   // The program goes on, and the block is its own to free or resize.
-  const map::Slot slot = map::slotAt(map::tableAt(address), address);
-  Canary(address, place.size, slot.slotSize).writeAfterData();
+  Canary(address, slot.blockSize, slot.slotSize).writeAfterData();
+  return true;
+}
+
+} // namespace
+
+bool findOrReport(uintptr_t address, report::Caller caller, map::Slot &slot) {
+  while (!findSound(address, slot))
+    if (!reconsider(address, caller))
+      return false;
   return true;
 }
 

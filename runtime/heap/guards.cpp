@@ -10,7 +10,7 @@ constexpr size_t kMostFences = 1536;
 
 Atomic<size_t> markers;
 Atomic<size_t> fences;
-Atomic<size_t> missing;
+Atomic<size_t> missing; // Thinned out, or refused by the kernel.
 
 bool fenceIsAffordable(Random &random) {
   const size_t made = fences.load();
@@ -66,6 +66,10 @@ void forgetGuards(const Run &run) { fences.subtract(run.fenceCount); }
 
 void countMissingGuard() { missing.add(1); }
 
-GuardCounts guardCounts() { return {markers.load(), fences.load(), missing.load()}; }
+void countGuards(Usage &usage) {
+  usage.markers = markers.load();
+  usage.fences = fences.load();
+  usage.missingGuards = missing.load();
+}
 
 } // namespace secheap::heap

@@ -4,6 +4,7 @@
 // costs two of the 65,530 mappings that a process may have, so fences thin out as the heap grows.
 #pragma once
 
+#include "heap/heap.h"
 #include "heap/run.h"
 
 namespace secheap::heap {
@@ -17,11 +18,6 @@ void forgetGuards(const Run &run);
 // For a guard of a large block that could not be made.
 void countMissingGuard();
 
-struct GuardCounts {
-  size_t markers;
-  size_t fences;
-  size_t missing; // Thinned out, or refused by the kernel.
-};
-GuardCounts guardCounts();
+void countGuards(Usage &usage);
 
 } // namespace secheap::heap

@@ -1,6 +1,6 @@
 #include "heap/invariants.h"
 
-#include "heap/pool.h"
+#include "heap/slab.h"
 
 #ifdef SECHEAP_DEBUG
 
@@ -18,45 +18,35 @@ bool touchesGuard(const Slab &slab, size_t index) {
   return false;
 }
 
-void assertState(Slab &slab, size_t index) {
-  const map::State state = slab.table.states()[index].load();
+void assertSlot(Slab &slab, size_t index) {
+  const map::Slot slot = map::slotIn(slab.table, index);
   SECHEAP_ASSERT(touchesGuard(slab, index)
-                     ? state == map::kUnusable
-                     : state != map::kUnusable || options->spare_percent != 0);
-  SECHEAP_ASSERT(state == map::kUnusable ||
-                 (state == map::kNeverUsed) == (index >= slab.freshFrom));
-  SECHEAP_ASSERT(state >= map::kLeastState && state <= static_cast<int64_t>(slab.slotSize()));
+                     ? slot.state == map::kUnusable
+                     : slot.state != map::kUnusable || options->spare_percent != 0);
+  SECHEAP_ASSERT(slot.state == map::kUnusable ||
+                 (slot.state == map::kNeverUsed) == (index >= slab.listing.freshFrom));
+  SECHEAP_ASSERT(slot.live() ? slot.blockSize < slot.slotSize
+                             : slot.state >= map::kNeverUsed && slot.state < map::kSwept);
+  SECHEAP_ASSERT(slot.state != map::kDrawnFresh || slab.run->zeroed);
 }
 
 } // namespace
 
 void assertInvariants(Slab &slab) {
   const Run &run = *slab.run;
-  const Pool *pool = slab.pool.load();
-  SECHEAP_ASSERT(pool && pool->sizeClass == slab.sizeClass && !run.idle);
-  SECHEAP_ASSERT((slab.stage == Slab::Stage::Scanning) == (pool->scanning == &slab));
-  SECHEAP_ASSERT(slab.table.base.load() == run.base && slab.table.mask == run.bytes - 1);
+  SECHEAP_ASSERT(slab.slotSize() == kSlotSizes[slab.sizeClass] && !run.idle);
+  SECHEAP_ASSERT(run.bytes == slabBytesFor(slab.slotSize()) && run.base % run.bytes == 0);
+  SECHEAP_ASSERT(slab.table.startOf(0) == run.base);
+  SECHEAP_ASSERT(slab.table.origin.load() == slab.table.first.load());
+  SECHEAP_ASSERT(slab.listing.isInFresh == (slab.listing.freshFrom < slab.table.slotCount));
   for (size_t offset = 0; offset < run.bytes; offset += map::kChunkSize)
     SECHEAP_ASSERT(map::tableAt(run.base + offset) == &slab.table);
   size_t usable = 0;
-  for (size_t index = 0; index < slab.stateCount; index++) {
-    assertState(slab, index);
+  for (size_t index = 0; index < slab.table.slotCount; index++) {
+    assertSlot(slab, index);
     usable += slab.table.states()[index].load() != map::kUnusable;
   }
   SECHEAP_ASSERT(usable == slab.usable);
-}
-
-void assertInvariants(Pool &pool) {
-  SECHEAP_ASSERT(pool.filled <= pool.capacity);
-  for (size_t index = 0; index < pool.filled; index++) {
-    const Draw draw = pool.slots()[index];
-    const map::Slot slot = map::slotAt(map::tableAt(draw.address), draw.address);
-    SECHEAP_ASSERT(slot.offset == 0 && draw.state == slot.table->states() + slot.index);
-    SECHEAP_ASSERT(slot.state == map::kDrawn || slot.state == map::kDrawnFresh);
-    SECHEAP_ASSERT(Slab::of(slot.table)->pool.load() == &pool);
-  }
-  for (Slab *slab = pool.queued.front(); slab; slab = decltype(pool.queued)::after(slab))
-    SECHEAP_ASSERT(slab->stage == Slab::Stage::Queued && slab->pool.load() == &pool);
 }
 
 } // namespace secheap::heap

@@ -2,29 +2,12 @@
 
 #include "heap/address_space.h"
 #include "heap/guards.h"
-#include "heap/size_class.h"
-#include "map/page_map.h"
-#include "options/options.h"
+#include "heap/large_cache.h"
 
 namespace secheap::heap {
 namespace {
 
 using os::Protection;
-
-constexpr size_t kMostCached = 32;
-constexpr size_t kMostCachedBytes = 64 * kMiB;
-
-// `open` counts the bytes that may be resident.
-struct Cached {
-  Mapping mapping;
-  uint64_t order; // 0: this entry is empty.
-  uint32_t age;
-};
-
-os::Lock lock;
-Cached cache[kMostCached];
-uint64_t lastOrder;
-Atomic<size_t> cachedBytes;
 
 size_t capacityFor(size_t open) { return alignUp(open + os::pageSize(), map::kChunkSize); }
 
@@ -38,61 +21,13 @@ bool mayBeGranted(size_t bytes) {
   return trial != 0 && os::unmap(trial, bytes);
 }
 
-Mapping remove(Cached &entry) {
-  entry.order = 0;
-  cachedBytes.store(cachedBytes.load() - entry.mapping.open);
-  return entry.mapping;
-}
-
-void evict(Cached &entry) {
-  const Mapping mapping = remove(entry);
-  unmapChunks(mapping.base, mapping.capacity);
-}
-
-// An empty entry counts as the oldest, unless `used` is asked for.
-Cached &oldest(bool used) {
-  Cached *found = &cache[0];
-  for (Cached &entry : cache)
-    if (entry.order - used < found->order - used)
-      found = &entry;
-  return *found;
-}
-
-void insert(const Mapping &mapping) {
-  const os::Locked locked(lock);
-  while (cachedBytes.load() + mapping.open > kMostCachedBytes)
-    evict(oldest(true));
-  Cached &entry = oldest(false);
-  if (entry.order != 0)
-    evict(entry);
-  entry = {mapping, ++lastOrder, 0};
-  cachedBytes.store(cachedBytes.load() + mapping.open);
-}
-
-// The smallest with enough pages, or else the largest.
-bool takeCached(size_t open, Mapping &taken) {
-  auto misfit = [&](const Cached &entry) {
-    const size_t has = entry.mapping.open;
-    return has >= open ? has - open : kMostCachedBytes + open - has;
-  };
-  const os::Locked locked(lock);
-  Cached *best = nullptr;
-  for (Cached &entry : cache)
-    if (entry.order != 0 && (!best || misfit(entry) < misfit(*best)))
-      best = &entry;
-  if (best)
-    taken = remove(*best);
-  return best != nullptr;
-}
-
-// Moves as much of `from` as fits to a new address, where it fills `capacity`. The rest stays in
-// `from` if it has pages for another block, and is unmapped otherwise. Returns 0 if it cannot.
-uintptr_t relocate(Mapping &from, size_t capacity, size_t alignment) {
+// Moves the first `moved` bytes of `from`, which have one protection, to a new address, where they
+// grow to `capacity`. With `mayKeepRest`, as Mapping::createFrom. Returns 0 if it cannot.
+uintptr_t relocate(Mapping &from, size_t moved, size_t capacity, size_t alignment,
+                   bool mayKeepRest) {
   const uintptr_t base = mapForLarge(capacity, alignment);
   if (base == 0)
     return 0;
-  // One mapping can move, but not two with different protection: so only the open part does.
-  const size_t moved = min(from.open, capacity);
   const size_t chunks = alignUp(moved, map::kChunkSize);
   map::SlotTable *table = map::tableAt(from.base);
   map::assign(from.base, chunks, nullptr);
@@ -101,8 +36,8 @@ uintptr_t relocate(Mapping &from, size_t capacity, size_t alignment) {
     unmapPages(base, capacity);
     return 0;
   }
-  const Mapping rest = {from.base + chunks, from.open - moved, from.capacity - chunks};
-  const bool keepsRest = rest.open >= kLargeSize;
+  const Mapping rest = {from.base + chunks, 0, from.touched - moved, from.capacity - chunks, false};
+  const bool keepsRest = mayKeepRest && rest.touched >= kLargeSize;
   const size_t end = keepsRest ? chunks : from.capacity;
   map::assign(rest.base, end - chunks, nullptr);
   noteUnmapped(moved);
@@ -112,96 +47,72 @@ uintptr_t relocate(Mapping &from, size_t capacity, size_t alignment) {
   return base;
 }
 
-uintptr_t reuseCached(size_t open, size_t alignment) {
-  Mapping cached = {};
-  if (!takeCached(open, cached))
-    return 0;
-  const uintptr_t base = relocate(cached, capacityFor(open), alignment);
-  if (base == 0)
-    unmapChunks(cached.base, cached.capacity);
-  else if (cached.capacity != 0)
-    insert(cached);
-  return base;
+bool openOrUnmap(Mapping &made, size_t openBytes) {
+  if (made.setOpen(openBytes))
+    return true;
+  unmapPages(made.base, made.capacity);
+  return false;
 }
 
 } // namespace
 
-bool Mapping::create(size_t openBytes, size_t spareBytes, size_t alignment, bool zeroed) {
-  open = openBytes;
-  capacity = capacityFor(open + spareBytes);
-  // Wiping used pages would touch those that the program never will.
-  base = zeroed || spareBytes != 0 || open > kMostCachedBytes ? 0 : reuseCached(open, alignment);
-  if (base == 0 && (!mayBeGranted(open) || (base = mapForLarge(capacity, alignment)) == 0))
-    return false;
-  if (os::protect(base, open, Protection::ReadWrite))
-    return true;
-  unmapPages(base, capacity);
-  return false;
+bool Mapping::create(size_t openBytes, size_t spareBytes, size_t alignment) {
+  *this = {0, 0, 0, capacityFor(openBytes + spareBytes), exceedsAllFreed(openBytes)};
+  return mayBeGranted(openBytes) && (base = mapForLarge(capacity, alignment)) != 0 &&
+         openOrUnmap(*this, openBytes);
 }
 
-bool Mapping::resize(size_t openBytes, map::SlotTable *table) {
+bool Mapping::createFrom(Mapping &from, size_t openBytes, size_t alignment) {
+  SECHEAP_ASSERT(from.open == 0);
+  const size_t moved = min(from.touched, capacityFor(openBytes));
+  *this = {0, 0, moved, capacityFor(openBytes), exceedsAllFreed(openBytes)};
+  return (base = relocate(from, moved, capacity, alignment, true)) != 0 &&
+         openOrUnmap(*this, openBytes);
+}
+
+bool Mapping::setOpen(size_t openBytes) {
+  SECHEAP_ASSERT(openBytes < capacity && openBytes % os::pageSize() == 0);
+  if (openBytes > open
+          ? !os::protect(base + open, openBytes - open, Protection::ReadWrite)
+          : openBytes < open && !os::protect(base + openBytes, open - openBytes, Protection::None))
+    return false;
+  open = openBytes;
+  touched = max(touched, open);
+  return true;
+}
+
+bool Mapping::resize(size_t openBytes) {
   if (openBytes < open) {
-    if (!os::protect(base + openBytes, open - openBytes, Protection::None))
+    if (!setOpen(openBytes))
       return false;
-    os::discard(base + openBytes, open - openBytes);
-    open = openBytes;
-    if (const size_t needed = capacityFor(open); needed < capacity / 2 && !settings->sweeps) {
+    os::discard(base + open, touched - open);
+    touched = open;
+    if (const size_t needed = capacityFor(open);
+        needed < capacity / 2 && !settings->demands.holdsAddresses) {
       unmapChunks(base + needed, capacity - needed);
       capacity = needed;
     }
     return true;
   }
-  if (openBytes < capacity) {
-    if (!os::protect(base + open, openBytes - open, Protection::ReadWrite))
+  const bool hasOutgrown = isUnprecedented || exceedsAllFreed(openBytes);
+  if (openBytes >= capacity) {
+    if (!mayBeGranted(openBytes - open))
       return false;
-    open = openBytes;
-    return true;
+    // A block that grew once will grow again: spare room makes that cheap.
+    Mapping old = *this;
+    size_t roomy = capacityFor(openBytes + openBytes / 2);
+    uintptr_t moved = relocate(old, open, roomy, map::kChunkSize, false);
+    if (moved == 0 &&
+        (moved = relocate(old, open, roomy = capacityFor(openBytes), map::kChunkSize, false)) == 0)
+      return false;
+    *this = {moved, openBytes, openBytes, roomy, false};
+    if (!os::protect(base + open, capacity - open, Protection::None))
+      countMissingGuard();
+  } else if (!setOpen(openBytes)) {
+    return false;
   }
-
-  if (!mayBeGranted(openBytes - open))
-    return false;
-  // A block that grew once will grow again: spare room makes that cheap.
-  Mapping rest = *this;
-  size_t newCapacity = capacityFor(openBytes + openBytes / 2);
-  uintptr_t newBase = relocate(rest, newCapacity, map::kChunkSize);
-  if (newBase == 0 &&
-      (newBase = relocate(rest, newCapacity = capacityFor(openBytes), map::kChunkSize)) == 0)
-    return false;
-  *this = {newBase, openBytes, newCapacity};
-  if (!os::protect(base + open, capacity - open, Protection::None))
-    countMissingGuard();
-  table->base.store(base);
-  map::assign(base, capacity, table);
+  isUnprecedented = hasOutgrown;
   return true;
 }
-
-void Mapping::release(bool keepsPages) const {
-  // Cached pages would keep their contents. A swept block has none left.
-  if (!keepsPages || options->zero_on_free || settings->sweeps || open > kMostCachedBytes ||
-      !os::protect(base, capacity, Protection::None)) {
-    unmapChunks(base, capacity);
-    return;
-  }
-  map::assign(base, capacity, map::freedChunks());
-  insert(*this);
-}
-
-size_t cachedLargeBytes() { return cachedBytes.load(); }
-
-void evictCachedLarge(size_t bytes) {
-  const os::Locked locked(lock);
-  const size_t target = cachedBytes.load() - min(bytes, cachedBytes.load());
-  while (cachedBytes.load() > target)
-    evict(oldest(true));
-}
-
-void ageCachedLarge(uint32_t periods) {
-  const os::Locked locked(lock);
-  for (Cached &entry : cache)
-    if (entry.order != 0 && ++entry.age > periods)
-      evict(entry);
-}
-
-void visitLargeCacheLock(os::LockVisitor visit) { visit(lock); }
 
 } // namespace secheap::heap

@@ -1,36 +1,31 @@
-// The mapping of one large block, and a cache of freed ones.
-//
-// A page fault costs as much as a hundred allocations, so a freed mapping keeps its pages for a
-// while, made inaccessible. The next block takes the pages but not the address: they move to a new
-// one, and a dangling pointer still faults.
+// The mapping of one large block: accessible up to the page that holds its canary, and no further.
 #pragma once
 
-#include "map/slot_table.h"
-#include "os/lock.h"
+#include "base/compiler.h"
 
 namespace secheap::heap {
 
 struct Mapping {
   uintptr_t base;
   size_t open;     // Accessible bytes: whole pages.
-  size_t capacity; // Mapped bytes: whole chunks, and at least a page more.
+  size_t touched;  // Bytes that may be resident: as many, or more.
+  size_t capacity; // Mapped bytes: whole chunks, and at least a page more than are open.
+  // The block is larger than any that had been freed before it was made. glibc would have given it
+  // a mapping of its own, and would unmap that.
+  bool isUnprecedented;
 
-  bool create(size_t openBytes, size_t spareBytes, size_t alignment, bool zeroed);
+  // Its chunks are not in the page map yet.
+  bool create(size_t openBytes, size_t spareBytes, size_t alignment);
 
-  // Keeps the contents, perhaps at a new base, and keeps the page map pointing at `table`.
-  bool resize(size_t openBytes, map::SlotTable *table);
+  // Keeps the contents. At a new base, the chunks are not in the page map yet.
+  bool resize(size_t openBytes);
 
-  void release(bool keepsPages) const;
+  // Moves the guard within the capacity, and keeps every page.
+  bool setOpen(size_t openBytes);
+
+  // Takes the pages of an inaccessible mapping to a new address. What is left of that stays in
+  // `from` if it has pages for another block, and is unmapped otherwise.
+  bool createFrom(Mapping &from, size_t openBytes, size_t alignment);
 };
-
-size_t cachedLargeBytes();
-
-// Unmaps cached mappings, oldest first.
-void evictCachedLarge(size_t bytes);
-
-// Ends a decay period: unmaps those that have waited through the last `periods` of them.
-void ageCachedLarge(uint32_t periods);
-
-void visitLargeCacheLock(os::LockVisitor visit);
 
 } // namespace secheap::heap

@@ -1,11 +1,9 @@
 #include "heap/reclaim.h"
 
-#include "heap/address_space.h"
 #include "heap/arena.h"
-#include "heap/large.h"
-#include "heap/large_mapping.h"
-#include "heap/sweep/sweep.h"
-#include "map/metadata.h"
+#include "heap/large_cache.h"
+#include "heap/supplier.h"
+#include "heap/thread_cache.h"
 
 namespace secheap::heap {
 namespace {
@@ -13,106 +11,98 @@ namespace {
 constexpr uint64_t kPeriodNanoseconds = 250'000'000;
 constexpr uint32_t kIdlePeriods = 3;
 constexpr size_t kLeastIdleLimit = 64 * kMiB;
-constexpr size_t kPeakAllowance = 256 * kKiB;
-constexpr uint64_t kNanosecondsPerDiscardedByte = 24;
-constexpr uint64_t kDiscardBurstNanoseconds = 200'000'000;
+constexpr size_t kLeastAllowance = 256 * kKiB;
+constexpr size_t kBytesFaultedPerNanosecond = 4;
 
 // Hints: a lost update costs only some memory or some page faults.
 Atomic<size_t> inUse;
 Atomic<size_t> peak;
+Atomic<size_t> allowance; // By how much idle memory may raise the peak.
+Atomic<size_t> missed;    // It halves in each period.
 Atomic<uint64_t> periodEnd;
-Atomic<uint64_t> discardsPaidUntil;
+Atomic<uint64_t> workDue; // Whoever moves it on does the work.
+Budget refaults;
 
 void keepIdleWithin(size_t limit) {
   const size_t idle = idleBytes();
   if (idle <= limit)
     return;
-  const size_t fromLarge = min(idle - limit, cachedLargeBytes());
-  if (fromLarge != 0)
-    evictCachedLarge(fromLarge);
+  const Deadline end = Deadline::soon();
+  evictCachedLarge(idle - limit, end);
   if (const size_t still = idleBytes(); still > limit)
-    discardIdleRuns(still - limit);
+    discardIdleRuns(still - limit, end);
+}
+
+void beginPeriod(uint32_t ended) {
+  for (Arena *arena = Arena::first(); arena; arena = arena->next())
+    arena->beginAudit();
+  if (settings->supplier)
+    settings->supplier->audit();
+  ageIdleRuns(ended);
+  ageCachedLarge(ended);
+  missed.store(missed.load() / 2);
+  allowance.store(allowance.load() - allowance.load() / 16);
+}
+
+// False if there is more to do.
+bool decay(const Deadline &deadline) {
+  if (!evictOldLarge(kIdlePeriods, deadline) || !discardOldRuns(kIdlePeriods, deadline))
+    return false;
+  for (Arena *arena = Arena::first(); arena; arena = arena->next())
+    if (!arena->audit(deadline))
+      return false;
+  return true;
 }
 
 } // namespace
 
 size_t idleBytes() { return idleRunBytes() + cachedLargeBytes(); }
 
-bool mayDiscard(size_t bytes) {
-  const uint64_t now = settings->clock.nanoseconds();
-  const uint64_t paid = max(discardsPaidUntil.load(), now - min(now, kDiscardBurstNanoseconds));
-  if (paid > now)
-    return false;
-  const uint64_t next = paid + bytes * kNanosecondsPerDiscardedByte;
-  discardsPaidUntil.store(next > now ? now + kDiscardBurstNanoseconds / 4 : next);
-  return true;
-}
+bool mayRefault(size_t bytes) { return refaults.spend(bytes / kBytesFaultedPerNanosecond, 100); }
 
 void noteInUse(size_t bytes) {
   const size_t now = inUse.add(bytes) + bytes;
   const size_t highest = max(now, peak.load());
   peak.store(highest);
-  keepIdleWithin(highest + kPeakAllowance - now);
+  keepIdleWithin(highest + max(kLeastAllowance, highest / 64) + allowance.load() - now);
 }
 
 void noteUnused(size_t bytes) {
+  SECHEAP_ASSERT(bytes <= inUse.load());
   const size_t now = inUse.subtract(bytes) - bytes;
   keepIdleWithin(max(kLeastIdleLimit, now / 4));
 }
 
+void noteMissed(size_t bytes) {
+  // A program that passes through a few phases does not get so far.
+  if (missed.add(bytes) > 4 * peak.load())
+    allowance.store(min(allowance.load() + bytes, kLeastIdleLimit));
+}
+
 void decayIfDue() {
   const uint64_t now = settings->clock.nanoseconds();
-  const uint64_t end = periodEnd.load();
-  // The first call only starts the first period.
-  if (now < end || !periodEnd.compareAndSwap(end, now + kPeriodNanoseconds) || end == 0)
+  const uint64_t due = workDue.load();
+  if (now < due || !workDue.compareAndSwap(due, now + kPeriodNanoseconds))
     return;
-  for (Arena *arena = Arena::first(); arena; arena = arena->next())
-    arena->audit();
-  if (settings->keeper)
-    settings->keeper->audit();
-  // A program that slept through several periods is not made to wait for them again.
-  const uint32_t periods =
-      kIdlePeriods - min<uint64_t>(kIdlePeriods - 1, (now - end) / kPeriodNanoseconds);
-  ageIdleRuns(periods);
-  ageCachedLarge(periods);
+  if (const uint64_t end = periodEnd.load(); now >= end) {
+    periodEnd.store(now + kPeriodNanoseconds);
+    if (end == 0)
+      return; // The first call only starts the first period.
+    // A program that slept through several periods is not made to wait for them again.
+    beginPeriod(1 + min<uint64_t>(kIdlePeriods - 1, (now - end) / kPeriodNanoseconds));
+  }
+  workDue.store(decay(Deadline::soon()) ? periodEnd.load() : now);
 }
 
 bool trim() {
-  if (settings->sweeps)
-    sweepNow();
-  bool any = settings->keeper && settings->keeper->trim();
+  flushThreadCache();
+  bool any = settings->supplier && settings->supplier->trim();
   for (Arena *arena = Arena::first(); arena; arena = arena->next())
     any |= arena->trim();
   any |= idleBytes() != 0;
-  keepIdleWithin(0);
+  evictCachedLarge(SIZE_MAX, Deadline::never());
+  discardIdleRuns(SIZE_MAX, Deadline::never());
   return any;
-}
-
-bool makeRoomFor(size_t size) {
-  // An absurd request must not cost the heap its caches.
-  if (size / 8 > mappedBytes())
-    return false;
-  const size_t before = mappedBytes();
-  trim();
-  return unmapFreeRuns() || mappedBytes() < before;
-}
-
-void visitLocks(os::LockVisitor visit) {
-  if (settings->keeper)
-    settings->keeper->visitLocks(visit);
-  visitSweepLock(visit);
-  visitLocksAfterSweep(visit);
-}
-
-void visitLocksAfterSweep(os::LockVisitor visit) {
-  Arena::visitLocks(visit);
-  visitLargeLock(visit);
-  visitLargeCacheLock(visit);
-  visitSlabLock(visit);
-  visitRunLock(visit);
-  visitAddressSpaceLock(visit);
-  visitSeedLock(visit);
-  map::visitMetadataLock(visit);
 }
 
 } // namespace secheap::heap

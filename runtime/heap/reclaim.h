@@ -2,7 +2,7 @@
 // work. Idle memory is kept while it is young, is small beside the heap, and sets no new peak.
 #pragma once
 
-#include "os/lock.h"
+#include "base/compiler.h"
 
 namespace secheap::heap {
 
@@ -11,23 +11,18 @@ namespace secheap::heap {
 void noteInUse(size_t bytes);
 void noteUnused(size_t bytes);
 
+// For memory that was returned early, and is wanted again. If that keeps happening, the peak may
+// rise.
+void noteMissed(size_t bytes);
+
 size_t idleBytes();
 
 // Whether to give back pages that may be wanted again soon. It allows as many as can be faulted in
-// again in about 1% of the time, and none for a while if the program asks for more.
-bool mayDiscard(size_t bytes);
+// again in about 1% of the time.
+bool mayRefault(size_t bytes);
 
-// Reads the clock, and ends the decay period if it is over. The caller must hold no lock.
+// Reads the clock, and does a little of the work that ends a decay period, if any is due. The
+// caller must hold no lock.
 void decayIfDue();
-
-// Returns all that can be returned. True if there was any.
-bool trim();
-
-// After an allocation of `size` failed: gives up unused addresses too. True if a retry may work.
-bool makeRoomFor(size_t size);
-
-// Every lock of heap/ and map/, outermost first.
-void visitLocks(os::LockVisitor visit);
-void visitLocksAfterSweep(os::LockVisitor visit);
 
 } // namespace secheap::heap

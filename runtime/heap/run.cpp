@@ -7,49 +7,41 @@
 namespace secheap::heap {
 namespace {
 
-constexpr size_t kLeastRegion = 8 * kMiB;
+constexpr size_t kLeastRegion = kMiB; // Too small for a huge page.
 constexpr size_t kMostRegion = 512 * kMiB;
-constexpr size_t kMostStocked = 16;
+constexpr size_t kMostCut = 16;
+
+// Where the runs of one size come from.
+struct Source {
+  uintptr_t cursor;
+  size_t left;   // In the latest region.
+  size_t mapped; // In all.
+};
 
 // One lock serves all stores.
 os::Lock lock;
 Stream stream;
 RunStore *stores;
+Source sources[kRunSizes];
 List<Run, &Run::byAge> idleRuns; // Oldest first.
 List<Run, &Run::bySize> spareRecords;
 Atomic<size_t> idleBytes;
 uint32_t period;
-uintptr_t regionCursor;
-size_t regionLeft;
-size_t regionBytes;
 
-size_t sizeIndexOf(size_t bytes) {
-  const size_t chunks = bytes / map::kChunkSize;
-  const unsigned shift = chunks <= 8 ? 0 : floorLog2(chunks - 1) - 2;
-  return (chunks >> shift) - 1 + size_t{4} * shift;
-}
-
-void unmapRestOfRegion() {
-  if (regionLeft != 0)
-    unmapChunks(regionCursor, regionLeft);
-  regionBytes -= regionLeft;
-  regionLeft = 0;
-}
+size_t sizeIndexOf(size_t bytes) { return floorLog2(bytes / map::kChunkSize); }
 
 // Regions grow with the heap, so that their number stays small.
-bool startRegion(size_t leastBytes) {
-  unmapRestOfRegion();
-  const size_t usual = clamp(alignUp(regionBytes / 8, map::kChunkSize), kLeastRegion, kMostRegion);
-  for (size_t bytes = max(usual, leastBytes);;
-       bytes = max(alignDown(bytes / 4, map::kChunkSize), leastBytes)) {
-    if (const uintptr_t base = mapRegion(bytes)) {
+bool startRegion(Source &source, size_t runBytes) {
+  const size_t usual = alignUp(clamp(source.mapped / 4, kLeastRegion, kMostRegion), runBytes);
+  for (size_t bytes = usual;; bytes = alignUp(bytes / 4, runBytes)) {
+    if (const uintptr_t base = mapRegion(bytes, runBytes)) {
+      if (bytes > kLeastRegion && runBytes > slabBytesFor(kLeastMedium / 2))
+        os::refuseHugePages(base, bytes); // Medium slabs are used sparsely.
       map::assign(base, bytes, map::unusedChunks());
-      regionCursor = base;
-      regionLeft = bytes;
-      regionBytes += bytes;
+      source = {base, bytes, source.mapped + bytes};
       return true;
     }
-    if (bytes == leastBytes)
+    if (bytes == runBytes)
       return false;
   }
 }
@@ -62,36 +54,52 @@ void wake(Run *run) {
   idleBytes.store(idleBytes.load() - run->bytes);
 }
 
-void discardOldest() {
+void discardOldest(bool isEarly) {
   Run *run = idleRuns.front();
   wake(run);
   run->zeroed = os::discard(run->base, run->bytes);
+  run->wasMissed = isEarly;
+  run->since = period;
 }
 
 } // namespace
 
+void Run::populate() const {
+  const size_t page = os::pageSize();
+  const size_t pages = bytes / page;
+  for (size_t first = 0; first < pages; first++) {
+    size_t end = first;
+    while (end < pages && !isGuard(end))
+      end++;
+    if (end != first)
+      os::populate(base + first * page, (end - first) * page);
+    first = end;
+  }
+}
+
 // Cuts several runs at once and shuffles them, so that no slab's neighbour can be foreseen.
-bool RunStore::stock(size_t bytes) {
-  if (regionLeft < bytes && !startRegion(bytes))
+bool RunStore::cutMore(size_t bytes) {
+  Source &source = sources[sizeIndexOf(bytes)];
+  if (source.left == 0 && !startRegion(source, bytes))
     return false;
   if (!known) {
     known = true;
     next = stores;
     stores = this;
   }
-  const size_t wanted = min(clamp<size_t>(2 * kMiB / bytes, 2, kMostStocked), regionLeft / bytes);
-  Run *made[kMostStocked];
+  const size_t wanted = min(clamp<size_t>(kLeastRegion / bytes, 2, kMostCut), source.left / bytes);
+  Run *made[kMostCut];
   size_t count = 0;
   for (; count < wanted; count++) {
     Run *run = spareRecords.popFront();
     if (!run && !(run = map::allocateMetadata<Run>()))
       break;
     *run = {};
-    run->base = regionCursor;
+    run->base = source.cursor;
     run->bytes = bytes;
     run->zeroed = true;
-    regionCursor += bytes;
-    regionLeft -= bytes;
+    source.cursor += bytes;
+    source.left -= bytes;
     const size_t place = stream.get().below(count + 1);
     made[count] = run;
     made[count] = made[place];
@@ -103,63 +111,89 @@ bool RunStore::stock(size_t bytes) {
 }
 
 Run *RunStore::take(size_t bytes) {
-  SECHEAP_ASSERT(bytes == runBytesFor(bytes) && bytes <= kMostRunBytes);
+  SECHEAP_ASSERT(isPowerOfTwo(bytes) && sizeIndexOf(bytes) < kRunSizes);
   const os::Locked locked(lock);
   auto &list = runs[sizeIndexOf(bytes)];
-  if (!list.front() && !stock(bytes))
+  if (!list.front() && !cutMore(bytes))
     return nullptr;
   Run *run = list.popFront();
   wake(run);
+  run->wasMissed &= period - run->since <= 1;
   return run;
 }
 
 void RunStore::give(Run *run) {
+  SECHEAP_ASSERT(!run->idle);
   map::assign(run->base, run->bytes, map::freedChunks());
   const os::Locked locked(lock);
   auto &list = runs[sizeIndexOf(run->bytes)];
+  run->wasMissed = false;
   if (run->zeroed) {
     list.pushBack(run);
     return;
   }
   list.pushFront(run);
   run->idle = true;
-  run->idleSince = period;
+  run->since = period;
   idleRuns.pushBack(run);
   idleBytes.store(idleBytes.load() + run->bytes);
 }
 
 size_t idleRunBytes() { return idleBytes.load(); }
 
-void discardIdleRuns(size_t bytes) {
+void discardIdleRuns(size_t bytes, const Deadline &deadline) {
   const os::Locked locked(lock);
   const size_t target = idleBytes.load() - min(bytes, idleBytes.load());
-  while (idleBytes.load() > target)
-    discardOldest();
+  while (idleBytes.load() > target && !deadline.hasPassed())
+    discardOldest(true);
 }
 
 void ageIdleRuns(uint32_t periods) {
   const os::Locked locked(lock);
-  period++;
-  while (idleRuns.front() && period - idleRuns.front()->idleSince > periods)
-    discardOldest();
+  period += periods;
 }
 
-bool unmapFreeRuns() {
+bool discardOldRuns(uint32_t periods, const Deadline &deadline) {
   const os::Locked locked(lock);
-  const size_t before = regionBytes;
-  unmapRestOfRegion();
+  while (idleRuns.front() && period - idleRuns.front()->since > periods) {
+    if (deadline.hasPassed())
+      return false;
+    discardOldest(false);
+  }
+  return true;
+}
+
+void unmapFreeRuns() {
+  const os::Locked locked(lock);
+  auto unmap = [&](Source &source, uintptr_t base, size_t bytes) {
+    unmapChunks(base, bytes);
+    source.mapped -= bytes;
+  };
+  for (Source &source : sources) {
+    if (source.left != 0)
+      unmap(source, source.cursor, source.left);
+    source.left = 0;
+  }
   for (RunStore *store = stores; store; store = store->next) {
     for (auto &list : store->runs) {
       while (Run *run = list.popFront()) {
         wake(run);
         forgetGuards(*run);
-        unmapChunks(run->base, run->bytes);
-        regionBytes -= run->bytes;
+        unmap(sources[sizeIndexOf(run->bytes)], run->base, run->bytes);
         spareRecords.pushFront(run);
       }
     }
   }
-  return regionBytes != before;
+}
+
+void populateFreeRuns() {
+  const os::Locked locked(lock);
+  for (const Source &source : sources)
+    os::populate(source.cursor, source.left);
+  for (RunStore *store = stores; store; store = store->next)
+    for (auto &list : store->runs)
+      for (Run *run = list.front(); run; run = list.after(run))
+        run->populate();
 }
 
 void visitRunLock(os::LockVisitor visit) { visit(lock); }

@@ -7,32 +7,49 @@
 
 namespace secheap::heap {
 
-struct Keeper;
+struct Supplier;
+
+// What the defences need of the heap.
+struct Demands {
+  bool keepsMarks;
+  bool keepsOrigins;
+  bool wipes; // No byte of a freed block may stay, and none may pass to a large block.
+  bool
+      holdsAddresses; // A large block's addresses may not leave the heap while it is being resized.
+  bool alwaysCloses;  // A freed large block becomes inaccessible, whatever that costs.
+};
 
 struct Settings {
   uint64_t canaryKeys[2];
-  uintptr_t queuesOffset; // From the thread pointer: see backend/queues.h.
-  uint64_t bucketKeys[2];
+  uintptr_t queuesOffset; // From the thread pointer: see queues.h.
   uint32_t pointerBuckets;
+  uint64_t bucketKeys[2];
+
   Atomic<uint32_t> *generation; // Reads as 0 in a new child; see seed.h.
   os::Clock clock;
   uintptr_t anchor; // A random address. Regions go below it, and large blocks above.
   bool hasMarkers;  // Guard markers work, and are wanted.
-  bool keepsMarks;
-  bool sweeps;
-  bool isCareful;       // Some option needs to see every allocation or every free.
-  const Keeper *keeper; // Usually null.
-  uint8_t entropyBits[kClassCount];
+  Demands demands;
+  const Supplier *supplier; // Usually null.
 };
 
 extern SECHEAP_HIDDEN os::Sealed<Settings> settings;
 
-// Needs the options. Nothing else in heap/ may run before it.
-void start();
+// How a size class is drawn: one draw chooses among 2^bits stretches of up to `slots` slots.
+struct Entropy {
+  uint32_t bits;
+  uint32_t slots;
+};
 
-// Somewhere that is probably vacant, and unrelated to any other mapping.
-uintptr_t randomAddress();
-
-uint8_t entropyBitsFor(size_t slotSize, const Options &chosen);
+constexpr Entropy entropyFor(size_t slotSize, const Options &chosen) {
+  constexpr unsigned kLeastCapped = 4;
+  const auto slots = static_cast<uint32_t>(max<size_t>(chosen.draw_kib * kKiB / slotSize, 1));
+  if (chosen.pool_kib == 0)
+    return {chosen.entropy_bits, slots};
+  // A class counts as the round size that it was made for, not with the room for its canary.
+  const size_t nominal = slots * (slotSize - slotSize / 32);
+  const unsigned fitting = floorLog2(max<size_t>(chosen.pool_kib * kKiB / nominal, 1));
+  return {min(chosen.entropy_bits, max(fitting, kLeastCapped)), slots};
+}
 
 } // namespace secheap::heap

@@ -2,7 +2,6 @@
 
 #include "heap/guards.h"
 #include "heap/reclaim.h"
-#include "heap/state_scan.h"
 #include "map/metadata.h"
 
 namespace secheap::heap {
@@ -18,21 +17,20 @@ Slab *takeRecord(SizeClass sizeClass) {
     if (Slab *slab = spareRecords[sizeClass].popFront())
       return slab;
   }
+  const Demands &demands = settings->demands;
   const size_t slotSize = kSlotSizes[sizeClass];
-  const size_t bytes = slabBytesFor(slotSize);
-  const size_t stateCount = stateCountFor(slotSize);
-  const size_t marksAt = sizeof(map::SlotTable) + stateCount * sizeof(map::State);
-  const size_t originsAt = marksAt + (settings->keepsMarks ? stateCount : 0);
-  const size_t end = originsAt + (options->track_origins ? stateCount * sizeof(map::Origin) : 0);
+  const size_t count = slotCountFor(slotSize);
+  const size_t marksAt = sizeof(map::SlotTable) + count * sizeof(map::State);
+  const size_t originsAt = marksAt + (demands.keepsMarks ? count : 0);
+  const size_t end = originsAt + (demands.keepsOrigins ? count * sizeof(map::Origin) : 0);
   auto *slab = static_cast<Slab *>(map::allocateMetadataBytes(offsetof(Slab, table) + end));
   if (!slab)
     return nullptr;
-  slab->table.marksOffset = settings->keepsMarks ? marksAt : 0;
-  slab->table.originsOffset = options->track_origins ? originsAt : 0;
   slab->sizeClass = sizeClass;
-  slab->stateCount = stateCount;
-  slab->table.mask = bytes - 1;
-  slab->table.reciprocal = map::reciprocalOf(slotSize);
+  slab->table.classSize = slotSize;
+  slab->table.slotCount = count;
+  slab->table.marksOffset = demands.keepsMarks ? marksAt : 0;
+  slab->table.originsOffset = demands.keepsOrigins ? originsAt : 0;
   slab->table.slotSize.store(slotSize);
   return slab;
 }
@@ -42,17 +40,16 @@ void giveRecord(Slab *slab) {
   spareRecords[slab->sizeClass].pushFront(slab);
 }
 
-// Most of a spacious slab is in its pool, and untouched or emptied.
-size_t likelyResident(const Slab &slab) {
-  return (slab.table.mask + 1) / (slab.isSpacious() ? 4 : 1);
-}
+// Blocks leave much of a medium slot untouched, and its pool empties the free ones.
+size_t likelyResident(const Slab &slab) { return slab.run->bytes / (slab.isMedium() ? 2 : 1); }
 
 // Returns how many of the slots were usable until now.
 size_t markUnusable(Slab &slab, size_t first, size_t end) {
+  Atomic<map::State> *states = slab.table.states();
   size_t marked = 0;
   for (size_t index = first; index < end; index++) {
-    marked += slab.table.states()[index].load() != map::kUnusable;
-    slab.table.states()[index].store(map::kUnusable);
+    marked += states[index].load() != map::kUnusable;
+    states[index].store(map::kUnusable);
   }
   return marked;
 }
@@ -61,15 +58,16 @@ size_t markUnusable(Slab &slab, size_t first, size_t end) {
 size_t setSparesAside(Slab &slab, Random &random) {
   const uint32_t threshold = options->spare_percent * (uint32_t{UINT16_MAX} + 1) / 100;
   size_t marked = 0;
-  for (size_t index = 0; index < slab.stateCount && threshold != 0; index++)
+  for (size_t index = 0; index < slab.table.slotCount && threshold != 0; index++)
     if (random.next<uint16_t>() < threshold)
       marked += markUnusable(slab, index, index + 1);
   return marked;
 }
 
-void forgetOrigins(Slab &slab) {
-  map::Origin *origins = slab.table.origins();
-  for (size_t index = 0; origins && index < slab.stateCount; index++) {
+void forgetBlocks(map::SlotTable &table) {
+  map::resetStates(table);
+  map::Origin *origins = table.origins();
+  for (size_t index = 0; origins && index < table.slotCount; index++) {
     if (origins[index].allocated.load() != 0) {
       origins[index].allocated.store(0);
       origins[index].freed.store(0);
@@ -79,13 +77,14 @@ void forgetOrigins(Slab &slab) {
 
 void layOut(Slab &slab, Random &random) {
   const Run &run = *slab.run;
-  const size_t page = os::pageSize();
-  size_t unusable = markUnusable(slab, run.bytes / slab.slotSize(), slab.stateCount);
-  for (size_t index = 0; index < run.bytes / page; index++)
+  const uint32_t page = os::pageSize();
+  const uint32_t slotSize = slab.slotSize();
+  size_t unusable = markUnusable(slab, run.bytes / slotSize, slab.table.slotCount);
+  for (uint32_t index = 0; index < run.bytes / page; index++)
     if (run.isGuard(index))
-      unusable += markUnusable(slab, slab.table.indexOf(index * page),
-                               slab.table.indexOf((index + 1) * page - 1) + 1);
-  slab.usable = slab.stateCount - unusable - setSparesAside(slab, random);
+      unusable +=
+          markUnusable(slab, index * page / slotSize, ((index + 1) * page - 1) / slotSize + 1);
+  slab.usable = slab.table.slotCount - unusable - setSparesAside(slab, random);
 }
 
 } // namespace
@@ -94,119 +93,74 @@ Slab *Slab::create(SizeClass sizeClass, RunStore &runs, Random &random) {
   Slab *slab = takeRecord(sizeClass);
   if (!slab)
     return nullptr;
-  Run *run = runs.take(slab->table.mask + 1);
+  Run *run = runs.take(slabBytesFor(slab->slotSize()));
   if (!run) {
     giveRecord(slab);
     return nullptr;
   }
+  if (slab->run) // A new record is all zeroes, and its untouched pages cost nothing.
+    forgetBlocks(slab->table);
+  slab->run = run;
+  if (run->wasMissed)
+    noteMissed(run->bytes);
   noteInUse(likelyResident(*slab));
   if (!run->guarded)
     placeGuards(*run, slab->slotSize(), random);
-  if (slab->run) // A new record is all zeroes, and its untouched pages cost nothing.
-    for (size_t index = 0; index < slab->stateCount; index++)
-      slab->table.states()[index].store(map::kNeverUsed);
-  if (slab->run)
-    forgetOrigins(*slab);
-  slab->run = run;
-  slab->freshFrom = 0;
-  slab->freeAtAudit = 0;
-  slab->stage = Stage::Parked;
-  slab->purged = false;
-  slab->emptied = 0;
   layOut(*slab, random);
-  slab->table.base.store(run->base);
+  slab->listing = {};
+  slab->retaken = slab->freesBeforeScan = slab->freesAtAudit = slab->table.frees.load();
+  slab->isPurged = false;
+  slab->emptied = 0;
+  slab->setDue();
+  slab->table.origin.store(run->base - slab->slotSize());
+  slab->table.first.store(run->base - slab->slotSize());
   map::assign(run->base, run->bytes, &slab->table);
   return slab;
 }
 
 void Slab::destroy(RunStore &runs) {
+  SECHEAP_ASSERT(!listing.isInUsed && !listing.isInFresh);
   const size_t bytes = likelyResident(*this);
-  pool.store(nullptr);
-  run->zeroed = isSpacious() && mayDiscard(bytes) && os::discard(run->base, run->bytes);
+  arena.store(nullptr);
+  run->zeroed = isMedium() && mayRefault(bytes) && os::discard(run->base, run->bytes);
   runs.give(run);
   giveRecord(this);
   noteUnused(bytes);
 }
 
-size_t Slab::countFree() { return countStates(table.states(), stateCount, map::kFree); }
-
-bool Slab::isOnlyHeld() {
-  const size_t held = countStates(table.states(), stateCount, map::kAwaitsSweep);
-  return held != 0 && held + countFree() == usable;
+// A free that is counted after the first load may be among those that the scan sees, so the
+// counts may still say a few too many.
+size_t Slab::recount() {
+  const uint32_t frees = table.frees.load();
+  const size_t free = map::countStates(table, map::kFree);
+  retaken = frees - free;
+  freesBeforeScan = retaken;
+  return free;
 }
 
-size_t Slab::takeFree(uint32_t &cursor, Draw *out, size_t wanted) {
-  const uintptr_t base = run->base;
-  const size_t size = slotSize();
-  const size_t end = stateCount;
-  Atomic<map::State> *states = table.states();
-  size_t taken = 0;
-  size_t group = cursor;
-  uint64_t takenBits = 0;
-  for (; group < end; group += kWideScan) {
-    for (uint64_t found = matchStatesWide(states + group, map::kFree); found != 0;
-         found &= found - 1) {
-      const size_t index = group + __builtin_ctzll(found);
-      // Acquires the last owner's use of the slot. Only this thread can change a free state.
-      [[maybe_unused]] const map::State was = states[index].acquire();
-      SECHEAP_ASSERT(was == map::kFree);
-      states[index].store(map::kDrawn);
-      out[taken++] = {base + index * size, states + index};
-      takenBits |= found & -found;
-      if (taken == wanted)
-        break;
-    }
-    if (taken == wanted)
-      break;
-  }
-  cursor = group;
-  emptied &= ~takenBits;
-  return taken;
-}
-
-size_t Slab::takeFresh(Draw *out, size_t wanted) {
-  const uintptr_t base = run->base;
-  const size_t size = slotSize();
-  const size_t end = stateCount;
-  const map::State drawn = run->zeroed ? map::kDrawnFresh : map::kDrawn;
-  Atomic<map::State> *states = table.states();
-  size_t taken = 0;
-  size_t index = freshFrom;
-  for (; index < end && taken < wanted; index++) {
-    if (states[index].load() != map::kNeverUsed)
-      continue;
-    states[index].store(drawn);
-    out[taken++] = {base + index * size, states + index};
-  }
-  freshFrom = index;
-  return taken;
+bool Slab::endScan() {
+  // Whatever the counts say, what was freed before the scan is gone, and no more than was freed.
+  if (static_cast<int32_t>(freesBeforeScan - retaken) > 0)
+    retaken = freesBeforeScan;
+  freesBeforeScan = table.frees.load();
+  if (likelyFree() < 0)
+    retaken = freesBeforeScan;
+  isPurged = false;
+  setDue();
+  return isWorthScan();
 }
 
 void Slab::emptyFreeSlots() {
   const size_t page = os::pageSize();
-  if (slotSize() < kLeastSpacious || slotSize() < 4 * page)
+  if (slotSize() < 4 * page)
     return;
-  SECHEAP_ASSERT(stateCount == kWideScan);
-  uint64_t waiting = matchStatesWide(table.states(), map::kFree) & ~emptied;
-  for (; waiting != 0 && mayDiscard(slotSize()); waiting &= waiting - 1) {
+  SECHEAP_ASSERT(isMedium() && table.slotCount == map::kScanWidth);
+  uint64_t waiting = slots(false).maskAt(0) & ~emptied;
+  for (; waiting != 0 && mayRefault(slotSize()); waiting &= waiting - 1) {
     const size_t index = __builtin_ctzll(waiting);
-    table.states()[index].acquire();
     const size_t from = alignUp(index * slotSize(), page);
     os::discard(run->base + from, alignDown((index + 1) * slotSize(), page) - from);
     emptied |= uint64_t{1} << index;
-  }
-}
-
-void Slab::prefault() const {
-  const size_t page = os::pageSize();
-  const size_t pages = run->bytes / page;
-  for (size_t first = 0; first < pages; first++) {
-    size_t end = first;
-    while (end < pages && !run->isGuard(end))
-      end++;
-    if (end != first)
-      os::populate(run->base + first * page, (end - first) * page);
-    first = end;
   }
 }
 
@@ -218,17 +172,17 @@ bool Slab::purge() {
     return state == map::kFree || state == map::kUnusable || state == map::kNeverUsed ||
            map::awaitsSweep(state);
   };
-  for (size_t first = 0; first < stateCount; first++) {
+  for (size_t first = 0; first < table.slotCount; first++) {
     size_t end = first;
-    while (end < stateCount && isEmpty(end))
+    while (end < table.slotCount && isEmpty(end))
       end++;
     const size_t from = alignUp(first * slotSize(), page);
-    const size_t to = alignDown(min(end * slotSize(), run->bytes), page);
-    if (from < to)
+    const size_t to = alignDown(min<size_t>(end * slotSize(), run->bytes), page);
+    if (from < to && (to - from > page || !run->isGuard(from / page)))
       any |= os::discard(run->base + from, to - from);
     first = end;
   }
-  purged = true;
+  isPurged = true;
   return any;
 }
 

@@ -3,83 +3,102 @@
 // the arena that owns the slab.
 #pragma once
 
-#include "heap/block.h"
-#include "heap/bucket.h"
-#include "heap/draw.h"
+#include "heap/heap.h"
+#include "heap/pool.h"
 #include "heap/run.h"
 
 namespace secheap::heap {
 
-struct Pool;
-
 struct Slab {
-  enum class Stage : uint8_t {
-    Parked,   // Too few free slots to be worth a scan.
-    Queued,   // Waiting for its pool to scan it.
-    Scanning, // Its pool is taking its free slots.
-  };
-
-  Atomic<Pool *> pool; // Null while the record is spare. Storing it releases the pool.
+  Atomic<Arena *> arena; // Null while the record is spare. Storing it releases the slab.
   Run *run;
-  Link<Slab> inQueue;
   Link<Slab> inArena;
-  uint32_t stateCount;
-  uint32_t usable;    // Slots that can be handed out.
-  uint32_t freshFrom; // No slot from here on has been drawn.
-  uint32_t freeAtAudit;
-  uint64_t emptied; // In a spacious slab, the free slots whose pages have gone back to the kernel.
-  SizeClass sizeClass;
-  Stage stage;
-  bool freedDuringScan;
-  bool purged;
-  bool isIsolated;
-  Atomic<bool> isOnLoan; // To the keeper. Its countdown then means nothing.
+  Link<Slab> inUsed;
+  Link<Slab> inFresh;
+  Listing listing;
+  uint32_t usable;  // Slots that can be handed out.
+  uint32_t retaken; // How many of table.frees have been drawn again.
+  uint32_t freesBeforeScan;
+  uint32_t freesAtAudit;
+  uint64_t emptied; // In a medium slab, the free slots whose pages have gone back to the kernel.
+  uint8_t sizeClass;
   uint8_t bucket;
-  alignas(64) map::SlotTable table; // The states follow.
+  bool isPurged;
+  Atomic<bool> isOnLoan; // To the supplier. Its counts then mean nothing.
+  map::SlotTable table;  // The states follow.
 
   // Null if there is no memory.
   static Slab *create(SizeClass sizeClass, RunStore &runs, Random &random);
-  static Slab *of(map::SlotTable *table) {
-    return pointerTo<Slab>(addressOf(table) - offsetof(Slab, table));
+  static Slab &of(map::SlotTable &table) {
+    return *pointerTo<Slab>(addressOf(&table) - offsetof(Slab, table));
   }
 
   // Every slot must be free or never used.
   void destroy(RunStore &runs);
 
-  size_t slotSize() const { return kSlotSizes[sizeClass]; }
-  bool isSpacious() const { return slotSize() >= kLeastSpacious; }
-  size_t countFree();
-  // Nothing but dangling pointers keeps it.
-  bool isOnlyHeld();
+  Lane lane() const { return laneOf(bucket, sizeClass); }
+  size_t slotSize() const { return table.classSize; }
+  bool isMedium() const { return slotSize() >= kLeastMedium; }
 
-  // Each marks up to `wanted` slots as drawn, and returns how many; fewer means that it is done.
-  size_t takeFree(uint32_t &cursor, Draw *out, size_t wanted);
-  size_t takeFresh(Draw *out, size_t wanted);
+  // By the counts, which may have lost some frees or be a few late.
+  int32_t likelyFree() const { return static_cast<int32_t>(table.frees.load() - retaken); }
+  bool isWorthScan() const {
+    return likelyFree() >= static_cast<int32_t>(scanThresholdFor(slotSize(), usable));
+  }
 
-  // Faults all its pages in at once, which costs less than a fault for each.
-  void prefault() const;
+  // By the states. It puts the counts right.
+  size_t recount();
 
-  // Returns the pages of a spacious slab's free slots, as far as there is time for that.
+  // Says how many frees make the slab worth another look.
+  void setDue() {
+    const uint32_t goal = listing.isInUsed ? usable : scanThresholdFor(slotSize(), usable);
+    table.dueAt.store(isMedium() ? table.frees.load() + 1 : retaken + goal);
+  }
+
+  // Returns the pages of a medium slab's free slots, as far as there is time for that.
   void emptyFreeSlots();
 
   // Returns to the kernel the pages that hold only free slots. True if there were any.
   bool purge();
+
+  // What Pool asks of it.
+  using Slot = Draw;
+  struct View {
+    uintptr_t base;
+    size_t slotSize;
+    size_t count;
+    Atomic<map::State> *states;
+    map::State wanted;
+    map::State drawn;
+
+    SECHEAP_INLINE uint64_t maskAt(size_t first) const {
+      const uint64_t mask = map::matchStates(states + first, wanted);
+      map::acquireScanned(states + first, map::kScanWidth); // The last owners' use of the slots.
+      return mask;
+    }
+    SECHEAP_INLINE void take(size_t index) const {
+      SECHEAP_ASSERT(states[index].load() == wanted); // No other thread changes such a state.
+      states[index].store(drawn);
+    }
+    SECHEAP_INLINE Draw at(size_t index) const { return {base + index * slotSize, states + index}; }
+  };
+  SECHEAP_INLINE View slots(bool fresh) {
+    return {run->base,
+            slotSize(),
+            table.slotCount,
+            pointerTo<Atomic<map::State>>(addressOf(&table + 1)),
+            fresh ? map::kNeverUsed : map::kFree,
+            fresh && run->zeroed ? map::kDrawnFresh : map::kDrawn};
+  }
+  SECHEAP_INLINE void noteTaken(size_t count, bool fresh) {
+    if (fresh)
+      return;
+    retaken += count;
+    emptied &= listing.usedFrom < 64 ? UINT64_MAX << listing.usedFrom : 0;
+    setDue();
+  }
+  bool endScan();
 };
-
-inline bool isOnLoan(map::SlotTable *table) {
-  return table && table->isSlab() && Slab::of(table)->isOnLoan.load();
-}
-
-// For a slot that the caller holds.
-SECHEAP_INLINE void makeFree(const map::Slot &slot) {
-  Atomic<map::State> &state = slot.table->states()[slot.index];
-  if (settings->keeper && isOnLoan(slot.table) &&
-      settings->keeper->takeBack({slot.table->base.load() + slot.index * slot.slotSize, &state}))
-    return;
-  state.release(map::kFree);
-  if (countFree(slot.table))
-    attend(slot.table);
-}
 
 void visitSlabLock(os::LockVisitor visit);
 

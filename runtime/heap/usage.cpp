@@ -1,28 +1,31 @@
-#include "heap/usage.h"
-
-#include "heap/arena.h"
+#include "heap/address_space.h"
+#include "heap/guards.h"
 #include "heap/reclaim.h"
+#include "heap/slab.h"
 
 namespace secheap::heap {
 
 Usage measureUsage() {
   Usage usage = {};
-  for (Arena *arena = Arena::first(); arena; arena = arena->next()) {
-    arena->forEachSlab([&](Slab &slab) {
-      size_t live = 0;
-      for (size_t index = 0; index < slab.freshFrom; index++) {
-        if (const map::State state = slab.table.states()[index].load(); map::isLive(state)) {
-          live++;
-          usage.smallBytes += slab.slotSize() - state;
-        }
+  forEachTable([&](map::SlotTable &table) {
+    size_t blocks = 0;
+    size_t bytes = 0;
+    for (size_t index = 0; index < table.slotCount; index++) {
+      if (const map::Slot slot = map::slotIn(table, index); slot.live()) {
+        blocks++;
+        bytes += slot.blockSize;
       }
-      usage.smallBlocks += live;
-      usage.freeSlots += slab.usable - live;
-      usage.slabBytes += slab.run->bytes;
-    });
-  }
+    }
+    (table.isSlab() ? usage.smallBlocks : usage.largeBlocks) += blocks;
+    (table.isSlab() ? usage.smallBytes : usage.largeBytes) += bytes;
+    if (table.isSlab()) {
+      usage.freeSlots += Slab::of(table).usable - blocks;
+      usage.slabBytes += Slab::of(table).run->bytes;
+    }
+  });
   usage.idleBytes = idleBytes();
-  usage.large = largeUse();
+  usage.mappedBytes = mappedBytes();
+  countGuards(usage);
   return usage;
 }
 

@@ -2,43 +2,52 @@
 #pragma once
 
 #include "map/page_map.h"
+#include "os/sealed.h"
 
 namespace secheap::map {
 
-// The slot around an address, as it was when it was looked up.
+// A slot, as it was when it was looked up.
 struct Slot {
-  SlotTable *table;
-  size_t index;
-  size_t offset; // Of the address in the slot.
-  size_t slotSize;
+  SlotTable *table; // Null outside the heap.
+  Atomic<State> *record;
   State state;
+  uintptr_t start;
+  size_t slotSize;
+  size_t blockSize; // If live.
 
   bool live() const { return isLive(state); }
-  size_t blockSize() const { return slotSize - state; } // If live.
+  size_t index() const { return record - table->states(); }
 };
 
-SECHEAP_INLINE Slot slotAt(SlotTable *table, uintptr_t address) {
-  const size_t inSlab = address - table->base.load();
-  const size_t index = table->indexOf(inSlab);
-  const size_t slotSize = table->slotSize.load();
-  return {table, index, inSlab - index * slotSize, slotSize, table->states()[index].acquire()};
+SECHEAP_INLINE Slot slotOf(SlotTable &table, Atomic<State> &record, State state, uintptr_t start) {
+  return {
+      &table, &record, state, start, table.slotSize.load(), table.origin.load() + state - start};
+}
+
+SECHEAP_INLINE Slot slotIn(SlotTable &table, size_t index) {
+  Atomic<State> &record = table.states()[index];
+  return slotOf(table, record, record.acquire(), table.startOf(index));
+}
+
+SECHEAP_INLINE Slot slotAround(uintptr_t address) {
+  const Probe probe(address);
+  if (probe.isForeign())
+    return {};
+  SlotTable &table = *probe.table;
+  return slotOf(table, *probe.record, probe.state,
+                table.first.load() + probe.rawIndex() * table.slotSize.load());
 }
 
 inline constexpr size_t kUnbounded = SIZE_MAX;
 
-SECHEAP_INLINE size_t roomIn(SlotTable *table, uintptr_t address) {
-  const Slot slot = slotAt(table, address);
-  if (SECHEAP_UNLIKELY(!slot.live() || slot.offset > slot.blockSize()))
-    return 0;
-  return slot.blockSize() - slot.offset;
-}
-
-// The bytes that may be accessed from `address` on: kUnbounded outside the heap, and 0 in no live
+// The bytes that may be accessed from the address on: kUnbounded outside the heap, and 0 in no live
 // block. It errs only towards 0, so a caller that is refused asks describe() before it reports.
-SECHEAP_INLINE size_t roomAt(uintptr_t address) {
-  SlotTable *table = tableAt(address);
-  return table ? roomIn(table, address) : kUnbounded;
+SECHEAP_INLINE size_t roomOf(const Probe &probe) {
+  // With no branch on the kind of memory, which the processor could not foresee.
+  const uint64_t foreign = static_cast<int64_t>(probe.state) >> 63;
+  return SECHEAP_LIKELY(probe.holds(0)) ? (probe.end() - probe.position) | foreign : 0;
 }
+SECHEAP_INLINE size_t roomAt(uintptr_t address) { return roomOf(Probe(address)); }
 
 // All that is known of an address.
 struct Place {
@@ -66,5 +75,15 @@ struct Place {
 
 // The slow, careful lookup: it minds the whole address, and a slab that is reused meanwhile.
 Place describe(uintptr_t address);
+
+// A record of the blocks that another allocator has placed, for addresses that the page map does
+// not know. All null unless there is one.
+struct OtherIndex {
+  Place (*describe)(uintptr_t address);
+  size_t (*roomAt)(uintptr_t address) SECHEAP_KEEPS_REGISTERS;
+  // Before a report: false if the index may have missed a call.
+  bool (*isTrustedAbout)(uintptr_t address);
+};
+extern SECHEAP_HIDDEN os::Sealed<OtherIndex> otherIndex;
 
 } // namespace secheap::map

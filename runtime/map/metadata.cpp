@@ -7,7 +7,9 @@ namespace secheap::map {
 namespace {
 
 constexpr size_t kCacheLine = 64;
-constexpr size_t kLeastMapping = 2 * kMiB;
+// Enough for a leaf of the page map and a small program. Neither has room for a huge page.
+constexpr size_t kFirstMapping = 640 * kKiB;
+constexpr size_t kLeastMapping = kMiB;
 constexpr size_t kMostMapping = 64 * kMiB;
 
 os::Lock lock;
@@ -19,24 +21,17 @@ Atomic<size_t> used;
 Atomic<size_t> mapped;
 
 bool grow(size_t bytes) {
-  const size_t page = os::pageSize();
-  const size_t total = alignUp(kCacheLine + bytes, page) + 2 * page;
-  uintptr_t start = hint;
-  if (start != 0 && os::mapAt(start, total, os::Protection::None) == os::MapResult::Mapped)
-    hint += total;
-  else
-    start = os::mapAligned(total, page, os::Protection::None);
+  const size_t usable = alignUp(kCacheLine + bytes + lookupReach(), os::pageSize());
+  const size_t total = usable + 2 * os::pageSize();
+  const uintptr_t start = os::mapGuarded(usable, hint);
   if (start == 0)
     return false;
-  if (!os::protect(start + page, total - 2 * page, os::Protection::ReadWrite)) {
-    os::unmap(start, total);
-    return false;
-  }
+  hint += hint != 0 ? total : 0;
   mapped.add(total);
-  storeTo(start + page, newest);
-  newest = start + page;
-  cursor = newest + kCacheLine;
-  limit = start + total - page;
+  storeTo(start, newest);
+  newest = start;
+  cursor = start + kCacheLine;
+  limit = start + usable - lookupReach();
   return true;
 }
 
@@ -48,7 +43,8 @@ void *allocateMetadataBytes(size_t bytes) {
   bytes = alignUp(bytes, kCacheLine);
   const os::Locked locked(lock);
   if (bytes > limit - cursor) {
-    const size_t usual = clamp(used.load() / 4, kLeastMapping, kMostMapping) - kCacheLine;
+    const size_t usual =
+        newest == 0 ? kFirstMapping : clamp(used.load() / 4, kLeastMapping, kMostMapping);
     if (!grow(max(bytes, usual)) && !grow(bytes))
       return nullptr;
   }

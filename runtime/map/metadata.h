@@ -3,8 +3,13 @@
 #pragma once
 
 #include "os/lock.h"
+#include "os/memory.h"
 
 namespace secheap::map {
+
+// This much after every record can be read. A lookup that meets a row in the middle of a change may
+// take the index from one slab and the table from another, and no slab has more states than this.
+inline size_t lookupReach() { return 4 * os::pageSize() + 1024; }
 
 // Later mappings go upwards from here, where that is free.
 void placeMetadataAt(uintptr_t address);

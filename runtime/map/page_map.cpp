@@ -5,29 +5,31 @@
 namespace secheap::map {
 namespace {
 
-SingleSlotTable unused = {{}, {kNeverUsed}};
-SingleSlotTable freed = {{}, {kFree}};
-
 // The leaf of a thread that lost the race to add one, kept for the next.
-Atomic<Entry *> spareLeaf;
+Atomic<Row *> spareLeaf;
 
 } // namespace
 
-Atomic<Entry *> root[kRootEntries];
+PageMap pageMap;
+
+void start() {
+  pageMap.foreign.stateZero.store(kForeign);
+  pageMap.freed.stateZero.store(kFree);
+}
 
 bool cover(uintptr_t address, size_t bytes) {
   const size_t last = (address + bytes - 1) >> kLeafShift;
   if (last >= kRootEntries)
     return false;
   for (size_t index = address >> kLeafShift; index <= last; index++) {
-    if (root[index].acquire())
+    if (pageMap.root[index].acquire() != 0)
       continue;
-    Entry *leaf = spareLeaf.exchange(nullptr);
+    Row *leaf = spareLeaf.exchange(nullptr);
     if (!leaf)
-      leaf = allocateMetadata<Entry>(kLeafEntries);
+      leaf = allocateMetadata<Row>(kLeafRows);
     if (!leaf)
       return false;
-    if (!root[index].compareAndSwap(nullptr, leaf))
+    if (!pageMap.root[index].compareAndSwap(0, addressOf(leaf) - addressOf(&pageMap)))
       spareLeaf.release(leaf);
   }
   return true;
@@ -35,15 +37,22 @@ bool cover(uintptr_t address, size_t bytes) {
 
 void assign(uintptr_t address, size_t bytes, SlotTable *table) {
   SECHEAP_ASSERT(address % kChunkSize == 0 && bytes % kChunkSize == 0);
-  for (uintptr_t chunk = address; chunk < address + bytes; chunk += kChunkSize)
-    root[chunk >> kLeafShift].acquire()[(chunk >> kChunkShift) % kLeafEntries].release(table);
+  const int64_t fromForeign =
+      table ? static_cast<int64_t>(addressOf(table) - addressOf(&pageMap.foreign)) / 4 : 0;
+  const uint64_t magic = table && table->isSlab() ? magicFor(table->classSize) : 0;
+  const uintptr_t origin = table ? table->origin.load() : 0;
+  for (uintptr_t chunk = address; chunk < address + bytes; chunk += kChunkSize) {
+    // Far from the origin, a row counts from a nearer one, which errs towards less room.
+    const uintptr_t near = clamp(origin, chunk - min(chunk, 2 * kMostPosition), chunk - kLeastLive);
+    Row &row = rowAt(chunk);
+    SECHEAP_ASSERT(addressOf(&row) - addressOf(&pageMap) >= sizeof pageMap);
+    row.scale.store(table ? magic << 32 | static_cast<uint32_t>(near) : 0);
+    row.table.release(fromForeign);
+  }
 }
-
-SlotTable *unusedChunks() { return &unused.header; }
-SlotTable *freedChunks() { return &freed.header; }
 
 } // namespace secheap::map
 
 // For the inline checks: see secheap/inline_abi.h. An alias must stand beside what it names.
-extern "C" SECHEAP_EXPORT decltype(secheap::map::root) __secheap_root_v1
-    __attribute__((weak, alias("_ZN7secheap3map4rootE")));
+extern "C" SECHEAP_EXPORT secheap::map::PageMap __secheap_map_v2
+    __attribute__((weak, alias("_ZN7secheap3map7pageMapE")));

@@ -1,43 +1,111 @@
-// From any address to the slot table of its chunk, in two loads and with no lock.
+// From any address to the state of its slot, in three loads, with no lock and no branch. The pass
+// emits the same steps: see secheap/inline_abi.h.
 #pragma once
 
 #include "map/slot_table.h"
 
 namespace secheap::map {
 
-inline constexpr unsigned kChunkShift = 16;
+using abi::v2::kChunkShift;
+using abi::v2::kLeafRows;
+using abi::v2::kLeafShift;
+using abi::v2::kMagicShift;
+
 inline constexpr size_t kChunkSize = size_t{1} << kChunkShift;
-inline constexpr unsigned kLeafShift = 32;
-inline constexpr unsigned kAddressBits = 48; // Linux maps nothing higher unless asked to.
-inline constexpr size_t kLeafEntries = size_t{1} << (kLeafShift - kChunkShift);
-inline constexpr size_t kRootEntries = size_t{1} << (kAddressBits - kLeafShift);
+inline constexpr unsigned kAddressBits = 48; // On either architecture. Tags lie above.
+#if defined(__x86_64__)
+inline constexpr unsigned kMappedBits = abi::v2::addressBits(true);
+#else
+inline constexpr unsigned kMappedBits = abi::v2::addressBits(false);
+#endif
+inline constexpr size_t kRootEntries = size_t{1} << (kMappedBits - kLeafShift);
 
-// Storing an entry releases its table's header. Null: the chunk is not ours.
-using Entry = Atomic<SlotTable *>;
+// No position or state goes beyond this, so that neither wraps. In a block that is larger, the rows
+// far from its end understate the room.
+inline constexpr size_t kMostPosition = size_t{1} << 30;
 
-// Leaves are added and never removed.
-extern SECHEAP_HIDDEN Atomic<Entry *> root[kRootEntries];
+// What is known of one chunk. All zeroes: it is not the heap's.
+//
+// A row changes only while its chunk holds no live block. A lookup of a stale pointer may then mix
+// its two words, and read a state beyond the table: see lookupReach in metadata.h.
+struct Row {
+  Atomic<uint64_t> scale; // The low half of the origin, and above it the magic number.
+  Atomic<int64_t> table;  // In states, from the foreign table. Storing it releases the header.
+};
 
-// Ignores the bits above kAddressBits, so tagged and wild pointers are safe to look up.
-SECHEAP_INLINE const Entry *leafAt(uintptr_t address) {
-  return root[(address >> kLeafShift) % kRootEntries].acquire();
+struct PageMap {
+  Row emptyLeaf[kLeafRows];
+  SlotTable unused;
+  SlotTable freed;
+  SlotTable foreign;
+  Atomic<uintptr_t> root[kRootEntries]; // From the map to each leaf. None is ever removed.
+};
+static_assert(sizeof(Row) == abi::v2::kRowBytes && offsetof(PageMap, root) == abi::v2::kRootAt);
+
+extern SECHEAP_HIDDEN PageMap pageMap;
+
+// Ignores the bits above kMappedBits, so tagged and wild pointers are safe to look up.
+SECHEAP_INLINE Row &rowAt(uintptr_t address) {
+  const uintptr_t leaf = pageMap.root[(address >> kLeafShift) % kRootEntries].acquire();
+  return pointerTo<Row>(addressOf(&pageMap) + leaf)[(address >> kChunkShift) % kLeafRows];
 }
-SECHEAP_INLINE SlotTable *tableIn(const Entry *leaf, uintptr_t address) {
-  return leaf[(address >> kChunkShift) % kLeafEntries].acquire();
-}
+
+// One lookup. The compiler drops whatever its caller does not use.
+struct Probe {
+  SlotTable *table;
+  Atomic<State> *record; // Where the state lies.
+  State state;
+  uint64_t position; // Of the address, from the table's origin.
+  uint64_t magic;    // 0 outside slabs.
+  uint64_t product;
+
+  SECHEAP_INLINE explicit Probe(uintptr_t address) {
+    const Row &row = rowAt(address);
+    const int64_t fromForeign = row.table.acquire();
+    const uint64_t scale = row.scale.load();
+    position = static_cast<uint32_t>(address - scale);
+    magic = scale >> 32;
+    product = position * magic;
+    table = pointerTo<SlotTable>(addressOf(&pageMap.foreign) + fromForeign * sizeof(State));
+    record = pointerTo<Atomic<State>>(addressOf(&pageMap.foreign.stateZero)) +
+             (fromForeign + static_cast<int64_t>(rawIndex()));
+    state = record->acquire();
+  }
+
+  SECHEAP_INLINE size_t rawIndex() const { return product >> kMagicShift; }
+  SECHEAP_INLINE bool isForeign() const { return table == &pageMap.foreign; }
+
+  // Whether a slot of a slab starts at the address: the division left no remainder.
+  SECHEAP_INLINE bool startsSmallSlot() const {
+    return product % (uint64_t{1} << kMagicShift) < magic;
+  }
+
+  // Whether that many bytes lie in one live block, or outside the heap. It errs only towards false.
+  SECHEAP_INLINE bool holds(size_t bytes) const {
+    uint64_t reach = 0;
+    return !__builtin_add_overflow(position, bytes, &reach) && reach <= end();
+  }
+  SECHEAP_INLINE uint64_t end() const { return static_cast<int64_t>(state); }
+};
+
+// Null outside the heap.
 SECHEAP_INLINE SlotTable *tableAt(uintptr_t address) {
-  const Entry *leaf = leafAt(address);
-  return leaf ? tableIn(leaf, address) : nullptr;
+  const Probe probe(address);
+  return probe.isForeign() ? nullptr : probe.table;
 }
+
+// Until this has run, every quick check fails and asks the slow way. It calls nothing.
+void start();
 
 // Adds the leaves that a range needs. False if there is no memory for them.
 bool cover(uintptr_t address, size_t bytes);
 
-// Points a covered range of whole chunks at `table`, which may be null.
+// Points a covered range of whole chunks at `table`, which may be null. It is needed again whenever
+// the table's origin changes.
 void assign(uintptr_t address, size_t bytes, SlotTable *table);
 
 // For chunks that are ours but hold no slot: those never used, and those whose blocks were freed.
-SlotTable *unusedChunks();
-SlotTable *freedChunks();
+inline SlotTable *unusedChunks() { return &pageMap.unused; }
+inline SlotTable *freedChunks() { return &pageMap.freed; }
 
 } // namespace secheap::map

@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "os/memory.h"
+#include "os/sealed.h"
 
 namespace secheap {
 

@@ -2,7 +2,7 @@
 
 namespace secheap {
 
-os::Sealed<Options> options;
+SECHEAP_SEALED os::Sealed<Options> options;
 
 Text OptionRow::word(uint32_t value) const {
   Text rest = words;

@@ -45,7 +45,7 @@ constexpr NameIndex kIndex;
 } // namespace
 
 #define SECHEAP_LINK_SERVICE(name, ...) secheap_service_##name,
-Sealed<Libc> libc = {{{}, {SECHEAP_SERVICES(SECHEAP_LINK_SERVICE)}, {}, 0}};
+SECHEAP_SEALED Sealed<Libc> libc = {{{}, {SECHEAP_SERVICES(SECHEAP_LINK_SERVICE)}, {}, 0}};
 
 SymbolName libcNameAt(size_t index) {
   return {kNames + kIndex.offsets[index], kIndex.hashes[index]};

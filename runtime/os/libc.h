@@ -6,6 +6,7 @@
 #include "base/range.h"
 #include "os/memory.h"
 #include "os/module.h"
+#include "os/sealed.h"
 #include "secheap/access.h"
 
 #include <dlfcn.h>

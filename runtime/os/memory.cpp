@@ -19,8 +19,6 @@ constexpr int kPopulateWrite = 23;
 constexpr int kGuardInstall = 102;
 constexpr int kGuardRemove = 103;
 
-bool sealFailed;
-
 int flagsOf(Protection protection) {
   constexpr int kFlags[] = {PROT_NONE, PROT_READ, PROT_READ | PROT_WRITE, PROT_READ | PROT_EXEC};
   return kFlags[static_cast<size_t>(protection)];
@@ -71,6 +69,27 @@ uintptr_t mapAligned(size_t bytes, size_t alignment, Protection protection) {
   return start;
 }
 
+uintptr_t mapGuarded(size_t bytes, uintptr_t hint) {
+  const size_t total = bytes + 2 * pageSize();
+  const uintptr_t start = hint != 0 && mapAt(hint, total, Protection::None) == MapResult::Mapped
+                              ? hint
+                              : mapAligned(total, pageSize(), Protection::None);
+  if (start == 0)
+    return 0;
+  if (protect(start + pageSize(), bytes, Protection::ReadWrite))
+    return start + pageSize();
+  unmap(start, total);
+  return 0;
+}
+
+void unmapGuarded(uintptr_t address, size_t bytes) {
+  unmap(address - pageSize(), bytes + 2 * pageSize());
+}
+
+bool replace(uintptr_t address, size_t bytes) {
+  return !failed(map(address, bytes, Protection::None, MAP_FIXED));
+}
+
 bool unmap(uintptr_t address, size_t bytes) { return !failed(call(SYS_munmap, address, bytes)); }
 
 bool protect(uintptr_t address, size_t bytes, Protection protection) {
@@ -84,6 +103,8 @@ bool move(uintptr_t from, size_t oldBytes, uintptr_t to, size_t newBytes) {
 bool discard(uintptr_t address, size_t bytes) { return advise(address, bytes, MADV_DONTNEED); }
 
 void populate(uintptr_t address, size_t bytes) { advise(address, bytes, kPopulateWrite); }
+
+void refuseHugePages(uintptr_t address, size_t bytes) { advise(address, bytes, MADV_NOHUGEPAGE); }
 
 bool installMarkers(uintptr_t address, size_t bytes) {
   return advise(address, bytes, kGuardInstall);
@@ -100,13 +121,6 @@ bool canRead(uintptr_t address) {
 }
 
 bool markersWork(uintptr_t page) { return installMarkers(page, pageSize()) && !canRead(page); }
-
-void seal(uintptr_t address, size_t bytes) {
-  if (!protect(address, bytes, Protection::Read))
-    sealFailed = true;
-}
-
-bool everySealHolds() { return !sealFailed; }
 
 bool wipeOnFork(uintptr_t address, size_t bytes) { return advise(address, bytes, MADV_WIPEONFORK); }
 

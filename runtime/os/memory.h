@@ -23,6 +23,14 @@ MapResult mapAt(uintptr_t address, size_t bytes, Protection protection);
 // New zeroed memory wherever the kernel likes. Returns 0 on failure.
 uintptr_t mapAligned(size_t bytes, size_t alignment, Protection protection);
 
+// New zeroed memory between two inaccessible pages, of which the first is at `hint` if that is
+// free. Returns 0 on failure.
+uintptr_t mapGuarded(size_t bytes, uintptr_t hint = 0);
+void unmapGuarded(uintptr_t address, size_t bytes);
+
+// Puts an inaccessible mapping in the range's place, which ends its locks and advice too.
+bool replace(uintptr_t address, size_t bytes);
+
 // Fails when it would split a mapping and the process has too many.
 bool unmap(uintptr_t address, size_t bytes);
 
@@ -38,6 +46,9 @@ bool discard(uintptr_t address, size_t bytes);
 // Faults pages in for writing, at once. Only a hint, which Linux takes from 5.14 on.
 void populate(uintptr_t address, size_t bytes);
 
+// Keeps transparent huge pages out of memory that will be used sparsely.
+void refuseHugePages(uintptr_t address, size_t bytes);
+
 // Guard markers (Linux 6.13) make pages fault without a new mapping. Installing one discards the
 // page. They survive discard() and fork, and locked memory refuses them.
 bool installMarkers(uintptr_t address, size_t bytes);
@@ -51,17 +62,5 @@ bool markersWork(uintptr_t page);
 
 // The range reads as zero in every child, however it was forked.
 bool wipeOnFork(uintptr_t address, size_t bytes);
-
-// Makes pages read-only for good, and remembers if that failed.
-void seal(uintptr_t address, size_t bytes);
-bool everySealHolds();
-
-// A global on pages of its own, which become read-only once start-up has filled them.
-template <class T> struct alignas(kMaxPageSize) Sealed {
-  T value;
-
-  const T *operator->() const { return &value; }
-  void seal() { os::seal(reinterpret_cast<uintptr_t>(this), sizeof *this); }
-};
 
 } // namespace secheap::os

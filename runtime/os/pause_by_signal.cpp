@@ -5,6 +5,7 @@
 #include "os/memory.h"
 #include "os/pause.h"
 #include "os/process.h"
+#include "os/sealed.h"
 #include "os/syscall.h"
 
 #include <limits.h>
@@ -25,7 +26,7 @@ struct Action {
   uint64_t mask;
 };
 
-Sealed<Handler> glibcHandler = {};
+SECHEAP_SEALED Sealed<Handler> glibcHandler = {};
 Atomic<PausedThread *> threads;
 Atomic<uint32_t> turn; // Odd during a pause.
 
@@ -52,8 +53,10 @@ bool install() {
   call(SYS_rt_sigaction, kSignal, 0, &action, sizeof action.mask);
   if (!(action.flags & SA_SIGINFO))
     return false;
-  glibcHandler.value = action.handler;
-  glibcHandler.seal();
+  if (const Unsealed unsealed; unsealed)
+    glibcHandler.value = action.handler;
+  else
+    return false;
   action = {holdStill, action.flags | SA_RESTART | SA_ONSTACK, action.restorer, UINT64_MAX};
   return !failed(call(SYS_rt_sigaction, kSignal, &action, 0, sizeof action.mask));
 }

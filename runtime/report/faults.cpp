@@ -13,7 +13,7 @@
 namespace secheap::report {
 namespace {
 
-os::Sealed<struct sigaction> previous;
+SECHEAP_SEALED os::Sealed<struct sigaction> previous;
 
 bool wasWrite(const ucontext_t &context) {
 #if defined(__x86_64__)
@@ -82,7 +82,6 @@ void onFault(int number, siginfo_t *info, void *context) {
 
 void explainFaults() {
   sigaction(SIGSEGV, nullptr, &previous.value);
-  previous.seal();
   struct sigaction action = previous.value; // Its handler keeps the mask that it asked for.
   action.sa_sigaction = onFault;
   action.sa_flags |= SA_SIGINFO | SA_ONSTACK;

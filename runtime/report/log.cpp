@@ -25,7 +25,7 @@ constexpr size_t kNoticeBytes = 6 * kMostNotice + 64;
 struct Directory {
   char path[PATH_MAX]; // Empty if it is not known.
 };
-os::Sealed<Directory> startDirectory;
+SECHEAP_SEALED os::Sealed<Directory> startDirectory;
 
 struct KeptDescriptor {
   long number; // 0: none.
@@ -128,7 +128,6 @@ void startLog() {
   if (logsToStandardError() || logsToSyslog() || logPath().startsWith("/"))
     return;
   os::call(SYS_getcwd, startDirectory.value.path, sizeof startDirectory->path);
-  startDirectory.seal();
 }
 
 void keepStandardError() {

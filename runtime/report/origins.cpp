@@ -112,11 +112,12 @@ void originsOf(uintptr_t address, Origins &origins) {
   if (!depot)
     return;
   const map::Place place = map::describe(address);
-  map::SlotTable *table = place.start != 0 ? map::tableAt(place.start) : nullptr;
+  const map::Slot slot = map::slotAround(place.start);
   const map::Origin *origin = nullptr;
   map::FreedLarge large;
-  if (table && table->origins() && place.kind != map::Place::Unused)
-    origin = table->origins() + map::slotAt(table, place.start).index;
+  if (place.start != 0 && slot.start == place.start && slot.table->origins() &&
+      place.kind != map::Place::Unused)
+    origin = slot.table->origins() + slot.index();
   else if (place.kind != map::Place::Live && map::findFreedLarge(address, large))
     origin = &large.origin;
   if (!origin)

@@ -17,7 +17,7 @@ struct File {
   size_t size;
   char bytes[kMostSuppressionBytes + 1]; // One more shows that the file is too large.
 };
-os::Sealed<File> file;
+SECHEAP_SEALED os::Sealed<File> file;
 SeenSet suppressedStacks;
 
 // Asks the options first: without a file, nothing here is sealed.
@@ -78,7 +78,6 @@ void loadSuppressions(bool quietly) {
   if (options->suppressions[0] == '\0')
     return;
   const long result = readFile(options->suppressions);
-  file.seal();
   if (quietly)
     return;
   if (FixedText<128> words; os::failed(result))

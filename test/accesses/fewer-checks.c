@@ -5,13 +5,14 @@
 
 int table[100];
 
+// Each lookup has one atomic load.
 // CHECK-LABEL: @not_on_the_heap(
-// CHECK-NOT: __secheap_root_v1
+// CHECK-NOT: load atomic
 // CHECK: ret
 void not_on_the_heap(int i) { table[i] = 1; }
 
 // CHECK-LABEL: @visible_allocation(
-// CHECK-NOT: {{__secheap_root_v1|@secheap.c}}
+// CHECK-NOT: {{load atomic|@secheap.c}}
 // CHECK: ret
 int *visible_allocation(void) {
   int *p = malloc(12);
@@ -20,9 +21,9 @@ int *visible_allocation(void) {
 }
 
 // CHECK-LABEL: @one_check(
-// CHECK: __secheap_root_v1
+// CHECK: load atomic
 // CHECK: br i1
-// CHECK-NOT: {{__secheap_root_v1|br i1}}
+// CHECK-NOT: {{load atomic|br i1}}
 // CHECK: ret
 void one_check(long *p) { p[7] = p[0] + p[3]; }
 
@@ -39,8 +40,8 @@ void still_vectorized(int *p, long count) {
 void anything(void);
 
 // CHECK-LABEL: @outlasts_calls(
-// CHECK: __secheap_root_v1
-// CHECK-NOT: __secheap_root_v1
+// CHECK: load atomic
+// CHECK-NOT: load atomic
 // CHECK: ret
 void outlasts_calls(long *p, int rounds) {
   p[0] = 1;
@@ -51,7 +52,7 @@ void outlasts_calls(long *p, int rounds) {
 }
 
 // CHECK-LABEL: @rare_path(
-// CHECK-NOT: __secheap_root_v1
+// CHECK-NOT: load atomic
 // CHECK: @secheap.check
 void rare_path(long *p, int failed) {
   if (__builtin_expect(failed, 0))

@@ -1,17 +1,14 @@
 // Plays a client that may say anything. The server must stay within its own memory, and hand no
 // slot out twice unless it was given back.
-#include "backend/server/service.h"
 #include "fuzzing.h"
-#include "heap/draw.h"
+#include "server/service.h"
 
 #include <fuzzer/FuzzedDataProvider.h>
 
 #include <set>
 
 using namespace secheap;
-using namespace backend::server;
-
-os::Sealed<heap::Settings> heap::settings = {};
+using namespace server;
 
 namespace {
 
@@ -35,7 +32,7 @@ public:
   Client() {
     shared.first = static_cast<Mirror *>(allocate(shared.mirrorBytes()));
     shared.second = static_cast<Mirror *>(allocate(shared.mirrorBytes()));
-    shared.board = static_cast<Board *>(allocate(shared.boardBytes()));
+    shared.replies = static_cast<Replies *>(allocate(shared.repliesBytes()));
     service = Service::create(shared, allocate, {});
   }
 
@@ -75,7 +72,7 @@ public:
 private:
   void addSlab(uint32_t lane, uint32_t chunk, uint32_t planes) {
     send(0, message(Message::Slab, lane, chunk));
-    for (size_t slot = 0; slot < heap::stateCountFor(heap::kSlotSizes[lane]); slot += 16)
+    for (size_t slot = 0; slot < heap::slotCountFor(heap::kSlotSizes[lane]); slot += 16)
       send(0, message(Message::Slots, 0, planes));
   }
 
@@ -115,8 +112,8 @@ private:
 } // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  for (uint8_t &bits : heap::settings.value.entropyBits)
-    bits = 3;
+  options.value.entropy_bits = 3;
+  options.value.draw_kib = size % 2;
   FuzzedDataProvider input(data, size);
   for (Client client; input.remaining_bytes() != 0 && client.act(input);)
     ;

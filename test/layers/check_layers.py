@@ -7,16 +7,16 @@ from pathlib import Path
 
 # A layer may include itself and those before it.
 LAYERS = [
-    "include", "base", "os", "options", "map", "report", "heap", "backend", "checks",
-    "bind", "entry",
+    "include", "base", "os", "options", "map", "report", "checks", "heap", "defences", "server",
+    "shadow", "bind", "entry",
 ]  # fmt: skip
+# These stand side by side on the heap.
+PEERS = {"defences", "server", "shadow"}
+# What others may include of heap/.
+FRONT_DOOR = {"heap.h"}
+SUPPLIERS_DOOR = {"pool.h", "supplier.h"}
 SOURCE_SUFFIXES = {".c", ".cpp", ".def", ".h", ".inc", ".S"}
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]+)[">]')
-
-
-def back_end(path: Path) -> str | None:
-    """The back end that a file belongs to. Files directly in backend/ are common to all."""
-    return path.parts[1] if path.parts[0] == "backend" and len(path.parts) > 2 else None
 
 
 def objection(source: Path, included: Path) -> str | None:
@@ -25,8 +25,11 @@ def objection(source: Path, included: Path) -> str | None:
     layer, other = source.parts[0], included.parts[0]
     if other in LAYERS and LAYERS.index(other) > LAYERS.index(layer):
         return f"{layer}/ may not include {other}/"
-    if back_end(source) and back_end(included) not in (None, back_end(source)):
-        return "back ends may not include each other"
+    if layer != other and {layer, other} <= PEERS:
+        return f"{layer}/ may not include its peer {other}/"
+    doors = FRONT_DOOR | (SUPPLIERS_DOOR if layer == "server" else set())
+    if other == "heap" != layer and included.name not in doors:
+        return f"heap/{included.name} is the heap's own; include heap/heap.h"
     return None
 
 

@@ -1,5 +1,5 @@
 // Two stretches share their spare sheets. Threads add and remove blocks and retire empty sheets, while
-// another looks a block up. Follows map::shadow::Stretch and readSheet.
+// another looks a block up. Follows shadow::index::Stretch and readSheet.
 //
 // RUN: %verify | grep -x holds
 // RUN: %verify -DWITHOUT_CAS | grep violated:

@@ -1,5 +1,5 @@
 // Threads take sheets from the stack of spares and give them back. No sheet has two holders.
-// Follows map::shadow::Sheet::take and giveBack.
+// Follows shadow::index::Sheet::take and giveBack.
 //
 // RUN: %verify | grep -x holds
 // RUN: %verify -DWITHOUT_COUNT | grep violated:

@@ -1,5 +1,4 @@
-#include "heap/arena.h"
-#include "heap/block.h"
+#include "heap/supplier.h"
 #include "heap_fixture.h"
 
 #include <gtest/gtest.h>
@@ -11,11 +10,12 @@
 namespace secheap::test {
 namespace {
 
-map::Slot slotOf(const char *block) {
-  return map::slotAt(map::tableAt(addressOf(block)), addressOf(block));
-}
+map::Slot slotOf(const char *block) { return map::slotAround(addressOf(block)); }
 
-bool isSound(const char *block) { return heap::isSound(addressOf(block), slotOf(block)); }
+bool isSound(const char *block) {
+  map::Slot slot;
+  return heap::findSmall(addressOf(block), slot);
+}
 
 TEST(Canary, CoversUpToEightBytesAndNoneOfTheBlock) {
   for (size_t size = 0; size < 600; size++) {
@@ -65,14 +65,14 @@ TEST(Blocks, LateCountsLeaveALoanAlone) {
   heap();
   heap::Arena *arena = heap::Arena::create(heap::Arena::Use::Lending);
   heap::Slab *slab = arena->lend(0);
-  slab->table.countdown.store(1);
-  for (size_t index = 0; index < slab->stateCount; index++)
+  slab->table.dueAt.store(slab->table.frees.load());
+  slab->retaken -= slab->usable;
+  for (size_t index = 0; index < slab->table.slotCount; index++)
     if (slab->table.states()[index].load() == map::kNeverUsed)
       slab->table.states()[index].store(map::kFree);
-  ASSERT_TRUE(heap::countFree(&slab->table));
-  heap::attend(&slab->table);
+  heap::countFree(slab->table);
   EXPECT_TRUE(heap::isOnLoan(map::tableAt(slab->run->base)));
-  arena->takeBack(slab);
+  arena->takeBack(*slab);
 }
 
 } // namespace

@@ -2,8 +2,6 @@
 // crashes, loses memory or mixes up blocks, and it works again when the kernel does.
 #include "heap/address_space.h"
 #include "heap/guards.h"
-#include "heap/reclaim.h"
-#include "heap/usage.h"
 #include "heap_fixture.h"
 #include "in_child.h"
 #include "map/metadata.h"
@@ -17,8 +15,8 @@ namespace {
 
 constexpr int kNothingFailed = 1;
 
-int runWithFault(long call, size_t first, size_t last, bool crowded) {
-  std::vector<char *> ballast(crowded ? 1540 : 0);
+int runWithFault(long call, size_t first, size_t last, bool packed) {
+  std::vector<char *> ballast(packed ? 1540 : 0);
   for (char *&block : ballast)
     block = allocate(heap::kLargeSize);
   kernel.failingCall = call;
@@ -36,7 +34,7 @@ int runWithFault(long call, size_t first, size_t last, bool crowded) {
   for (char *block : ballast)
     release(block);
   const heap::Usage usage = heap::measureUsage();
-  EXPECT_EQ(usage.smallBlocks + usage.large.blocks, 0U);
+  EXPECT_EQ(usage.smallBlocks + usage.largeBlocks, 0U);
   // All that is mapped is on record, apart from start-up's two pages. Only a refused munmap may
   // leave addresses behind.
   const auto recorded = static_cast<ptrdiff_t>(heap::mappedBytes() + map::metadataMappedBytes());
@@ -53,24 +51,24 @@ struct Fault {
 class Faults : public testing::TestWithParam<Fault> {
 protected:
   // Every one of the first turns, which start-up takes, and then ever fewer.
-  static void failEachTurn(const char *chosenOptions, bool forGood, bool crowded) {
+  static void failEachTurn(const char *chosenOptions, bool forGood, bool packed) {
     size_t turn = 0;
-    for (;; turn += crowded ? 1 + turn : 1 + turn / 8) {
+    for (;; turn += packed ? 1 + turn : 1 + turn / 8) {
       const int result = inChild(chosenOptions, [&] {
-        return runWithFault(GetParam().call, turn, forGood ? SIZE_MAX : turn, crowded);
+        return runWithFault(GetParam().call, turn, forGood ? SIZE_MAX : turn, packed);
       });
       if (result == kNothingFailed)
         break;
       ASSERT_EQ(result, 0) << "at turn " << turn;
     }
-    EXPECT_TRUE(crowded || turn > 0) << "the call was never made";
+    EXPECT_TRUE(packed || turn > 0) << "the call was never made";
   }
 };
 
 TEST_P(Faults, Once) { failEachTurn("", false, false); }
 TEST_P(Faults, FromThenOn) { failEachTurn("", true, false); }
 TEST_P(Faults, WithoutMarkers) { failEachTurn("guard_method=mprotect", true, false); }
-TEST_P(Faults, WhenCrowded) { failEachTurn("", true, true); }
+TEST_P(Faults, WhenPacked) { failEachTurn("", true, true); }
 
 INSTANTIATE_TEST_SUITE_P(Calls, Faults,
                          testing::Values(Fault{"mmap", SYS_mmap}, Fault{"munmap", SYS_munmap},

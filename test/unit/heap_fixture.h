@@ -1,15 +1,16 @@
-// The local back end, started once for the test program.
+// The heap, started once for the test program.
 #pragma once
 
-#include "backend/local/local.h"
 #include "bind/find_libc.h"
+#include "defences/defences.h"
 
 namespace secheap::test {
 
-inline const backend::Backend &heap() {
-  static const backend::Backend started = [] {
+inline const heap::Allocator &heap() {
+  static const heap::Allocator started = [] {
     bind::findSharedLibc();
-    return backend::local::start();
+    map::start();
+    return defences::start();
   }();
   return started;
 }

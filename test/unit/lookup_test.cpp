@@ -76,6 +76,22 @@ TEST(Lookup, AgreesWithTheModelUnderRandomUse) {
     release(pointerTo(block));
 }
 
+// Its positions do not fit a state, so the quick lookup may understate the room.
+TEST(Lookup, NeverOverstatesTheRoomInAHugeBlock) {
+  const size_t size = 5 * 1024 * kMiB + 123;
+  char *start = allocate(size);
+  if (!start)
+    GTEST_SKIP() << "the kernel grants no such block";
+  const uintptr_t block = addressOf(start);
+  for (size_t offset = 0; offset <= size; offset += offset + kMiB < size ? 999983 : 1) {
+    ASSERT_EQ(map::describe(block + offset).room(), size - offset);
+    ASSERT_LE(map::roomAt(block + offset), size - offset);
+    ASSERT_GE(map::roomAt(block + offset), min(size - offset, map::kMostPosition - kMiB));
+  }
+  EXPECT_FALSE(map::Probe(block + size).holds(1));
+  release(start);
+}
+
 TEST(Lookup, KnowsWhatIsNotOurs) {
   int local = 0;
   const uintptr_t block = addressOf(allocate(8));

@@ -1,6 +1,5 @@
 #include "model_heap.h"
 
-#include "heap/reclaim.h"
 #include "heap_fixture.h"
 
 #include <gtest/gtest.h>

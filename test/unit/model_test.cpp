@@ -1,7 +1,4 @@
 // The heap against the model, with its invariants asserted.
-#include "backend/local/thread_cache.h"
-#include "heap/reclaim.h"
-#include "heap/usage.h"
 #include "heap_fixture.h"
 #include "in_child.h"
 #include "model_heap.h"
@@ -12,10 +9,9 @@ namespace {
 class Model : public testing::TestWithParam<const char *> {};
 
 void expectEmptyHeap() {
-  backend::local::flushThreadCache();
   heap::trim();
   const heap::Usage usage = heap::measureUsage();
-  EXPECT_EQ(usage.smallBlocks + usage.large.blocks, 0U);
+  EXPECT_EQ(usage.smallBlocks + usage.largeBlocks, 0U);
   EXPECT_EQ(usage.idleBytes, 0U);
 }
 
@@ -35,7 +31,7 @@ TEST_P(Model, HoldsAsTheHeapGrowsAndShrinks) {
             }));
 }
 
-TEST_P(Model, HoldsWhenLargeBlocksAreCrowded) {
+TEST_P(Model, HoldsWhenLargeBlocksArePacked) {
   EXPECT_EQ(0, inChild(GetParam(), [] {
               std::vector<char *> ballast(1600);
               for (char *&block : ballast)

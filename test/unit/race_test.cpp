@@ -1,6 +1,5 @@
 // The heap under ThreadSanitizer, which fails the program if it sees a race.
 #include "heap/arena.h"
-#include "heap/usage.h"
 #include "heap_fixture.h"
 #include "model_heap.h"
 
@@ -66,7 +65,8 @@ TEST(Races, ArenasAreMadeAroundForks) {
     for (int round = 0; id == 1 && round < 200; round++) {
       heap::Arena *arena = heap::Arena::create(heap::Arena::Use::Isolated);
       heap::Draw slot;
-      ASSERT_EQ(arena->draw(0, &slot, 1), 1U);
+      heap::Shape shape;
+      ASSERT_TRUE(arena->drawOne(0, true, slot, shape));
       arena->clear();
     }
     done = done || id == 1;

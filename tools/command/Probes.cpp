@@ -179,10 +179,14 @@ bool sweeps(const Options &O) { return O.sweep != 0 && O.backend == BackendKind:
 bool checksWipes(const Options &O) { return isOnInHeap<&Options::zero_on_free>(O) && !sweeps(O); }
 
 int measureEntropy(const Options &Chosen) {
-  const size_t Count = std::max<size_t>(size_t{32} << Chosen.entropy_bits, 20000);
+  // With draw_kib, it looks at blocks that cannot have come from one draw.
+  const size_t Skipped = Chosen.draw_kib * size_t{1024} / Small;
+  const size_t Count =
+      std::max<size_t>(size_t{32} << Chosen.entropy_bits, 20000) / (1 + Skipped / 16);
   std::vector<uintptr_t> Blocks(Count + 1);
   for (uintptr_t &Each : Blocks)
-    Each = addressOf(block(Small));
+    for (size_t Made = 0; Made <= Skipped; Made++)
+      Each = addressOf(block(Small));
   // By how often two distances are the same, which the rare long ones between slabs hardly change.
   std::map<uintptr_t, size_t> Seen;
   size_t Repeats = 0;

@@ -1,26 +1,39 @@
-// The contract of the checks of loads and stores. Objects read the page map themselves, so this
-// layout is baked into them, and the symbols carry its version. A runtime with another layout keeps
-// the old root, with entries that all lead to a table with no live slot: every access then goes to
-// the cold function, which is slow but exact.
+// The contract of the checks of loads and stores. Objects read the page map themselves, so its
+// layout is baked into them, and the symbols carry its version. An object that was built for
+// another version fails to link or load, for want of that symbol.
 #pragma once
 
 #include "secheap/abi.h"
 
-namespace secheap::abi::v1 {
+namespace secheap::abi::v2 {
 
-// leaf  = root[address >> 32 & 0xffff]     null: not the heap
-// table = leaf[address >> 16 & 0xffff]     null: not the heap
-// index = ((address - base) & mask) * reciprocal >> 44
-// The slot starts at base + index * slotSize. If states[index] > 0 it holds a live block of
-// slotSize - states[index] bytes.
-inline constexpr char kRoot[] = "__secheap_root_v1";
-inline constexpr unsigned kRootShift = 32;
-inline constexpr unsigned kLeafShift = 16;
-inline constexpr uint64_t kIndexMask = 0xffff;
-inline constexpr unsigned kReciprocalShift = 44;
+// The lookup, which has no branch and is safe for any address. `map` is the symbol's address.
+//
+//     leaf     = map + root[address >> 31 & (entries - 1)]      64-bit offsets, at map + kRootAt
+//     row      = leaf + (address >> 16 & 0x7fff) * 16           {u32 origin, u32 magic, i64 table}
+//     position = u32(address) - origin
+//     index    = position * magic >> 35
+//     state    = *(i32 *)(map + kForeignStateAt + (table + index) * 4)
+//
+// `n` bytes from the address on lie in a live block if position + n <= u64(state). Zeroes lead to
+// the foreign table, whose state is -1, so memory that is not the heap's needs no test of its own.
+inline constexpr char kMap[] = "__secheap_map_v2";
+inline constexpr unsigned kLeafShift = 31;
+inline constexpr unsigned kChunkShift = 16;
+inline constexpr uint64_t kLeafRows = uint64_t{1} << (kLeafShift - kChunkShift);
+inline constexpr uint64_t kRowBytes = 16;
+inline constexpr unsigned kMagicShift = 35;
+inline constexpr uint64_t kRootAt = kLeafRows * kRowBytes + 384;
+inline constexpr uint64_t kForeignStateAt = kRootAt - 4;
 
-// The 64-bit words of a table. The 16-bit states start at word kStates.
-enum TableWord : uint8_t { kBase, kMask, kReciprocal, kSlotSize, kStates = 6 };
+// Linux maps nothing higher unless it is asked to.
+constexpr unsigned addressBits(bool isX86) { return isX86 ? 47 : 48; }
+
+// Three 64-bit words lie at these distances from a table's state 0. The slot starts at
+// first + index * slotSize, and a live block in it ends at origin + state.
+inline constexpr int64_t kOriginAt = -60;
+inline constexpr int64_t kFirstAt = -52;
+inline constexpr int64_t kSlotSizeAt = -44;
 
 // One access, at a constant offset from its group's pointer.
 struct Member {
@@ -43,6 +56,6 @@ struct Group {
 //
 // Looks again at a group that failed its inline check; `origin` is what `pointer` derives from. It
 // is called through `helpers` frames in the object, which save the caller's registers.
-inline constexpr char kCheck[] = "__secheap_check_v1";
+inline constexpr char kCheck[] = "__secheap_check_v2";
 
-} // namespace secheap::abi::v1
+} // namespace secheap::abi::v2

@@ -30,7 +30,7 @@
 // RUN: %faults %served %t batch
 // RUN: %faults %served %t guard
 
-#include "backend/server/protocol.h"
+#include "server/protocol.h"
 #include "testing.h"
 
 #include <dlfcn.h>
@@ -40,7 +40,7 @@
 #include <utility>
 
 using namespace secheap;
-using namespace backend::server;
+using namespace server;
 
 namespace {
 
@@ -57,7 +57,7 @@ Shared findShared() {
   for (char line[512]; fgets(line, sizeof line, maps);) {
     const uintptr_t start = strtoul(line, nullptr, 16);
     if (strstr(line, " r--s ") && strstr(line, "memfd:secheap"))
-      found.board = pointerTo<Board>(start);
+      found.replies = pointerTo<Replies>(start);
     else if (strstr(line, " rw-s "))
       (found.first ? found.second : found.first) = pointerTo<Mirror>(start);
   }
@@ -69,9 +69,11 @@ Shared findShared() {
 
 Atomic<map::State> &stateOf(const char *block) {
   const uintptr_t address = addressOf(block);
-  auto *root = static_cast<map::SlotTable ***>(dlsym(RTLD_DEFAULT, "__secheap_root_v1"));
-  map::SlotTable *table = root[address >> 32][address >> 16 & 0xffff];
-  return table->states()[table->indexOf(address - table->base.load())];
+  auto *pageMap = static_cast<map::PageMap *>(dlsym(RTLD_DEFAULT, abi::v2::kMap));
+  const uintptr_t leaf = addressOf(pageMap) + pageMap->root[address >> map::kLeafShift].load();
+  const map::Row &row = pointerTo<map::Row>(leaf)[(address >> map::kChunkShift) % map::kLeafRows];
+  auto *table = pointerTo<map::SlotTable>(addressOf(&pageMap->foreign) + row.table.load() * 4);
+  return table->states()[(address - table->startOf(0)) / table->classSize];
 }
 
 // NOLINTBEGIN(clang-analyzer-*): the damage under test.
@@ -122,8 +124,8 @@ void damage(std::string_view what, const Shared &shared) {
     first.slabsSentBy = 12345;
   }
   if (what == "batch") {
-    REQUIRE(mprotect(shared.board, page_size(), PROT_READ | PROT_WRITE) != 0);
-    shared.board->supplies()[kLane].draws[0].store(addressOf(kept[7]));
+    REQUIRE(mprotect(shared.replies, page_size(), PROT_READ | PROT_WRITE) != 0);
+    shared.replies->supplies()[kLane].draws[0].store(addressOf(kept[7]));
   }
   if (what == "guard")
     store_bytes(reinterpret_cast<char *>(shared.first) - 1, 0, 1);

@@ -16,7 +16,7 @@ ALSO_REQUIRED = {
 ALSO_ALLOWED = re.compile(
     r"__secheap_\w+|(__wrap_)?__sanitizer_\w+|__alloc_token_\w+"
     r"|__libc_(malloc|calloc|realloc|free|memalign|valloc|pvalloc)"
-    r"|popen|cfree|free_sized|free_aligned_sized|mallopt|mallinfo2?|malloc_(trim|stats|info)"
+    r"|popen|cfree|free_sized|free_aligned_sized|mallopt|mlockall|mallinfo2?|malloc_(trim|stats|info)"
 )
 DEFINED_AND_VISIBLE = re.compile(r" (?:GLOBAL|WEAK|UNIQUE) +(?:DEFAULT|PROTECTED) +\d+ +([^@\s]+)")
 

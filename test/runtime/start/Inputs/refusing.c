@@ -24,7 +24,7 @@ static const struct refusal {
 // With a second argument of at most this size. The heap's own requests are larger than libc's
 // table.
 static void refuse(const struct refusal *what) {
-  const unsigned most = what->call == SYS_mprotect ? 2 * MIB - 1 : ~0U;
+  const unsigned most = what->call == SYS_mprotect ? 512 * KIB : ~0U;
   struct sock_filter steps[] = {
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
       BPF_JUMP(BPF_JMP | BPF_JEQ, what->call, 0, 6),

@@ -1,0 +1,180 @@
+#include "defences/defences.h"
+
+#include "defences/inspect.h"
+#include "defences/mismatch.h"
+#include "defences/quarantine.h"
+#include "defences/sweep.h"
+#include "defences/wipe.h"
+#include "report/origins.h"
+
+namespace secheap::defences {
+namespace {
+
+using heap::Disposal;
+using heap::Request;
+using heap::settings;
+
+// The steps between taking a slot and making it live, in order.
+SECHEAP_INLINE void runAllocationSteps(heap::Taken &taken, const Request &request) {
+  // First, since the report of a write after free needs the last block's origins.
+  if (options->zero_on_free && taken.dirtyBytes != 0)
+    requireWiped(taken);
+  if (!settings->demands.keepsMarks && !settings->demands.keepsOrigins)
+    return;
+  map::SlotTable &table = *map::Probe(taken.slot.address).table;
+  const size_t index = taken.slot.record - table.states();
+  if (Atomic<uint8_t> *marks = table.marks())
+    marks[index].store(marksFor(request));
+  if (map::Origin *origins = table.origins())
+    report::recordAllocation(origins[index]);
+}
+
+// The steps after a block has been claimed as held, in order. `slot` is as it was while it lived.
+// A large block has guards for neighbours, is wiped by the kernel, and keeps its address unused.
+SECHEAP_INLINE void runFreeSteps(const map::Slot &slot, report::Caller caller) {
+  const bool isSmall = slot.table->isSlab();
+  if (map::Origin *origins = slot.table->origins())
+    report::recordFree(origins[slot.index()]);
+  if (options->check_neighbours && isSmall)
+    checkNeighbours(slot, caller);
+  // The whole slot: an overflow that missed the canary must not pass for a write after free.
+  if ((options->zero_on_free | isSweeping()) && isSmall)
+    heap::zeroSparingly(slot.start, slot.slotSize);
+  if (options->quarantine_kib != 0 && isSmall)
+    holdInQuarantine(slot, caller);
+  else
+    sweepOrMakeFree(slot);
+}
+
+SECHEAP_INLINE void *finish(heap::Taken &taken, const Request &request) {
+  runAllocationSteps(taken, request);
+  if (request.zeroed) // Pages that were never touched stay so.
+    heap::zeroSparingly(taken.slot.address, min(request.size, taken.dirtyBytes));
+  return heap::activate(taken.slot, request.size, taken.slotSize, taken.liveState);
+}
+
+SECHEAP_COLD bool makeRoomFor(size_t size) {
+  if (heap::isBeyondHope(size))
+    return false;
+  if (isSweeping())
+    sweepNow();
+  heap::makeRoom();
+  return true;
+}
+
+void *allocate(const Request &request) {
+  heap::Taken taken;
+  if (SECHEAP_UNLIKELY(!heap::take(request, taken)) &&
+      !(makeRoomFor(request.size) && heap::take(request, taken)))
+    return nullptr;
+  return finish(taken, request);
+}
+
+// False after a report that it is no block.
+SECHEAP_INLINE bool find(void *block, const Disposal &disposal, map::Slot &slot) {
+  if (map::Slot other; SECHEAP_UNLIKELY(!heap::findSmall(addressOf(block), slot))) {
+    if (!heap::findOrReport(addressOf(block), disposal.caller, other))
+      return false;
+    slot = other;
+  }
+  if (options->check_mismatch)
+    requireMatch(slot, disposal);
+  return true;
+}
+
+void release(void *block, const Disposal &disposal) {
+  map::Slot slot;
+  do {
+    if (!find(block, disposal, slot))
+      return;
+  } while (!heap::claim(slot, map::kHeld));
+  heap::prefetchAround(slot.start);
+  runFreeSteps(slot, disposal.caller);
+}
+
+void *reallocate(void *block, size_t size, report::Caller caller) {
+  map::Slot slot;
+  if (!find(block, {caller}, slot))
+    return nullptr;
+  if (const uintptr_t resized = heap::resize(slot, size)) {
+    if (map::Origin *origins = slot.table->origins())
+      report::recordAllocation(origins[slot.index()]);
+    return pointerTo(resized);
+  }
+  void *moved = allocate(heap::requestToMove(slot, size));
+  if (!moved)
+    return nullptr;
+  os::libc->memcpy(moved, block, min(size, slot.blockSize));
+  if (heap::claim(slot, map::kHeld))
+    runFreeSteps(slot, caller);
+  else
+    release(block, {caller}); // Another thread has freed it meanwhile, which this reports.
+  return moved;
+}
+
+size_t sizeOf(const void *block) {
+  if (map::Slot slot; SECHEAP_LIKELY(heap::findSmall(addressOf(block), slot)))
+    return slot.blockSize;
+  const map::Place place = map::describe(addressOf(block));
+  return place.kind == map::Place::Live && place.offset == 0 ? place.size : 0;
+}
+
+void visitLocks(os::LockVisitor visit) {
+  visitSweepLock(visit);
+  heap::visitLocks(visit);
+  os::visitSealLock(visit);
+}
+
+// A lone thread takes no lock: it may be forking from a signal handler that has interrupted the
+// heap, and the marks of that must stay.
+void beforeFork() {
+  if (!__libc_single_threaded) {
+    visitLocks(os::kLockEach);
+    os::holdsEveryLock = true;
+  }
+  heap::prepareFork();
+}
+
+void afterFork(bool inChild) {
+  if (inChild)
+    heap::startForkedChild();
+  if (!os::holdsEveryLock)
+    return;
+  os::holdsEveryLock = false;
+  visitLocks(os::kUnlockEach);
+}
+
+} // namespace
+
+heap::Allocator start() {
+  const heap::Demands demands = {options->check_mismatch || options->check_neighbours,
+                                 options->track_origins != 0, options->zero_on_free != 0,
+                                 options->sweep && options->backend == BackendKind::Local,
+                                 options->quarantine_kib != 0 || options->explain_faults};
+  heap::start(demands);
+  if (demands.keepsOrigins)
+    report::startOrigins();
+  if (isSweeping())
+    startSweeps();
+  heap::FastPaths fast = heap::FastPaths::All;
+  if (demands.keepsMarks || demands.keepsOrigins || demands.wipes)
+    fast = heap::FastPaths::None;
+  else if (isSweeping() || options->quarantine_kib != 0)
+    fast = heap::FastPaths::Allocation;
+  return {allocate, release, reallocate, sizeOf, beforeFork, afterFork, fast};
+}
+
+bool trim(bool fully, report::Caller caller) {
+  for (heap::Arena *arena = nullptr; fully && (arena = heap::arenaAfter(arena));)
+    emptyQuarantine(*arena, caller);
+  if (isSweeping())
+    sweepNow();
+  return heap::trim();
+}
+
+void destroyIsolated(heap::Arena *arena) {
+  emptyQuarantine(*arena, {"secheap_heap_destroy"});
+  heap::destroyIsolated(arena);
+}
+
+} // namespace secheap::defences

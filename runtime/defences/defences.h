@@ -1,0 +1,16 @@
+// The heap, with the optional defences between its steps. This is the allocator of backend=local.
+#pragma once
+
+#include "heap/heap.h"
+
+namespace secheap::defences {
+
+// Starts the heap too. Needs the options.
+heap::Allocator start();
+
+// As heap::trim, after a sweep. With `fully`, the quarantines are emptied first.
+bool trim(bool fully, report::Caller caller);
+
+void destroyIsolated(heap::Arena *arena);
+
+} // namespace secheap::defences

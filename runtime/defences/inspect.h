@@ -1,0 +1,15 @@
+// Checks the canaries of blocks that are not being freed. Their threads may free or resize them at
+// any moment, so a canary counts as damaged only if it stays so under an unchanged state.
+#pragma once
+
+#include "report/error.h"
+
+namespace secheap::defences {
+
+// The two nearest live blocks on each side of a slot that the caller has claimed.
+void checkNeighbours(const map::Slot &slot, report::Caller caller);
+
+// Reports every live block whose canary is damaged, and returns their number.
+size_t checkEveryBlock(report::Caller caller);
+
+} // namespace secheap::defences

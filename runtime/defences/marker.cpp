@@ -1,0 +1,176 @@
+#include "defences/marker.h"
+
+#include "heap/heap.h"
+#include "map/metadata.h"
+#include "map/page_map.h"
+#include "map/state_scan.h"
+
+namespace secheap::defences {
+namespace {
+
+constexpr size_t kWord = sizeof(uintptr_t);
+constexpr size_t kRedZone = 128; // A leaf function may use this much below its stack pointer.
+
+using Halves = uint32_t __attribute__((vector_size(16), may_alias, aligned(8)));
+using Words = uint64_t __attribute__((vector_size(16)));
+
+} // namespace
+
+void Marker::prepare(uintptr_t stackPointer) {
+  span = heap::mappedSpan();
+  ownStack = stackPointer;
+  scanned = count = 0;
+  hasFailed = false;
+}
+
+// Apart from the scan, so that the cache misses of many lookups overlap.
+void Marker::mark() {
+  for (size_t index = 0; index < count; index++) {
+    if (const map::Probe probe(candidates[index]);
+        SECHEAP_UNLIKELY(probe.state == map::kAwaitsSweep))
+      probe.record->store(map::kPointedTo);
+  }
+  count = 0;
+}
+
+void Marker::scan(Range range) {
+  constexpr size_t kStep = 4 * kWord;
+  const uintptr_t low = span.low;
+  const size_t width = span.bytes();
+  const auto lowest = static_cast<uint32_t>(low >> 32);
+  const auto more = static_cast<uint32_t>(span.high >> 32) - lowest;
+  size_t found = count;
+  // With no branch, since pointers and other words mix at random. A tag in the top bits is dropped.
+  auto sift = [&](uintptr_t at) {
+    const uintptr_t word = loadFrom<uintptr_t>(at) % (uintptr_t{1} << map::kAddressBits);
+    candidates[found] = word;
+    found += word - low < width;
+  };
+  uintptr_t at = alignUp(range.low, kWord);
+  for (; at + kWord <= range.high; at += kStep) {
+    if (SECHEAP_UNLIKELY(found > kBatch - kStep / kWord)) {
+      count = found;
+      mark();
+      found = 0;
+    }
+    if (SECHEAP_UNLIKELY(at + kStep > range.high))
+      break;
+    // Text, numbers and zeroes fail by their upper halves, four words at a time.
+    const Halves *parts = pointerTo<const Halves>(at);
+    const Halves uppers = __builtin_shufflevector(parts[0], parts[1], 1, 3, 5, 7) & 0xffff;
+    const auto near = Words(uppers - lowest <= more);
+    if ((near[0] | near[1]) == 0)
+      continue;
+    sift(at);
+    sift(at + kWord);
+    sift(at + 2 * kWord);
+    sift(at + 3 * kWord);
+  }
+  for (; at + kWord <= range.high; at += kWord)
+    sift(at);
+  count = found;
+  scanned += range.bytes();
+}
+
+// A slot that is held may be in the middle of realloc.
+void Marker::scanSlab(map::SlotTable &table, Range range) {
+  const uintptr_t base = table.startOf(0);
+  const size_t slotSize = table.slotSize.load();
+  const size_t last = (range.high - 1 - base) / slotSize;
+  for (size_t group = alignDown((range.low - base) / slotSize, map::kScanWidth); group <= last;
+       group += map::kScanWidth) {
+    const Atomic<map::State> *states = table.states() + group;
+    for (uint64_t used = map::matchLive(states) | map::matchStates(states, map::kHeld);
+         used != 0;) {
+      // Neighbours are scanned as one.
+      const uint64_t after = used + (used & -used);
+      const size_t from = group + __builtin_ctzll(used);
+      const size_t to = group + (after == 0 ? map::kScanWidth : __builtin_ctzll(after));
+      used &= after;
+      const Range part = {max(base + from * slotSize, range.low),
+                          min(base + to * slotSize, range.high)};
+      if (part.low < part.high)
+        scan(part);
+    }
+  }
+}
+
+// Memory of the program's may be a device's, or a file that has been cut short.
+void Marker::scanCopy(Range range) {
+  while (range.low < range.high && !hasFailed) {
+    const long copied =
+        os::copyFromSelf(copy, {range.low, min(range.high, range.low + kCopyBytes)});
+    hasFailed = copied < 0;
+    if (copied > 0)
+      scan({addressOf(copy), addressOf(copy) + copied});
+    range.low = copied > 0 ? range.low + copied : alignUp(range.low + 1, os::pageSize());
+  }
+}
+
+void Marker::scanTouched(Range range, bool isOurs) {
+  using Page = os::PageTable::Page;
+  const size_t page = os::pageSize();
+  for (uintptr_t start = alignDown(range.low, page); start < range.high;) {
+    const size_t known = min(alignUp(range.high - start, page) / page, os::PageTable::kMostPages);
+    pages->load(start, known);
+    for (size_t first = 0, end = 0; first < known; first = end) {
+      const Page kind = (*pages)[first];
+      while (end < known && (*pages)[end] == kind)
+        end++;
+      const Range part = {max(start + first * page, range.low),
+                          min(start + end * page, range.high)};
+      if (kind == Page::Resident && isOurs)
+        scan(part);
+      else if (kind != Page::Untouched)
+        scanCopy(part);
+    }
+    start += known * page;
+  }
+}
+
+// Below the pointer of a stack lies only what calls have left behind.
+uintptr_t Marker::startOfUse(const os::Mapping &mapping) const {
+  uintptr_t lowest = mapping.range.holds(ownStack) ? ownStack : mapping.range.high;
+  for (size_t index = 0; index < paused->count; index++)
+    if (const uintptr_t pointer = paused->threads[index].stackPointer; mapping.range.holds(pointer))
+      lowest = min(lowest, pointer);
+  const bool isStack =
+      lowest != mapping.range.high && (mapping.isFirstStack || mapping.followsGuard);
+  return isStack ? max(alignDown(lowest - kRedZone, kWord), mapping.range.low) : mapping.range.low;
+}
+
+void Marker::scanMapping(const os::Mapping &mapping) {
+  if (!mapping.isReadable || map::isMetadataMapping(mapping.range.low))
+    return;
+  const uintptr_t high = mapping.range.high;
+  for (uintptr_t at = mapping.range.low, end = 0; at < high; at = end) {
+    map::SlotTable *table = map::tableAt(at);
+    end = high < span.low || at >= span.high ? high : alignUp(at + 1, map::kChunkSize);
+    while (end < high && map::tableAt(end) == table)
+      end += map::kChunkSize;
+    const Range part = {at, min(end, high)};
+    if (!table && mapping.isWritable)
+      scanTouched({part.bytes() == mapping.range.bytes() ? startOfUse(mapping) : at, part.high},
+                  false);
+    else if (table && table->isSlab())
+      scanSlab(*table, part);
+    else if (table &&
+             (map::isLive(table->states()->load()) || table->states()->load() == map::kHeld))
+      scanTouched(part, true);
+  }
+}
+
+bool Marker::scanProcess(const os::Pause &pause) {
+  os::PageTable table;
+  pages = &table;
+  paused = &pause;
+  const bool isWhole =
+      os::forEachMapping([](const os::Mapping &mapping,
+                            void *self) { static_cast<Marker *>(self)->scanMapping(mapping); },
+                         this);
+  pages = nullptr;
+  mark();
+  return isWhole && !hasFailed;
+}
+
+} // namespace secheap::defences

@@ -1,0 +1,23 @@
+#include "defences/mismatch.h"
+
+namespace secheap::defences {
+
+void reportMismatch(uintptr_t block, map::Family family, const heap::Disposal &disposal) {
+  static constexpr const char *kAllocators[] = {"malloc", "operator new", "operator new[]"};
+  report::Error error = {report::Kind::AllocDeallocMismatch,
+                         disposal.caller,
+                         report::Access::Free,
+                         block,
+                         0,
+                         map::describe(block)};
+  FixedText<128> detail;
+  detail.add("a ").decimal(error.place.size).add("-byte block");
+  if (family != disposal.family)
+    detail.add(" that came from ").add(kAllocators[static_cast<size_t>(family)]);
+  else
+    detail.add(", freed as one of ").decimal(disposal.size).add(" bytes");
+  error.detail = detail.text();
+  report::raise(error);
+}
+
+} // namespace secheap::defences

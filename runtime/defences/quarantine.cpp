@@ -1,0 +1,108 @@
+#include "defences/quarantine.h"
+
+#include "base/list.h"
+#include "defences/sweep.h"
+#include "defences/wipe.h"
+#include "map/metadata.h"
+
+namespace secheap::defences {
+namespace {
+
+using heap::kMinAlignment;
+
+// Slots leave in batches, which share the lock and overlap their cache misses.
+constexpr size_t kBatch = 32;
+constexpr size_t kBatchBytes = 4 * kKiB;
+
+// It hangs from its arena's annex, whose lock protects it. All zeroes is an empty one.
+class Quarantine {
+public:
+  // False if there is no memory.
+  bool push(uintptr_t address, size_t slotSize) {
+    if (!pages.back() || filled == kPageEntries) {
+      Page *page = sparePages.popFront();
+      if (!page && !(page = map::allocateMetadata<Page>()))
+        return false;
+      pages.pushBack(page);
+      filled = 0;
+    }
+    pages.back()->entries[filled++] = address | slotSize / kMinAlignment << map::kAddressBits;
+    bytes += slotSize;
+    return true;
+  }
+
+  uintptr_t takeOldest() {
+    const uint64_t entry = pages.front()->entries[oldest++];
+    const uintptr_t address = entry % (uint64_t{1} << map::kAddressBits);
+    const size_t slotSize = (entry >> map::kAddressBits) * kMinAlignment;
+    bytes -= slotSize;
+    __builtin_prefetch(pointerTo(address + slotSize - 1));
+    __builtin_prefetch(pointerTo(address));
+    if (oldest == kPageEntries) {
+      sparePages.pushFront(pages.popFront());
+      oldest = 0;
+    }
+    return address;
+  }
+
+  size_t bytes;
+
+private:
+  static constexpr size_t kPageEntries = 510;
+  struct Page {
+    Link<Page> link;
+    uint64_t entries[kPageEntries]; // A slot's address, and above it its size in units of 16.
+  };
+
+  List<Page, &Page::link> pages;
+  List<Page, &Page::link> sparePages;
+  size_t oldest; // In the first page.
+  size_t filled; // Of the last page.
+};
+
+void letGo(uintptr_t address, report::Caller caller) {
+  const map::Slot slot = map::slotAround(address);
+  SECHEAP_ASSERT(slot.state == map::kHeld && slot.start == address);
+  // Now, since its pages may go back to the kernel before it is used again.
+  if (options->zero_on_free)
+    checkWiped(address, slot.slotSize, caller);
+  sweepOrMakeFree(slot);
+}
+
+void shrinkTo(heap::Annex &annex, size_t limit, report::Caller caller) {
+  uintptr_t leaving[kBatch];
+  for (size_t count = kBatch; count == kBatch;) {
+    {
+      const os::Locked locked(annex.lock);
+      auto *quarantine = static_cast<Quarantine *>(annex.record);
+      for (count = 0; quarantine && count < kBatch && quarantine->bytes > limit; count++)
+        leaving[count] = quarantine->takeOldest();
+    }
+    for (size_t index = 0; index < count; index++)
+      letGo(leaving[index], caller);
+  }
+}
+
+} // namespace
+
+void holdInQuarantine(const map::Slot &slot, report::Caller caller) {
+  const size_t limit = options->quarantine_kib * kKiB;
+  heap::Annex &annex = heap::annexOf(heap::arenaOf(*slot.table));
+  annex.lock.lock();
+  if (SECHEAP_UNLIKELY(!annex.record))
+    annex.record = map::allocateMetadata<Quarantine>();
+  auto *quarantine = static_cast<Quarantine *>(annex.record);
+  const bool isHeld = quarantine && quarantine->push(slot.start, slot.slotSize);
+  const bool isFull = isHeld && quarantine->bytes > limit + min(limit / 8, kBatchBytes);
+  annex.lock.unlock();
+  if (!isHeld)
+    letGo(slot.start, caller);
+  if (isFull)
+    shrinkTo(annex, limit, caller);
+}
+
+void emptyQuarantine(heap::Arena &arena, report::Caller caller) {
+  shrinkTo(heap::annexOf(arena), 0, caller);
+}
+
+} // namespace secheap::defences

@@ -1,0 +1,14 @@
+// quarantine_kib: freed slots wait, first in first out, before they may be used again. A dangling
+// pointer then meets no other block for that long. Each arena has a quarantine of its own.
+#pragma once
+
+#include "heap/heap.h"
+
+namespace secheap::defences {
+
+// Takes a slot of a slab whose state is kHeld, and frees those that have waited long enough. For
+// both, the caller must hold no lock.
+void holdInQuarantine(const map::Slot &slot, report::Caller caller);
+void emptyQuarantine(heap::Arena &arena, report::Caller caller);
+
+} // namespace secheap::defences

@@ -1,0 +1,40 @@
+// sweep=1: a freed block is held until a scan of all memory finds no pointer into it. The states of
+// the slots are the only record of what is held.
+#pragma once
+
+#include "heap/heap.h"
+
+namespace secheap::defences {
+
+// Sets aside the memory for sweeps, which are needed most when there is no other.
+void startSweeps();
+
+SECHEAP_INLINE bool isSweeping() { return heap::settings->demands.holdsAddresses; }
+
+// Takes a slot whose state is kHeld, and sweeps if enough is held by now. A slot of a slab must
+// have been wiped. The caller holds no lock.
+void holdForSweep(map::SlotTable &table, Atomic<map::State> &record);
+
+// The last step of a free.
+SECHEAP_INLINE void sweepOrMakeFree(const map::Slot &slot) {
+  if (isSweeping())
+    holdForSweep(*slot.table, *slot.record);
+  else
+    heap::makeFree(slot);
+}
+
+void sweepNow();
+
+struct SweepCounts {
+  size_t sweeps;
+  size_t failed;
+  size_t heldBytes;
+  uint64_t pausedNanoseconds;
+  uint64_t longestPause;
+};
+SweepCounts sweepCounts();
+
+// It comes before all locks of the heap.
+void visitSweepLock(os::LockVisitor visit);
+
+} // namespace secheap::defences

@@ -1,0 +1,179 @@
+#include "heap/heap.h"
+
+#include "heap/address_space.h"
+#include "heap/arena_choice.h"
+#include "heap/isolated.h"
+#include "heap/large.h"
+#include "heap/large_cache.h"
+#include "heap/pack.h"
+#include "heap/reclaim.h"
+#include "heap/supplier.h"
+#include "heap/thread_cache.h"
+#include "map/metadata.h"
+
+namespace secheap::heap {
+namespace {
+
+// Stands in if the kernel gives no page. Then only fork(), with its handlers, renews the streams.
+Atomic<uint32_t> fallbackGeneration;
+
+// Below the kernel's own choices, so that the two never meet, and near them, so that it suits any
+// width of address. It stays random when the kernel's randomization is off.
+uintptr_t randomAddressBelow(uintptr_t kernelChoice, uint64_t random) {
+  const uintptr_t distance = kernelChoice / 512 + random % (kernelChoice / 256);
+  return alignDown(kernelChoice - distance, map::kChunkSize);
+}
+
+bool drawSlot(const Request &request, SizeClass sizeClass, Draw &slot, Shape &shape) {
+  const bool isExact = request.alignment > kMinAlignment;
+  if (request.home)
+    return request.home->drawOne(sizeClass, isExact, slot, shape);
+  const Lane lane = laneOf(request.bucket, sizeClass);
+  shape = shapeOf(sizeClass);
+  if (settings->supplier && settings->supplier->draw(lane, slot))
+    return slot.address != 0;
+  return drawOrRefill(lane, isExact, slot, shape);
+}
+
+} // namespace
+
+SECHEAP_SEALED os::Sealed<Settings> settings = {};
+
+void start(const Demands &demands) {
+  Settings &made = settings.value;
+  made.demands = demands;
+  made.clock.open();
+
+  const size_t page = os::pageSize();
+  const uintptr_t pages = os::mapAligned(2 * page, page, os::Protection::ReadWrite);
+  made.generation = &fallbackGeneration;
+  if (pages != 0) {
+    os::wipeOnFork(pages, 2 * page);
+    made.generation = pointerTo<Atomic<uint32_t>>(pages);
+    made.hasMarkers =
+        options->guard_method != GuardMethod::Mprotect && os::markersWork(pages + page);
+  }
+
+  Random &random = startSeeds();
+  made.canaryKeys[0] = random.next<uint64_t>();
+  made.canaryKeys[1] = random.next<uint64_t>() | 1;
+  made.bucketKeys[0] = random.next<uint64_t>();
+  made.bucketKeys[1] = random.next<uint64_t>() | 1;
+  made.pointerBuckets = options->type_buckets;
+  const uintptr_t kernelChoice = pages != 0 ? pages : addressOf(&settings);
+  made.anchor = randomAddressBelow(kernelChoice, random.next<uint64_t>());
+  map::placeMetadataAt(randomAddressBelow(kernelChoice, random.next<uint64_t>()));
+  startArenaChoice();
+  startThreadCaches();
+}
+
+uintptr_t randomAddress() { return randomAddressBelow(settings->anchor, takeRandomWord()); }
+
+bool takeSlowly(const Request &request, Taken &taken) {
+  const SizeClass sizeClass = request.grown && request.size < kLargeSize
+                                  ? grownClassOf(request.size)
+                                  : alignedClassOf(request.size, request.alignment);
+  if (sizeClass == kNoClass) {
+    decayIfDue();
+    return takeLarge(request, taken);
+  }
+  Shape shape;
+  if (!drawSlot(request, sizeClass, taken.slot, shape))
+    return false;
+  describeSmall(taken, request.size, shape);
+  return true;
+}
+
+bool isBeyondHope(size_t size) { return size / 8 > mappedBytes(); }
+
+void makeRoom() {
+  trim();
+  unmapFreeRuns();
+}
+
+uintptr_t resize(const map::Slot &slot, size_t size) {
+  if (!slot.table->isSlab())
+    return size < kLargeSize ? 0 : resizeLarge(slot, size);
+  if (!staysInSlot(slot, size) || !resizeSmall(slot, size))
+    return 0;
+  return slot.start;
+}
+
+Request requestToMove(const map::Slot &slot, size_t size) {
+  Request request = {size};
+  request.grown = size > slot.blockSize;
+  if (slot.table->isSlab()) {
+    const Slab &slab = Slab::of(*slot.table);
+    request.bucket = slab.bucket;
+    request.home = slab.table.bucket == kIsolatedBucket ? slab.arena.load() : nullptr;
+  } else {
+    request.home = homeOfLarge(*slot.table);
+  }
+  return request;
+}
+
+void makeFreeSlowly(map::SlotTable &table, Draw slot) {
+  if (settings->supplier && isOnLoan(&table) && settings->supplier->giveBack(slot))
+    return;
+  slot.record->release(map::kFree);
+  if (table.isSlab())
+    return countFree(table);
+  releaseLarge(table);
+  decayIfDue();
+}
+
+void populate() {
+  if (!settings->hasMarkers)
+    return;
+  forEachTable([](map::SlotTable &table) {
+    if (table.isSlab())
+      Slab::of(table).run->populate();
+    else
+      os::populate(table.startOf(0), alignUp(table.slotSize.load(), os::pageSize()));
+  });
+  populateFreeRuns();
+}
+
+void reviewAll() {
+  for (Arena *arena = Arena::first(); arena; arena = arena->next())
+    arena->reviewAll();
+  releaseSweptLarge();
+}
+
+void forEachTable(void (*visit)(map::SlotTable &, void *), void *context) {
+  for (Arena *arena = Arena::first(); arena; arena = arena->next())
+    arena->forEachSlab([&](Slab &slab) { visit(slab.table, context); });
+  forEachLarge(visit, context);
+}
+
+Annex &annexOf(Arena &arena) { return arena.annex; }
+
+Arena &arenaOf(map::SlotTable &slab) { return *Slab::of(slab).arena.load(); }
+
+Arena *arenaAfter(const Arena *arena) { return arena ? arena->next() : Arena::first(); }
+
+void visitLocks(os::LockVisitor visit) {
+  visitThreadCacheLock(visit);
+  visitArenaChoiceLock(visit);
+  visitIsolatedLock(visit);
+  if (settings->supplier)
+    settings->supplier->visitLocks(visit);
+  Arena::visitLocks(visit);
+  visitLargeLock(visit);
+  visitLargeCacheLock(visit);
+  visitPackLock(visit);
+  visitSlabLock(visit);
+  visitRunLock(visit);
+  visitAddressSpaceLock(visit);
+  visitSeedLock(visit);
+  map::visitMetadataLock(visit);
+}
+
+void prepareFork() { advanceSeed(); }
+
+void startForkedChild() {
+  startChildSeed();
+  abandonThreadCaches();
+}
+
+} // namespace secheap::heap

@@ -1,0 +1,143 @@
+// The heap's front door: all that other layers may know of it.
+//
+// A block is made in two steps, take and activate, and ended in three: find, claim and makeFree.
+// The fast paths in block.h are those same steps, inline. The defences put their own in between.
+#pragma once
+
+#include "base/range.h"
+#include "heap/allocator.h"
+#include "heap/block.h"
+
+namespace secheap::heap {
+
+// Needs the options. Nothing else here may run before it.
+void start(const Demands &demands);
+
+// A slot that is its holder's alone, and not yet live.
+struct Taken {
+  Draw slot;
+  size_t slotSize;
+  map::State liveState;
+  bool isSmall;
+  size_t dirtyBytes; // From here on the block is known to be zero.
+};
+
+SECHEAP_INLINE void describeSmall(Taken &taken, size_t size, Shape shape) {
+  taken.slotSize = shape.slotSize;
+  taken.liveState = liveStateFor(taken.slot.address, size, shape);
+  taken.isSmall = true;
+  taken.dirtyBytes = taken.slot.record->load() == map::kDrawnFresh ? 0 : taken.slotSize;
+}
+
+bool takeSlowly(const Request &request, Taken &taken);
+
+// False if there is no memory.
+SECHEAP_INLINE bool take(const Request &request, Taken &taken) {
+  if (request.size < kLargeSize && request.alignment == kMinAlignment && !request.home &&
+      !request.grown) {
+    if (Shape shape;
+        pop(threadQueues[laneOf(request.bucket, classOf(request.size))], taken.slot, shape)) {
+      describeSmall(taken, request.size, shape);
+      return true;
+    }
+  }
+  Taken other; // So that the caller's can stay in registers.
+  const bool isTaken = takeSlowly(request, other);
+  taken = other;
+  return isTaken;
+}
+
+// After `take` has failed: gives up all unused memory and addresses.
+void makeRoom();
+
+// Whether no room that could be made would do, so that the heap should keep its caches.
+bool isBeyondHope(size_t size);
+
+// Finds the live block that starts at `address`. False after a report that there is none.
+bool findOrReport(uintptr_t address, report::Caller caller, map::Slot &slot);
+
+// Changes the size of a block that was found. Returns its address, which only a large block's may
+// be new, or 0 if it has to be copied.
+uintptr_t resize(const map::Slot &slot, size_t size);
+
+// What it takes to keep a block that moves in its bucket and its isolated heap.
+Request requestToMove(const map::Slot &slot, size_t size);
+
+void makeFreeSlowly(map::SlotTable &table, Draw slot);
+
+// For a slot that the caller has claimed as held.
+SECHEAP_INLINE void makeFree(const map::Slot &slot) {
+  SECHEAP_ASSERT(slot.record->load() == map::kHeld);
+  if (settings->supplier || !slot.table->isSlab())
+    return makeFreeSlowly(*slot.table, {slot.start, slot.record});
+  slot.record->release(map::kFree);
+  countFree(*slot.table);
+}
+
+// For a large block that the caller has claimed: gives up its pages, and keeps its addresses.
+void emptyLarge(map::SlotTable &table);
+
+// Faults in every page that can hold a block. The kernel's own attempt, in mlockall, ends at the
+// first guard marker of each mapping.
+void populate();
+
+// After states have become free or swept without a count.
+void reviewAll();
+
+// Returns to the kernel all that can be returned. True if there was any.
+bool trim();
+
+// Visits the table of every slab and large block. None is released or moved meanwhile, so `visit`
+// may not allocate.
+void forEachTable(void (*visit)(map::SlotTable &, void *), void *context);
+template <class Visit> void forEachTable(Visit visit) {
+  forEachTable(
+      [](map::SlotTable &table, void *context) { (*static_cast<Visit *>(context))(table); },
+      &visit);
+}
+
+// Each arena has room for a record of someone else's, with a lock that forks respect.
+struct Annex {
+  os::Lock lock;
+  void *record;
+};
+Annex &annexOf(Arena &arena);
+Arena &arenaOf(map::SlotTable &slab);
+
+// Newest first, from null and to null. The list needs no lock.
+Arena *arenaAfter(const Arena *arena);
+
+// The isolated heaps of secheap.h. Null if there is no memory.
+Arena *createIsolated();
+void destroyIsolated(Arena *arena);
+
+// The fast paths keep no counts, so this reads every slot table.
+struct Usage {
+  size_t smallBlocks;
+  size_t smallBytes; // As the program asked for them.
+  size_t largeBlocks;
+  size_t largeBytes;
+  size_t freeSlots;
+  size_t slabBytes;
+  size_t idleBytes; // Resident, but in no slab or block.
+  size_t mappedBytes;
+  size_t markers; // Guards made by madvise,
+  size_t fences;  // by mprotect,
+  size_t missingGuards;
+};
+Usage measureUsage();
+
+// Covers all that the heap has ever mapped. The caller holds every lock.
+Range mappedSpan();
+
+// Somewhere that is probably vacant, and unrelated to any other mapping.
+uintptr_t randomAddress();
+
+// Every lock of heap/ and the layers below, outermost first.
+void visitLocks(os::LockVisitor visit);
+
+// The heap's share of the fork handlers, under those locks.
+void prepareFork();
+void startForkedChild();
+
+} // namespace secheap::heap

@@ -1,0 +1,160 @@
+#include "server/launch.h"
+
+#include "heap/supplier.h"
+#include "os/child.h"
+#include "os/libc.h"
+#include "os/process.h"
+#include "os/syscall.h"
+#include "server/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+namespace secheap::server {
+namespace {
+
+using os::call;
+
+struct Job {
+  Start start;
+  bool adoptsOrphans;
+  Failure failure;
+  Failure weakness = {};
+
+  bool check(const char *step, long result) {
+    if (os::failed(result))
+      failure = {step, result};
+    return !os::failed(result);
+  }
+};
+
+size_t inPages(size_t bytes) { return alignUp(bytes, os::pageSize()); }
+
+// Inaccessible, at a random address, with a page to spare on each side.
+template <class T> bool reserve(T *&place, size_t bytes) {
+  const size_t total = inPages(bytes) + 2 * os::pageSize();
+  uintptr_t start = heap::randomAddress();
+  if (os::mapAt(start, total, os::Protection::None) != os::MapResult::Mapped)
+    start = os::mapAligned(total, os::pageSize(), os::Protection::None);
+  place = start == 0 ? nullptr : pointerTo<T>(start + os::pageSize());
+  return start != 0;
+}
+
+void unreserve(const void *place, size_t bytes) {
+  if (place)
+    os::unmap(addressOf(place) - os::pageSize(), inPages(bytes) + 2 * os::pageSize());
+}
+
+void keepFromChildren(const void *place, size_t bytes) {
+  call(SYS_madvise, addressOf(place) - os::pageSize(), inPages(bytes) + 2 * os::pageSize(),
+       MADV_DONTFORK);
+}
+
+bool makeFile(Job &job, long &file, size_t bytes) {
+  file = call(SYS_memfd_create, "secheap", MFD_ALLOW_SEALING);
+  return job.check("memfd_create", file) &&
+         job.check("ftruncate", call(SYS_ftruncate, file, bytes));
+}
+
+bool share(Job &job, const void *place, size_t bytes, int protection, long file) {
+  const int flags = MAP_SHARED | MAP_FIXED | (file < 0 ? MAP_ANONYMOUS : 0);
+  return job.check("mmap", call(SYS_mmap, place, bytes, protection, flags, file, 0));
+}
+
+// The lifeline is a locked file that only a mapping keeps open. So the lock ends with the client's
+// memory, at exit or exec, whatever the program does with its descriptors.
+bool tieLifeline(Job &job) {
+  const auto *guard = pointerTo(addressOf(job.start.shared.replies) - os::pageSize());
+  return makeFile(job, job.start.lifeline, os::pageSize()) &&
+         job.check("flock", call(SYS_flock, job.start.lifeline, LOCK_EX)) &&
+         share(job, guard, os::pageSize(), PROT_NONE, job.start.lifeline) &&
+         job.check("madvise", call(SYS_madvise, guard, os::pageSize(), MADV_DONTFORK));
+}
+
+// The program's soft limits were not meant for the server.
+void raiseLimit(int resource) {
+  rlimit limit = {};
+  call(SYS_prlimit64, 0, resource, 0, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  call(SYS_prlimit64, 0, resource, &limit, 0);
+}
+
+void goBetween(void *context) {
+  Job &job = *static_cast<Job *>(context);
+  Start &start = job.start;
+  const Shared &shared = start.shared;
+  raiseLimit(RLIMIT_NOFILE);
+  raiseLimit(RLIMIT_FSIZE);
+  int ends[2];
+  if (!share(job, shared.first, shared.mirrorBytes(), PROT_READ | PROT_WRITE, -1) ||
+      !share(job, shared.second, shared.mirrorBytes(), PROT_READ | PROT_WRITE, -1) ||
+      !makeFile(job, start.repliesFile, inPages(shared.repliesBytes())) || !tieLifeline(job) ||
+      !job.check("pipe", call(SYS_pipe2, ends, 0)))
+    return;
+  start.answer = ends[1];
+  // An orphan would come back to such a program as an ordinary child. A sibling sends no signal.
+  const int server = os::libc->services.clone(runServer, pointerTo(start.stack + kServerStackBytes),
+                                              job.adoptsOrphans ? CLONE_PARENT : 0, &start);
+  if (!job.check("clone", server < 0 ? -errno : 0))
+    return;
+  call(SYS_close, ends[1]);
+  Answer answer = {-ESRCH, 0, 0};
+  call(SYS_read, ends[0], &answer, sizeof answer);
+  if (os::failed(answer.confinement))
+    job.weakness = {"prctl or seccomp", answer.confinement};
+  else if (os::failed(answer.randomness))
+    job.weakness = {"getrandom", answer.randomness};
+  if (job.check("its set-up", answer.setUp))
+    share(job, shared.replies, shared.repliesBytes(), PROT_READ, start.repliesFile);
+}
+
+bool adoptsOrphans() {
+  int isReaper = 0;
+  call(SYS_prctl, PR_GET_CHILD_SUBREAPER, &isReaper);
+  return isReaper != 0 || os::processId() == 1;
+}
+
+} // namespace
+
+Failure launch(Shared &shared, Failure &weakness) {
+  const uintptr_t stack =
+      os::mapAligned(kServerStackBytes, os::pageSize(), os::Protection::ReadWrite);
+  Failure failure = {"mmap", -ENOMEM};
+  if (stack != 0 && reserve(shared.first, shared.mirrorBytes()) &&
+      reserve(shared.second, shared.mirrorBytes()) &&
+      reserve(shared.replies, shared.repliesBytes())) {
+    // An emulator may run the go-between in memory of its own, where it cannot clear this.
+    Job job = {{shared, stack, os::processId()}, adoptsOrphans(), {"clone", -ENOSYS}};
+    job.check("clone", os::runInChild(
+                           [](void *context) {
+                             static_cast<Job *>(context)->failure = {};
+                             goBetween(context);
+                           },
+                           &job));
+    failure = job.failure;
+    weakness = job.weakness;
+  }
+  if (stack != 0)
+    os::unmap(stack, kServerStackBytes);
+  if (failure.step) {
+    hangUp(shared);
+    return failure;
+  }
+  keepFromChildren(shared.first, shared.mirrorBytes());
+  keepFromChildren(shared.second, shared.mirrorBytes());
+  keepFromChildren(shared.replies, shared.repliesBytes());
+  return {};
+}
+
+void hangUp(const Shared &shared) {
+  unreserve(shared.first, shared.mirrorBytes());
+  unreserve(shared.second, shared.mirrorBytes());
+  unreserve(shared.replies, shared.repliesBytes());
+}
+
+} // namespace secheap::server

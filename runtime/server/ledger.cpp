@@ -1,0 +1,216 @@
+#include "server/ledger.h"
+
+namespace secheap::server {
+namespace {
+
+using map::kChunkSize;
+
+constexpr size_t kGroup = map::kScanWidth;
+constexpr size_t kMostAudited = 1024;
+
+// Of the index from chunks to slabs.
+constexpr unsigned kLeafShift = 32;
+constexpr size_t kRootEntries = size_t{1} << (map::kAddressBits - kLeafShift);
+constexpr size_t kLeafEntries = size_t{1} << (kLeafShift - map::kChunkShift);
+
+void queueIfDue(Slab &slab) {
+  if (!slab.listing.isInUsed && slab.isWorthScan())
+    slab.pool->addUsed(slab);
+}
+
+} // namespace
+
+Pool *Ledger::makePool(heap::SizeClass sizeClass) {
+  const heap::Entropy entropy = heap::entropyFor(heap::kSlotSizes[sizeClass], options.value);
+  auto *pool = static_cast<Pool *>(allocate(Pool::bytesFor(entropy)));
+  if (pool)
+    pool->start(entropy);
+  return pool;
+}
+
+Slab **Ledger::entryAt(uintptr_t address, bool makes) {
+  if (!root && makes)
+    root = static_cast<Slab ***>(allocate(kRootEntries * sizeof *root));
+  if (!root || address >> map::kAddressBits != 0)
+    return nullptr;
+  Slab **&leaf = root[address >> kLeafShift];
+  if (!leaf && makes)
+    leaf = static_cast<Slab **>(allocate(kLeafEntries * sizeof(void *)));
+  return leaf ? &leaf[(address >> map::kChunkShift) % kLeafEntries] : nullptr;
+}
+
+Verdict Ledger::enter(uintptr_t base, size_t bytes, heap::SizeClass sizeClass, Slab *&entered) {
+  if (base == 0 || bytes == 0 || base + bytes > uint64_t{1} << map::kAddressBits)
+    return Verdict::Garbled;
+  for (uintptr_t chunk = base; chunk < base + bytes; chunk += kChunkSize) {
+    Slab *const *entry = entryAt(chunk, true);
+    if (!entry || *entry)
+      return entry ? Verdict::Overlap : Verdict::NoMemory;
+  }
+  const size_t groups =
+      sizeClass == heap::kNoClass ? 0 : heap::slotCountFor(heap::kSlotSizes[sizeClass]) / kGroup;
+  entered = spare[sizeClass].popFront();
+  if (!entered)
+    entered = static_cast<Slab *>(allocate(sizeof(Slab) + groups * sizeof(SlotBits)));
+  if (!entered)
+    return Verdict::NoMemory;
+  *entered = {};
+  entered->base = base;
+  entered->bytes = bytes;
+  entered->slotCount = groups * kGroup;
+  entered->sizeClass = sizeClass;
+  for (uintptr_t chunk = base; chunk < base + bytes; chunk += kChunkSize)
+    *entryAt(chunk, false) = entered;
+  return Verdict::None;
+}
+
+void Ledger::strike(Slab &slab) {
+  for (size_t offset = 0; offset < slab.bytes; offset += kChunkSize)
+    *entryAt(slab.base + offset, false) = nullptr;
+  spare[slab.sizeClass].pushFront(&slab);
+}
+
+Verdict Ledger::addLarge(uintptr_t base, size_t bytes) {
+  Slab *entered = nullptr;
+  return enter(base, bytes, heap::kNoClass, entered);
+}
+
+Verdict Ledger::openSlab(Pool &pool, heap::SizeClass sizeClass, uintptr_t base, Slab *&opened) {
+  const size_t slotSize = heap::kSlotSizes[sizeClass];
+  const Verdict verdict = enter(base, heap::slabBytesFor(slotSize), sizeClass, opened);
+  if (verdict == Verdict::None) {
+    opened->pool = &pool;
+    opened->slotSize = slotSize;
+    opened->magic = map::magicFor(slotSize);
+    opened->wasUsed = true;
+    slabs.pushBack(opened);
+    slabCount++;
+  }
+  return verdict;
+}
+
+bool Ledger::describe(Slab &slab, uint32_t planes) {
+  const size_t first = slab.described;
+  slab.described += kSlotsPerMessage;
+  const size_t whole = slab.bytes / slab.slotSize;
+  const uint64_t inSlab = (uint64_t{1} << min(whole - min(whole, first), kSlotsPerMessage)) - 1;
+  const SlotBits added = {planes & inSlab, planes >> kSlotsPerMessage & inSlab};
+  SlotBits &bits = slab.bitsAt(first);
+  if (first % kGroup == 0)
+    bits = {};
+  bits.free |= added.free << first % kGroup;
+  bits.out |= added.out << first % kGroup;
+  slab.usable += countBits(added.free | added.out);
+  slab.freeCount += countBits(added.onlyFree());
+  slab.freshCount += countBits(added.fresh());
+  if (slab.isOpening())
+    return false;
+  queueIfDue(slab);
+  if (slab.freshCount != 0)
+    slab.pool->addFresh(slab);
+  return true;
+}
+
+Verdict Ledger::free(uintptr_t address) {
+  Slab *const *entry = entryAt(address, false);
+  if (!entry || !*entry)
+    return Verdict::InvalidFree;
+  Slab &slab = **entry;
+  const size_t offset = address - slab.base;
+  if (!slab.pool && offset == 0) {
+    strike(slab);
+    return Verdict::None;
+  }
+  const size_t index = offset * slab.magic >> map::kMagicShift;
+  if (slab.isOpening() || index * slab.slotSize != offset)
+    return Verdict::InvalidFree;
+  const SlotBits &bits = slab.bitsAt(index);
+  if (!(bits.onlyOut() & bitOf(index)))
+    return bits.fresh() & bitOf(index) ? Verdict::InvalidFree : Verdict::DoubleFree;
+  if (slab.slotSize >= heap::kLeastMedium)
+    order(Order::DiscardIfDue, address, address + slab.slotSize);
+  markFree(slab, index);
+  return Verdict::None;
+}
+
+SECHEAP_INLINE void Ledger::markFree(Slab &slab, size_t index) {
+  SlotBits &bits = slab.bitsAt(index);
+  bits.free |= bitOf(index);
+  bits.out &= ~bitOf(index);
+  slab.freeCount++;
+  slab.wasUsed = true;
+  slab.isPurged = false;
+  if (!slab.isEmpty() || !release(slab))
+    queueIfDue(slab);
+}
+
+size_t Ledger::draw(Pool &pool, uint64_t *out, size_t wanted, Random &random) {
+  Slab::Slot slots[kMostDraws];
+  const size_t count = pool.draw(slots, min(wanted, kMostDraws), random);
+  for (size_t i = 0; i < count; i++) {
+    const auto [slab, index] = slots[i];
+    slab->bitsAt(index).out |= bitOf(index);
+    slab->wasUsed = true;
+    out[i] = (slab->base + index * slab->slotSize) | index << map::kAddressBits;
+  }
+  return count;
+}
+
+void Ledger::drain(Pool &pool) {
+  pool.drain([&](Slab::Slot slot) { markFree(*slot.slab, slot.index); });
+}
+
+// False if the client has too many orders waiting. A later audit then tries again.
+bool Ledger::order(Order kind, uintptr_t from, uintptr_t to) const {
+  const uint64_t first = alignUp(from, size_t{1} << kOrderUnitShift) >> kOrderUnitShift;
+  const uint64_t end = to >> kOrderUnitShift;
+  if (first >= end)
+    return true;
+  const uint32_t issued = shared.replies->ordersIssued.load();
+  if (issued - shared.first->ordersDone.acquire() >= kOrderRing)
+    return false;
+  shared.replies->orders[issued % kOrderRing].store(
+      Word::of(kind, end - first, first, kOrderLowBits).bits);
+  shared.replies->ordersIssued.release(issued + 1);
+  return true;
+}
+
+bool Ledger::release(Slab &slab) {
+  if (!order(Order::Release, slab.base, slab.base + slab.bytes))
+    return false;
+  slab.pool->remove(slab);
+  slabs.remove(&slab);
+  slabCount--;
+  strike(slab);
+  return true;
+}
+
+bool Ledger::purge(Slab &slab) const {
+  uintptr_t from = slab.base;
+  for (size_t first = 0; first < slab.slotCount; first += kGroup) {
+    for (uint64_t out = slab.bitsAt(first).onlyOut(); out != 0; out &= out - 1) {
+      const uintptr_t slot = slab.base + (first + __builtin_ctzll(out)) * slab.slotSize;
+      if (!order(Order::Discard, from, slot))
+        return false;
+      from = slot + slab.slotSize;
+    }
+  }
+  return order(Order::Discard, from, slab.base + slab.bytes);
+}
+
+void Ledger::audit(bool fully) {
+  for (size_t left = fully ? slabCount : min(slabCount, kMostAudited); left != 0; left--) {
+    Slab &slab = *slabs.popFront();
+    slabs.pushBack(&slab);
+    const bool isIdle = fully || !slab.wasUsed;
+    slab.wasUsed = false;
+    if (!isIdle || slab.isOpening())
+      continue;
+    if (slab.isEmpty())
+      release(slab);
+    else if (!slab.isPurged)
+      slab.isPurged = purge(slab);
+  }
+}
+
+} // namespace secheap::server

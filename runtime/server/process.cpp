@@ -1,0 +1,163 @@
+#include "server/process.h"
+
+#include "os/confine.h"
+#include "os/futex.h"
+#include "os/libc.h"
+#include "os/process.h"
+#include "os/syscall.h"
+#include "server/service.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/futex.h>
+#include <sched.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <time.h>
+
+namespace secheap::server {
+namespace {
+
+using os::call;
+
+constexpr int kSealFutureWrite = 0x10; // Linux 5.1; older headers lack the name.
+constexpr size_t kWatcherStackBytes = 16 * kKiB;
+// The last two serve only to tell the client that a filter works, and to tighten it then.
+constexpr long kCalls[] = {SYS_futex,     SYS_mmap,  SYS_munmap,          SYS_flock, SYS_exit_group,
+                           SYS_nanosleep, SYS_fcntl, SYS_restart_syscall, SYS_write, SYS_seccomp};
+constexpr size_t kCallCount = sizeof kCalls / sizeof *kCalls;
+
+[[noreturn]] void end() {
+  call(SYS_exit_group, 0);
+  __builtin_trap();
+}
+
+uintptr_t cursor;
+size_t left;
+
+void *allocate(size_t bytes) {
+  bytes = alignUp(bytes, 64);
+  if (bytes > left) {
+    left = alignUp(max(bytes, 2 * kMiB), os::pageSize());
+    cursor = os::mapAligned(left, os::pageSize(), os::Protection::ReadWrite);
+  }
+  if (cursor == 0)
+    return nullptr;
+  cursor += bytes;
+  left -= bytes;
+  return pointerTo(cursor - bytes);
+}
+
+// Ends the server once the client's memory is gone.
+class Watcher {
+public:
+  // Returns once the thread has left libc's code.
+  long start(const Start &from) {
+    FixedText<32> path;
+    path.add("/proc/self/fd/").decimal(from.lifeline);
+    const long other = call(SYS_openat, AT_FDCWD, path.terminated(), O_RDONLY);
+    canWait = !os::failed(other);
+    file = canWait ? other : from.lifeline;
+    if (canWait)
+      call(SYS_close, from.lifeline);
+    constexpr int kThread = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD;
+    if (os::libc->services.clone(run, pointerTo(from.stack + kWatcherStackBytes), kThread, this) <
+        0)
+      return -errno;
+    while (isRunning.acquire() == 0)
+      os::waitWhile(isRunning, 0, os::Sharing::Threads);
+    return 0;
+  }
+
+private:
+  static int run(void *context) {
+    Watcher &self = *static_cast<Watcher *>(context);
+    self.isRunning.release(1);
+    os::wake(self.isRunning, os::Sharing::Threads);
+    // Without /proc there is no second handle to wait with. But a file cannot be sealed while it is
+    // mapped.
+    const timespec pause = {0, 250'000'000};
+    while (os::failed(self.canWait ? call(SYS_flock, self.file, LOCK_EX)
+                                   : call(SYS_fcntl, self.file, F_ADD_SEALS, F_SEAL_WRITE)))
+      call(SYS_nanosleep, &pause, 0);
+    end();
+  }
+
+  long file = -1;
+  bool canWait = false;
+  Atomic<uint32_t> isRunning = {};
+};
+
+// Maps the replies, and leaves the client no way to write it.
+long ownReplies(const Start &start) {
+  const long mapped = call(SYS_mmap, start.shared.replies, start.shared.repliesBytes(),
+                           PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, start.repliesFile, 0);
+  if (os::failed(mapped))
+    return mapped;
+  return call(SYS_fcntl, start.repliesFile, F_ADD_SEALS,
+              kSealFutureWrite | F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL);
+}
+
+// The kernel takes the word for a lock that this thread holds, and marks it when the thread dies.
+long announceLife(Atomic<uint32_t> &life) {
+  static robust_list_head head;
+  static robust_list entry;
+  entry.next = &head.list;
+  head.list.next = &entry;
+  head.futex_offset = static_cast<long>(addressOf(&life) - addressOf(&entry));
+  life.store(os::processId());
+  return call(SYS_set_robust_list, &head, sizeof head);
+}
+
+[[noreturn]] void serve(const Shared &shared, const ChaChaKey &seed) {
+  left = 0; // The client could write this, until the fork.
+  Service *service = Service::create(shared, allocate, seed);
+  Atomic<uint32_t> &sleeps = shared.first->serverSleeps;
+  // Spinning for more would spare the client few system calls, and take a whole processor.
+  while (service && !service->hasEnded()) {
+    if (service->step())
+      continue;
+    sleeps.store(1);
+    __atomic_thread_fence(__ATOMIC_SEQ_CST); // Pairs with the client's, after it publishes.
+    if (!service->hasMessages())
+      os::waitWhile(sleeps, 1, os::Sharing::Processes);
+    sleeps.store(0);
+  }
+  end();
+}
+
+} // namespace
+
+int runServer(void *context) {
+  const Start start = *static_cast<Start *>(context);
+  const Shared &shared = start.shared;
+  FixedText<32> name;
+  const long detached = os::detach(name.add("secheap:").decimal(start.client).terminated());
+  ChaChaKey seed;
+  const long randomness = os::takeFreshSeed(seed);
+
+  Watcher watcher;
+  long result = ownReplies(start);
+  if (!os::failed(result))
+    result = announceLife(shared.replies->life);
+  if (!os::failed(result))
+    result = watcher.start(start);
+  const Answer answer = {result, min(detached, os::allowOnly(kCalls, kCallCount)), randomness};
+  call(SYS_write, start.answer, &answer, sizeof answer);
+  if (os::failed(result))
+    end();
+
+  const auto at = [](const void *place, size_t bytes) {
+    return Range{addressOf(place), addressOf(place) + bytes};
+  };
+  Range kept[] = {at(pointerTo(start.stack), kServerStackBytes),
+                  at(shared.first, shared.mirrorBytes()),
+                  at(shared.second, shared.mirrorBytes()),
+                  at(shared.replies, shared.repliesBytes()),
+                  {}};
+  os::keepOnly(kept, sizeof kept / sizeof *kept);
+  os::allowOnly(kCalls, kCallCount - 2);
+  serve(shared, seed);
+}
+
+} // namespace secheap::server
