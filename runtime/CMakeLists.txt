@@ -32,7 +32,7 @@ set(core_sources
     checks/substring_filter.cpp
     checks/convert.cpp checks/iconv.cpp checks/number.cpp checks/string_search.cpp
     checks/access.cpp checks/declared.cpp checks/print_into.cpp
-    checks/print.cpp checks/print_format.cpp
+    checks/print.cpp checks/print_format.cpp checks/print_quickly.cpp
     checks/scan.cpp checks/scan_format.cpp checks/scan_staging.cpp
     checks/forwarded.cpp checks/stack_room.cpp checks/verdict.cpp
     checks/addresses.cpp checks/judged.cpp checks/members.cpp checks/records.cpp checks/requests.cpp

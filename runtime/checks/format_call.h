@@ -14,13 +14,16 @@ template <class Row> constexpr bool hasWideFormat(const Row &row) {
   return row.accesses[row.accessCount - 1].elementSize != 1;
 }
 
+SECHEAP_INLINE VaList listOf(const Call &call) {
+  const size_t index = static_cast<uint8_t>(call.row.accesses[formatAccess(call)].pointer) + 1;
+  return reinterpret_cast<VaList>(call.arguments[index]);
+}
+
 // The call's variable arguments from their start. The caller's own list is left as it is.
 class ListCopy {
 public:
-  explicit ListCopy(const Call &call) {
-    const size_t index = static_cast<uint8_t>(call.row.accesses[formatAccess(call)].pointer) + 1;
-    va_copy(list, *pointerTo<va_list>(call.arguments[index]));
-  }
+  explicit ListCopy(VaList original) { va_copy(list, *reinterpret_cast<va_list *>(original)); }
+  explicit ListCopy(const Call &call) : ListCopy(listOf(call)) {}
   ListCopy(const ListCopy &) = delete;
   ListCopy &operator=(const ListCopy &) = delete;
   ~ListCopy() { va_end(list); }

@@ -17,6 +17,10 @@ struct PrintEffects {
 template <class Char>
 PrintEffects judgePrintArguments(const Call &call, const Char *format, uintptr_t target);
 
+// Reads the usual kind of format in one quick pass. True if all that it leads to is safe to read,
+// and printing it has none of the effects above. It errs only towards false.
+bool isPlainlyPrintable(const char *format, size_t formatBound, VaList arguments, uintptr_t target);
+
 template <class Char>
 SECHEAP_INLINE PrintEffects judgePrintedAs(const Call &call, uintptr_t target) {
   const Char *format = pointerTo<Char>(call.addressOf(formatAccess(call)));
@@ -28,6 +32,11 @@ SECHEAP_INLINE PrintEffects judgePrintedAs(const Call &call, uintptr_t target) {
 
 // readsTarget is found only for a `target` other than 0.
 SECHEAP_INLINE PrintEffects judgePrinted(const Call &call, uintptr_t target = 0) {
+  if (const size_t format = formatAccess(call);
+      !hasWideFormat(call.row) && isPlain.value &&
+      SECHEAP_LIKELY(isPlainlyPrintable(pointerTo<char>(call.addressOf(format)),
+                                        call.facts.boundOf(format), listOf(call), target)))
+    return {};
   return hasWideFormat(call.row) ? judgePrintedAs<wchar_t>(call, target)
                                  : judgePrintedAs<char>(call, target);
 }

@@ -16,7 +16,8 @@ struct PrintInto {
   SECHEAP_INLINE static int run(Facts facts, Function function, Arguments... arguments) {
     const uintptr_t words[] = {wordOf(arguments)...};
     const Call call = {Entry::kRow, Entry::kName, facts, words};
-    const bool overhangs = call.countOf(0) > call.roomOf(0);
+    const bool overhangs =
+        call.countOf(0) > call.quickRoomOf(0) && call.countOf(0) > call.roomOf(0);
     const PrintEffects effects = judgePrinted(call, overhangs ? call.addressOf(0) : 0);
     int result = 0;
     if (overhangs && printWithin(call, effects, isLibcs<Entry>(function), result))

@@ -1,0 +1,87 @@
+// The quick pass over a printf format. It knows only the commonest conversions, and leaves all
+// else, and every verdict, to print.cpp.
+#include "checks/print.h"
+
+#include "base/lanes.h"
+
+namespace secheap::checks {
+namespace {
+
+// The next '%', or the end. An aligned load never reaches a page that the string does not.
+SECHEAP_INLINE const char *skipText(const char *at) {
+  if (*at == '%' || *at == 0)
+    return at;
+  uintptr_t block = alignDown(addressOf(at), sizeof(Bytes));
+  for (unsigned wanted = UINT32_MAX << addressOf(at) % sizeof(Bytes);; wanted = UINT32_MAX) {
+    const Bytes bytes = *pointerTo<Bytes>(block);
+    if (const unsigned found = bitsOf((bytes == '%') | (bytes == 0)) & wanted)
+      return pointerTo<char>(block + __builtin_ctz(found));
+    block += sizeof(Bytes);
+  }
+}
+
+constexpr uint64_t setOf(const char *letters, char least) {
+  uint64_t set = 0;
+  for (; *letters; letters++)
+    set |= uint64_t{1} << (*letters - least);
+  return set;
+}
+SECHEAP_INLINE bool isIn(uint64_t set, char least, char letter) {
+  const auto place = static_cast<uint8_t>(letter - least);
+  return place < 64 && (set >> place & 1);
+}
+constexpr uint64_t kLayout = setOf(" #+-.0123456789", ' ');
+constexpr uint64_t kLengths = setOf("hjltz", 'A');
+constexpr uint64_t kWords = setOf("Xcdiopux", 'A');
+constexpr uint64_t kDoubles = setOf("EGefg", 'A');
+
+// Whether a string ends within its block, and does not run into the target.
+SECHEAP_INLINE bool isPlainlyReadable(const char *text, size_t bound, uintptr_t target) {
+  const size_t room = min(map::roomAt(addressOf(text)), bound);
+  if (room == map::kUnbounded)
+    return target == 0 || !map::Probe(target).isForeign();
+  return target - addressOf(text) >= room && endsWithin(text, room);
+}
+
+// glibc ends a conversion at a flag that is out of place.
+SECHEAP_INLINE const char *skipLayout(const char *at) {
+  while (*at == '0' || *at == '-' || *at == '#' || *at == '+' || *at == ' ')
+    at++;
+  while (*at >= '0' && *at <= '9')
+    at++;
+  if (*at == '.')
+    for (at++; *at >= '0' && *at <= '9';)
+      at++;
+  return at;
+}
+
+} // namespace
+
+bool isPlainlyPrintable(const char *format, size_t formatBound, VaList arguments,
+                        uintptr_t target) {
+  if (!format || customLetters.any() || !isPlainlyReadable(format, formatBound, target))
+    return false;
+  ListCopy list(arguments);
+  for (const char *at = format; *(at = skipText(at)); at++) {
+    if (isIn(kLayout, ' ', *++at))
+      at = skipLayout(at);
+    if (*at == 's') {
+      if (!isPlainlyReadable(list.next<const char *>(), map::kUnbounded, target))
+        return false;
+      continue;
+    }
+    if (isIn(kDoubles, 'A', *at)) {
+      list.next<double>();
+      continue;
+    }
+    if (isIn(kLengths, 'A', *at))
+      at += at[1] == *at && (*at == 'l' || *at == 'h') ? 2 : 1;
+    if (isIn(kWords, 'A', *at))
+      list.next<uintptr_t>();
+    else if (*at != '%' || at[-1] != '%')
+      return false;
+  }
+  return true;
+}
+
+} // namespace secheap::checks
