@@ -77,6 +77,8 @@ SECHEAP_INLINE bool fitsInFrame(const Call &call, const report::unwind::Register
 SECHEAP_COLD void judgeDeclared(const Call &call);
 
 struct Declared {
+  SECHEAP_INLINE static bool plainlyPasses(const Call &call) { return allFit(call); }
+
   template <class Entry, class Function, class... Arguments>
   SECHEAP_INLINE static auto run(Facts facts, Function function, Arguments... arguments) {
     const uintptr_t words[] = {wordOf(arguments)...};

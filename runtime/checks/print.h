@@ -32,17 +32,24 @@ SECHEAP_INLINE PrintEffects judgePrintedAs(const Call &call, uintptr_t target) {
 
 // readsTarget is found only for a `target` other than 0.
 SECHEAP_INLINE PrintEffects judgePrinted(const Call &call, uintptr_t target = 0) {
-  if (const size_t format = formatAccess(call);
-      !hasWideFormat(call.row) && isPlain.value &&
-      SECHEAP_LIKELY(isPlainlyPrintable(pointerTo<char>(call.addressOf(format)),
-                                        call.facts.boundOf(format), listOf(call), target)))
-    return {};
   return hasWideFormat(call.row) ? judgePrintedAs<wchar_t>(call, target)
                                  : judgePrintedAs<char>(call, target);
 }
 
+SECHEAP_INLINE bool isPlainlyPrintable(const Call &call, uintptr_t target) {
+  const size_t format = formatAccess(call);
+  return !hasWideFormat(call.row) &&
+         isPlainlyPrintable(pointerTo<char>(call.addressOf(format)), call.facts.boundOf(format),
+                            listOf(call), target);
+}
+
 // For output that goes to no buffer of the caller's. asprintf has its result's place first.
 struct Print {
+  SECHEAP_INLINE static bool plainlyPasses(const Call &call) {
+    return (!call.row.accesses[0].writes || call.quicklyHolds(0, call.countOf(0))) &&
+           isPlainlyPrintable(call, 0);
+  }
+
   template <class Entry, class Function, class... Arguments>
   SECHEAP_INLINE static auto run(Facts facts, Function function, Arguments... arguments) {
     const uintptr_t words[] = {wordOf(arguments)...};

@@ -12,13 +12,17 @@ bool printWithin(const Call &call, PrintEffects effects, bool isLibcs, int &resu
 bool printWideWithin(const Call &call, PrintEffects effects, bool isLibcs, int &result);
 
 struct PrintInto {
+  SECHEAP_INLINE static bool plainlyPasses(const Call &call) {
+    return call.countOf(0) <= call.quickRoomOf(0) && isPlainlyPrintable(call, 0);
+  }
+
   template <class Entry, class Function, class... Arguments>
   SECHEAP_INLINE static int run(Facts facts, Function function, Arguments... arguments) {
     const uintptr_t words[] = {wordOf(arguments)...};
     const Call call = {Entry::kRow, Entry::kName, facts, words};
     const bool overhangs =
-        call.countOf(0) > call.quickRoomOf(0) && call.countOf(0) > call.roomOf(0);
-    const PrintEffects effects = judgePrinted(call, overhangs ? call.addressOf(0) : 0);
+        call.countOf(0) > call.roomOf(0);
+    const PrintEffects effects = overhangs && isPlain.value && isPlainlyPrintable(call, call.addressOf(0)) ? PrintEffects{} : judgePrinted(call, overhangs ? call.addressOf(0) : 0);
     int result = 0;
     if (overhangs && printWithin(call, effects, isLibcs<Entry>(function), result))
       return result;

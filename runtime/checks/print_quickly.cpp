@@ -30,28 +30,42 @@ SECHEAP_INLINE bool isIn(uint64_t set, char least, char letter) {
   const auto place = static_cast<uint8_t>(letter - least);
   return place < 64 && (set >> place & 1);
 }
-constexpr uint64_t kLayout = setOf(" #+-.0123456789", ' ');
+constexpr uint64_t kLayout = setOf(" #*+-.0123456789", ' ');
 constexpr uint64_t kLengths = setOf("hjltz", 'A');
 constexpr uint64_t kWords = setOf("Xcdiopux", 'A');
 constexpr uint64_t kDoubles = setOf("EGefg", 'A');
 
-// Whether a string ends within its block, and does not run into the target.
-SECHEAP_INLINE bool isPlainlyReadable(const char *text, size_t bound, uintptr_t target) {
-  const size_t room = min(map::roomAt(addressOf(text)), bound);
-  if (room == map::kUnbounded)
+// Whether a string, or its first `limit` bytes, stays within its block and clear of the target.
+SECHEAP_INLINE bool isPlainlyReadable(const char *text, size_t limit, size_t bound,
+                                      uintptr_t target) {
+  const map::Probe probe(addressOf(text));
+  if (probe.state == map::kForeign && bound == map::kUnbounded)
     return target == 0 || !map::Probe(target).isForeign();
-  return target - addressOf(text) >= room && endsWithin(text, room);
+  const size_t room = min(map::roomOf(probe), bound);
+  return target - addressOf(text) >= room && (limit <= room || endsWithin(text, room));
 }
 
-// glibc ends a conversion at a flag that is out of place.
-SECHEAP_INLINE const char *skipLayout(const char *at) {
+SECHEAP_INLINE bool isDigit(char letter) { return letter >= '0' && letter <= '9'; }
+
+// Passes the flags, the width and the precision. Only one from an argument sets the limit.
+SECHEAP_INLINE const char *skipLayout(const char *at, ListCopy &list, size_t &limit) {
   while (*at == '0' || *at == '-' || *at == '#' || *at == '+' || *at == ' ')
     at++;
-  while (*at >= '0' && *at <= '9')
+  if (*at == '*' && !isDigit(at[1])) {
+    list.next<int>();
     at++;
-  if (*at == '.')
-    for (at++; *at >= '0' && *at <= '9';)
+  } else {
+    while (isDigit(*at))
       at++;
+  }
+  if (*at != '.')
+    return at;
+  if (*++at == '*' && !isDigit(at[1])) {
+    limit = static_cast<ptrdiff_t>(list.next<int>()); // A negative one is none.
+    return at + 1;
+  }
+  while (isDigit(*at))
+    at++;
   return at;
 }
 
@@ -59,14 +73,17 @@ SECHEAP_INLINE const char *skipLayout(const char *at) {
 
 bool isPlainlyPrintable(const char *format, size_t formatBound, VaList arguments,
                         uintptr_t target) {
-  if (!format || customLetters.any() || !isPlainlyReadable(format, formatBound, target))
+  if (!format || customLetters.any() || !isPlainlyReadable(format, map::kUnbounded, formatBound, target))
     return false;
-  ListCopy list(arguments);
-  for (const char *at = format; *(at = skipText(at)); at++) {
+  const char *at = skipText(format);
+  if (*at == 0)
+    return true;
+  for (ListCopy list(arguments); *at != 0; at = skipText(at + 1)) {
+    size_t limit = map::kUnbounded;
     if (isIn(kLayout, ' ', *++at))
-      at = skipLayout(at);
+      at = skipLayout(at, list, limit);
     if (*at == 's') {
-      if (!isPlainlyReadable(list.next<const char *>(), map::kUnbounded, target))
+      if (!isPlainlyReadable(list.next<const char *>(), limit, map::kUnbounded, target))
         return false;
       continue;
     }

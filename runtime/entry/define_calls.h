@@ -35,6 +35,11 @@ SECHEAP_NOINLINE auto runShared(checks::Facts facts, Function function, Argument
   return Rule::template run<Entry>(facts, function, arguments...);
 }
 
+// Other rules may have a test for the usual call, which errs only towards false.
+template <class Rule, class = void> constexpr bool kHasPlainPass = false;
+template <class Rule>
+constexpr bool kHasPlainPass<Rule, std::void_t<decltype(Rule::plainlyPasses)>> = true;
+
 // A copy of the rule in each entry point pays only where the call itself takes nanoseconds.
 template <class Entry> constexpr bool isQuick() {
   return (Entry::kFamily == abi::Family::Memory || Entry::kFamily == abi::Family::String) &&
@@ -43,9 +48,19 @@ template <class Entry> constexpr bool isQuick() {
 
 template <class Rule, class Entry, class Function, class... Arguments>
 SECHEAP_INLINE auto check(checks::Facts facts, Function function, Arguments... arguments) {
-  if constexpr (isQuick<Entry>())
+  using Plain = checks::Plain<Entry>;
+  if constexpr (isQuick<Entry>()) {
     if (SECHEAP_LIKELY(checks::isPlain.value))
-      return Rule::template run<checks::Plain<Entry>>(facts, function, arguments...);
+      return Rule::template run<Plain>(facts, function, arguments...);
+  } else if constexpr (kHasPlainPass<Rule> && Entry::kFamily != abi::Family::System) {
+    bool passes = false;
+    if (SECHEAP_LIKELY(checks::isPlain.value)) {
+      const uintptr_t words[] = {checks::wordOf(arguments)...};
+      passes = Rule::plainlyPasses({Plain::kRow, Entry::kName, facts, words});
+    }
+    if (SECHEAP_LIKELY(passes))
+      return function(arguments...);
+  }
   if (SECHEAP_UNLIKELY(!options->check_calls))
     return function(arguments...);
   if constexpr (std::is_same_v<Rule, checks::Declared> && !isQuick<Entry>()) {
