@@ -19,14 +19,19 @@ struct Collate {
   template <class Entry, class Function, class Char, class... Locale>
   static int run(Facts facts, Function function, const Char *left, const Char *right,
                  Locale... locale) {
+    if (collatesByCode(argumentAt<0>(locale..., nullptr)))
+      return Compare<Case::Matters>::run<Entry>(facts, function, left, right, locale...);
+    return runByRules<Entry>(facts, function, left, right, locale...);
+  }
+
+private:
+  template <class Entry, class Function, class Char, class... Locale>
+  SECHEAP_NOINLINE static int runByRules(Facts facts, Function function, const Char *left,
+                                         const Char *right, Locale... locale) {
     const uintptr_t words[] = {wordOf(left), wordOf(right)};
     const Call call = {Entry::kRow, Entry::kName, facts, words};
-    if (SECHEAP_LIKELY(bothPlainlyEnd(call, left, right)))
-      return function(left, right, locale...);
-    void *const given = argumentAt<0>(locale..., nullptr);
-    if (collatesByCode(given))
-      return Compare<Case::Matters>::run<Entry>(facts, function, left, right, locale...);
-    judgeCollation(call, left, right, given);
+    if (!bothPlainlyEnd(call, left, right))
+      judgeCollation(call, left, right, argumentAt<0>(locale..., nullptr));
     return function(left, right, locale...);
   }
 };

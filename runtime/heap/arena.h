@@ -69,7 +69,7 @@ private:
   struct LaneState {
     Shape shape;
     uint32_t slabCount;
-    uint32_t slabsGrown; // Beyond those that filled the pool.
+    uint32_t slabsToFill; // How many it took to fill the pool.
     uint32_t idlePeriods;
     Pool<Slab> pool; // Its slots follow.
   };

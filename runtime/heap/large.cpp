@@ -149,9 +149,10 @@ uintptr_t resizeLarge(const map::Slot &slot, size_t size) {
   const Mapping was = mapping;
   large.canary().erase();
   bool isResized = true;
-  if (open != mapping.open) {
+  if (open != openBytesFor(large.size())) {
     withdraw(large);
-    isResized = large.pack ? resizePacked(mapping, open) : mapping.resize(open);
+    if (open > mapping.open || size < large.size())
+      isResized = large.pack ? resizePacked(mapping, open) : mapping.resize(open);
     size = isResized ? size : large.size();
     admit(large, size);
   }

@@ -109,7 +109,9 @@ bool takeCachedLarge(size_t open, const Request &request, Mapping &mapping, size
     return false;
   }
   const size_t dirty = min(cached.touched, open);
-  if (cached.open != 0 ? cached.setOpen(open) : mapping.createFrom(cached, open, map::kChunkSize)) {
+  // A block that is growing again leaves the guard where it was, until it gets there.
+  const size_t wanted = request.grown ? max(open, cached.open) : open;
+  if (cached.open != 0 ? cached.setOpen(wanted) : mapping.createFrom(cached, open, map::kChunkSize)) {
     dirtyBytes = dirty;
     if (cached.open != 0)
       mapping = cached;

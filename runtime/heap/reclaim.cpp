@@ -74,9 +74,11 @@ void noteUnused(size_t bytes) {
 }
 
 void noteMissed(size_t bytes) {
-  // A program that passes through a few phases does not get so far.
-  if (missed.add(bytes) > 4 * peak.load())
-    allowance.store(min(allowance.load() + bytes, kLeastIdleLimit));
+  // A program that passes through a few phases gains little by the first test, and never meets the
+  // second.
+  const size_t total = missed.add(bytes);
+  if (const size_t more = allowance.load() + bytes; more <= total / 8 || total > 4 * peak.load())
+    allowance.store(min(more, kLeastIdleLimit));
 }
 
 void decayIfDue() {
