@@ -86,14 +86,32 @@ void *findFunction(const Module &libc, size_t index) {
   return found;
 }
 
+// One pass finds the default versions. The few that are left take a lookup each.
+void findFunctions(const Module &libc) {
+  bool isFound[os::kLibcFunctions] = {};
+  auto store = [](size_t index, void *function) {
+    storeTo(addressOf(&os::libc.value) + index * sizeof(void *), function);
+  };
+  const uintptr_t namesEnd = libc.tagAddress(DT_STRTAB) + libc.tag(DT_STRSZ);
+  os::forEachCandidate(libc, [&](const Elf64_Sym &symbol, size_t index) {
+    if (libc.isOldVersion(symbol) || os::isOldVersionAt(index) ||
+        !os::isLibcName(index, libc.nameOf(symbol), namesEnd))
+      return;
+    store(index, libc.addressOf(symbol));
+    isFound[index] = true;
+  });
+  for (size_t index = 0; index < os::kLibcFunctions; index++)
+    if (!isFound[index])
+      store(index, findFunction(libc, index));
+}
+
 } // namespace
 
 bool findSharedLibc() {
   if (!findLoaderServices())
     return false;
   const Module libc = Module::libc();
-  for (size_t index = 0; index < os::kLibcFunctions; index++)
-    storeTo(addressOf(&os::libc.value) + index * sizeof(void *), findFunction(libc, index));
+  findFunctions(libc);
   findServicesIn(libc);
   const Elf64_Phdr &code = *libc.segmentAt(addressOf(libc.addressOf("gnu_get_libc_release")));
   os::libc.value.code = {libc.bias() + code.p_vaddr, libc.bias() + code.p_vaddr + code.p_memsz};

@@ -25,7 +25,7 @@ public:
 
   // Returns 0 or -errno.
   template <class T> long write(uintptr_t place, const T &value) {
-    if (open() != 0 || way == Way::ThroughProc)
+    if (way != Way::Unprotected && (open() != 0 || way == Way::ThroughProc))
       return writeThroughProc(place, &value, sizeof value);
     storeTo(place, value);
     return 0;

@@ -26,21 +26,13 @@ Range pagesOf(const Module &module, const Elf64_Phdr &segment) {
   return {alignDown(start, os::pageSize()), alignUp(start + segment.p_memsz, os::pageSize())};
 }
 
-// Versions that share their code share its replacement.
-long redefine(const Module &libc, size_t index, Patch &patch) {
-  long failure = 0;
-  libc.forEachVersion(os::libcNameAt(index), [&](const Elf64_Sym &symbol) {
-    if (addressOf(libc.addressOf(symbol)) != os::libcFunctionAt(index))
-      return false;
-    Elf64_Sym changed = symbol;
-    changed.st_value = replacementAt(index) - libc.bias();
-    changed.st_info = ELF64_ST_INFO(ELF64_ST_BIND(symbol.st_info), STT_FUNC);
-    // The size stays, for symbol_names.cpp, unless it is that of a resolver.
-    changed.st_size = changed.st_info == symbol.st_info ? symbol.st_size : 0;
-    failure = patch.write(addressOf(&symbol), changed);
-    return failure != 0;
-  });
-  return failure;
+long redefine(const Module &libc, const Elf64_Sym &symbol, size_t index, Patch &patch) {
+  Elf64_Sym changed = symbol;
+  changed.st_value = replacementAt(index) - libc.bias();
+  changed.st_info = ELF64_ST_INFO(ELF64_ST_BIND(symbol.st_info), STT_FUNC);
+  // The size stays, for symbol_names.cpp, unless it is that of a resolver.
+  changed.st_size = changed.st_info == symbol.st_info ? symbol.st_size : 0;
+  return patch.write(addressOf(&symbol), changed);
 }
 
 long redefineSymbols(const Module &libc) {
@@ -51,8 +43,12 @@ long redefineSymbols(const Module &libc) {
   long failure = patch.open();
   if (const uintptr_t names = libc.tagAddress(DT_STRTAB); names > table && patch.covers(names))
     patch.prepare({alignDown(table, os::pageSize()), alignDown(names, os::pageSize())});
-  for (size_t index = 0; index < os::kLibcFunctions && failure == 0; index++)
-    failure = redefine(libc, index, patch);
+  // Versions that share their code share its replacement. A symbol with a function's hash and its
+  // address is that function, so no name needs comparing.
+  os::forEachCandidate(libc, [&](const Elf64_Sym &symbol, size_t index) {
+    if (failure == 0 && addressOf(libc.addressOf(symbol)) == os::libcFunctionAt(index))
+      failure = redefine(libc, symbol, index, patch);
+  });
   return failure;
 }
 

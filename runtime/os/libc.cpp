@@ -16,53 +16,64 @@ constexpr char kNames[] =
 #define SECHEAP_OLD_VERSION(member, name, ...) "@" name "\0"
 #define SECHEAP_HEAP_FUNCTION(name, replacement) #name "\0"
 #include "os/libc_functions.def"
-    ;
-
-struct NameIndex {
-  static constexpr size_t kBuckets = 2 * ceilPowerOfTwo(kLibcFunctions);
-
-  uint32_t hashes[kLibcFunctions] = {};
-  uint16_t offsets[kLibcFunctions] = {};
-  uint16_t buckets[kBuckets] = {}; // Open addressing. Each holds an index plus 1, or 0.
-
-  constexpr NameIndex() {
-    size_t offset = 0;
-    for (size_t index = 0; index < kLibcFunctions; index++) {
-      offset += kNames[offset] == kOldMark;
-      offsets[index] = offset;
-      hashes[index] = SymbolName(kNames + offset).hash;
-      offset += Text(kNames + offset).size + 1;
-      size_t bucket = hashes[index] % kBuckets;
-      while (buckets[bucket] != 0)
-        bucket = (bucket + 1) % kBuckets;
-      buckets[bucket] = index + 1;
-    }
-  }
-};
+    "\0\0\0\0\0\0\0"; // Names are read a word at a time.
 static_assert(sizeof kNames <= UINT16_MAX);
-constexpr NameIndex kIndex;
+
+constexpr NameIndex makeNameIndex() {
+  NameIndex made = {};
+  size_t offset = 0;
+  for (size_t index = 0; index < kLibcFunctions; index++) {
+    const bool isOld = kNames[offset] == kOldMark;
+    offset += isOld;
+    const size_t size = Text(kNames + offset).size + 1;
+    const uint32_t hash = SymbolName(kNames + offset).hash;
+    made.rows[index] = {hash, static_cast<uint16_t>(offset), static_cast<uint8_t>(size), isOld};
+    offset += size;
+    size_t bucket = NameIndex::bucketOf(hash);
+    while (made.buckets[bucket] != 0)
+      bucket = (bucket + 1) % NameIndex::kBuckets;
+    made.buckets[bucket] = index + 1;
+  }
+  return made;
+}
 
 } // namespace
+
+constexpr NameIndex nameIndex = makeNameIndex();
 
 #define SECHEAP_LINK_SERVICE(name, ...) secheap_service_##name,
 SECHEAP_SEALED Sealed<Libc> libc = {{{}, {SECHEAP_SERVICES(SECHEAP_LINK_SERVICE)}, {}, 0}};
 
 SymbolName libcNameAt(size_t index) {
-  return {kNames + kIndex.offsets[index], kIndex.hashes[index]};
+  return {kNames + nameIndex.rows[index].offset, nameIndex.rows[index].hash};
 }
 
-bool isOldVersionAt(size_t index) {
-  return index != 0 && kNames[kIndex.offsets[index] - 1] == kOldMark;
+bool isLibcName(size_t index, const char *name, uintptr_t limit) {
+  constexpr size_t kWord = sizeof(uint64_t);
+  const char *own = libcNameAt(index).text;
+  const size_t size = nameIndex.rows[index].size;
+  if (addressOf(name) + size + kWord > limit)
+    return Text(own) == name;
+  auto differenceAt = [&](size_t at) {
+    return loadFrom<uint64_t>(addressOf(own) + at) ^ loadFrom<uint64_t>(addressOf(name) + at);
+  };
+  uint64_t difference = 0;
+  size_t at = 0;
+  for (; at + kWord < size; at += kWord)
+    difference |= differenceAt(at);
+  // The shift drops the bytes after the terminator, which are the high ones.
+  static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
+  return (difference | differenceAt(at) << 8 * (at + kWord - size)) == 0;
 }
 
 size_t indexOfLibcFunction(SymbolName name, uintptr_t address) {
-  for (size_t bucket = name.hash; kIndex.buckets[bucket % NameIndex::kBuckets] != 0; bucket++) {
-    const size_t index = kIndex.buckets[bucket % NameIndex::kBuckets] - 1;
-    if (kIndex.hashes[index] == name.hash && (address == 0 || libcFunctionAt(index) == address) &&
+  size_t found = kLibcFunctions;
+  nameIndex.forEachWithHash(name.hash, [&](size_t index) {
+    if (index < found && (address == 0 || libcFunctionAt(index) == address) &&
         Text(libcNameAt(index).text) == name.text)
-      return index;
-  }
-  return kLibcFunctions;
+      found = index;
+  });
+  return found;
 }
 
 void *originalIn(const Module &module, SymbolName name) {

@@ -9,12 +9,50 @@ namespace secheap::os {
 inline constexpr size_t kLibcFunctions = sizeof(LibcFunctions) / sizeof(void *);
 inline constexpr size_t kFirstHeapFunction = offsetof(LibcFunctions, malloc) / sizeof(void *);
 
+struct NameIndex {
+  static constexpr size_t kBuckets = 2 * ceilPowerOfTwo(kLibcFunctions);
+
+  struct Row {
+    uint32_t hash;
+    uint16_t offset; // Of the name.
+    uint8_t size;    // With the terminator.
+    bool isOldVersion;
+  };
+  Row rows[kLibcFunctions];
+  uint16_t buckets[kBuckets]; // Open addressing. Each holds an index plus 1, or 0.
+
+  // A module's table does not keep the lowest bit of a hash.
+  static constexpr size_t bucketOf(uint32_t hash) { return hash / 2 % kBuckets; }
+
+  // Visits each index whose name has this hash, but for that bit.
+  template <class Visit> SECHEAP_INLINE void forEachWithHash(uint32_t hash, Visit visit) const {
+    for (size_t bucket = bucketOf(hash); buckets[bucket] != 0; bucket = (bucket + 1) % kBuckets)
+      if (const size_t index = buckets[bucket] - 1; (rows[index].hash | 1) == (hash | 1))
+        visit(index);
+  }
+};
+extern SECHEAP_HIDDEN const NameIndex nameIndex;
+
 SymbolName libcNameAt(size_t index);
-bool isOldVersionAt(size_t index);
+inline bool isOldVersionAt(size_t index) { return nameIndex.rows[index].isOldVersion; }
 
 inline uintptr_t libcFunctionAt(size_t index) {
   return loadFrom<uintptr_t>(addressOf(&libc.value) + index * sizeof(void *));
 }
+
+// Visits each symbol of `module` with each index whose name has the same hash. One pass over the
+// module's table takes a fraction of the time of a lookup for each name.
+template <class Visit> void forEachCandidate(const Module &module, Visit visit) {
+  module.forEachHashed([&](const Elf64_Sym &symbol, uint32_t hash) {
+    nameIndex.forEachWithHash(hash, [&](size_t index) {
+      if (symbol.st_shndx != SHN_UNDEF)
+        visit(symbol, index);
+    });
+  });
+}
+
+// Whether `name` is that of the function at `index`. Its string table ends at `limit`.
+bool isLibcName(size_t index, const char *name, uintptr_t limit);
 
 // The function of this name at this address, or at any if that is 0. kLibcFunctions if none.
 size_t indexOfLibcFunction(SymbolName name, uintptr_t address);

@@ -6,20 +6,15 @@
 #include "os/process.h"
 
 namespace secheap::os {
-namespace {
-
-constexpr uint16_t kHiddenVersion = 0x8000;
 
 // Calls an IFUNC's resolver as the loader does.
-void *resolve(uintptr_t resolver) {
+void *Module::resolve(uintptr_t resolver) {
 #if defined(__x86_64__)
   return reinterpret_cast<void *(*)()>(resolver)();
 #else
   return reinterpret_cast<void *(*)(uint64_t, void *)>(resolver)(auxiliaryValue(AT_HWCAP), nullptr);
 #endif
 }
-
-} // namespace
 
 Module::Module(uintptr_t loadBias, const Elf64_Phdr *programHeaders, size_t programHeaderCount)
     : base(loadBias), headers(programHeaders), headerCount(programHeaderCount) {
@@ -106,6 +101,18 @@ uintptr_t Module::tagAddress(int64_t wanted) const {
   return value == 0 || isRelocated ? value : value + base;
 }
 
+// A GNU hash table does not say how many symbols there are, but its chains follow one another.
+uint32_t Module::symbolCount() const {
+  if (!gnuHash)
+    return oldHash ? oldHash[1] : 0;
+  uint32_t last = 0;
+  for (uint32_t bucket = gnuHash[0]; bucket != 0 && last == 0; bucket--)
+    last = buckets()[bucket - 1];
+  while (last != 0 && nextCandidate(last) != 0)
+    last++;
+  return last + 1;
+}
+
 // Symbol 0 stands for none. Without a GNU hash table, every other one is a candidate.
 uint32_t Module::firstCandidate(SymbolName name) const {
   if (!gnuHash)
@@ -128,10 +135,6 @@ bool Module::defines(uint32_t index, SymbolName name) const {
   return *own == *name.text;
 }
 
-bool Module::isOldVersion(const Elf64_Sym &definition) const {
-  return versions && (versions[&definition - symbols] & kHiddenVersion);
-}
-
 const Elf64_Sym *Module::find(SymbolName name) const {
   const Elf64_Sym *found = nullptr;
   forEachVersion(name, [&](const Elf64_Sym &each) {
@@ -139,11 +142,6 @@ const Elf64_Sym *Module::find(SymbolName name) const {
     return found != nullptr;
   });
   return found;
-}
-
-void *Module::addressOf(const Elf64_Sym &definition) const {
-  const uintptr_t address = base + definition.st_value;
-  return ELF64_ST_TYPE(definition.st_info) == STT_GNU_IFUNC ? resolve(address) : pointerTo(address);
 }
 
 void *Module::addressOf(SymbolName name) const {

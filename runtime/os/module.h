@@ -2,6 +2,7 @@
 // leaves dlerror alone, sees RTLD_LOCAL libraries, and is quick enough for hundreds at start-up.
 #pragma once
 
+#include "base/bits.h"
 #include "base/text.h"
 
 #include <link.h>
@@ -47,7 +48,11 @@ public:
   // The default version of a function or variable that this module defines, or null.
   const Elf64_Sym *find(SymbolName name) const;
   void *addressOf(SymbolName name) const;
-  void *addressOf(const Elf64_Sym &definition) const;
+  void *addressOf(const Elf64_Sym &definition) const {
+    const uintptr_t address = base + definition.st_value;
+    return ELF64_ST_TYPE(definition.st_info) == STT_GNU_IFUNC ? resolve(address)
+                                                              : pointerTo(address);
+  }
 
   // Visits each version of a name that this module defines, until `visit` returns true.
   template <class Visit> void forEachVersion(SymbolName name, Visit visit) const {
@@ -55,8 +60,19 @@ public:
       if (defines(index, name) && visit(symbols[index]))
         return;
   }
+  // Visits each symbol that a lookup can find, in the order of the table, with the hash of its
+  // name. The lowest bit of that hash means nothing.
+  template <class Visit> void forEachHashed(Visit visit) const {
+    const Elf64_Sym *end = symbols + symbolCount();
+    const uint32_t *hash = gnuHash ? buckets() + gnuHash[0] : nullptr;
+    for (const Elf64_Sym *each = symbols + (gnuHash ? gnuHash[1] : 1); each < end; each++)
+      visit(*each, SECHEAP_LIKELY(hash) ? *hash++ : SymbolName(nameOf(*each)).hash);
+  }
   // Only programs that were linked against an earlier release of the module get such a version.
-  bool isOldVersion(const Elf64_Sym &definition) const;
+  bool isOldVersion(const Elf64_Sym &definition) const {
+    constexpr uint16_t kHidden = 0x8000;
+    return versions && (versions[&definition - symbols] & kHidden);
+  }
 
   // Whether the program or library names a library of this file name as one that it needs.
   bool needs(Text library) const;
@@ -86,9 +102,11 @@ public:
   const char *nameOf(const Elf64_Sym &entry) const { return strings + entry.st_name; }
 
 private:
+  static void *resolve(uintptr_t resolver);
   void readDynamicSection();
   const uint32_t *buckets() const { return gnuHash + 4 + size_t{2} * gnuHash[2]; }
   uint32_t chainedHash(uint32_t index) const { return buckets()[gnuHash[0] + index - gnuHash[1]]; }
+  uint32_t symbolCount() const;
   uint32_t firstCandidate(SymbolName name) const;
   uint32_t nextCandidate(uint32_t index) const;
   bool defines(uint32_t index, SymbolName name) const;
