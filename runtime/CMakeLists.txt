@@ -13,7 +13,7 @@ set(core_sources
     options/parser.cpp options/scanner.cpp options/table.cpp
     map/freed_large.cpp map/lookup.cpp map/metadata.cpp map/page_map.cpp
     report/diagnosis.cpp report/error.cpp report/faults.cpp report/form_json.cpp report/form_text.cpp
-    report/json.cpp report/log.cpp report/suppressed.cpp report/suppressions.cpp report/syslog.cpp
+    report/json.cpp report/suppressions.cpp report/syslog.cpp
     report/lapse.cpp report/turn.cpp
     report/origins.cpp report/stack.cpp report/symbolize.cpp
     report/unwind/cache.cpp report/unwind/rule.cpp report/unwind/walk.cpp
@@ -36,6 +36,7 @@ set(core_sources
     checks/scan.cpp checks/scan_format.cpp checks/scan_staging.cpp
     checks/forwarded.cpp checks/stack_room.cpp checks/verdict.cpp
     checks/addresses.cpp checks/judged.cpp checks/members.cpp checks/records.cpp checks/requests.cpp
+    report/log.cpp report/suppressed.cpp # Their sealed buffers would part the small settings.
     os/sealed.cpp) # Last, and so are these objects in each link: it ends the sealed section.
 set(entry_sources
     os/syscall.cpp
@@ -77,7 +78,7 @@ function(secheap_compile_as_runtime target)
   # callers unwind through it for exceptions and cancellation.
   target_compile_options(${target} PRIVATE
       -O2 -Wall -Wextra -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-builtin -fno-plt
-      -fno-stack-protector -U_FORTIFY_SOURCE -fno-lto -fasynchronous-unwind-tables
+      -fno-stack-protector -U_FORTIFY_SOURCE -fno-lto -fasynchronous-unwind-tables -ffunction-sections
       ${SECHEAP_BRANCH_PROTECTION} ${SECHEAP_TLS_DESCRIPTORS}
       $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns -fno-gnu-unique -Wno-attribute-alias
                                -Wno-missing-attributes>)
@@ -109,16 +110,27 @@ set(CMAKE_CXX_IMPLICIT_LINK_LIBRARIES "")
 target_link_options(secheap_shared PRIVATE -nostartfiles
                     LINKER:-z,defs,-z,now,-z,relro,-z,nodelete,--as-needed)
 
+include(layout.cmake)
+# gold and mold cannot add to their own layout. The library then only starts more slowly.
+include(CheckLinkerFlag)
+set(shared_script ${CMAKE_CURRENT_BINARY_DIR}/shared.ld)
+check_linker_flag(C "LINKER:-T,${shared_script}" SECHEAP_LINKER_INSERTS)
+if(SECHEAP_LINKER_INSERTS)
+  target_link_options(secheap_shared PRIVATE "LINKER:-T,${shared_script}")
+  set_property(TARGET secheap_shared APPEND PROPERTY LINK_DEPENDS ${shared_script})
+endif()
+
 # The archive has one member, so that a reference to any part links the whole, and that member has
 # no global symbol but the public ones.
 set(archive_member ${CMAKE_CURRENT_BINARY_DIR}/secheap.o)
+set(archive_script ${CMAKE_CURRENT_BINARY_DIR}/archive.ld)
 set(archive_objects $<TARGET_OBJECTS:secheap_archive_binding> $<TARGET_OBJECTS:secheap_entry>
     $<TARGET_OBJECTS:secheap_core>)
 add_custom_command(OUTPUT ${archive_member}
-    COMMAND ${CMAKE_LINKER} -r --force-group-allocation -T ${CMAKE_CURRENT_SOURCE_DIR}/archive.ld
+    COMMAND ${CMAKE_LINKER} -r --force-group-allocation -T ${archive_script}
             ${own_copies} -o ${archive_member} ${archive_objects}
     COMMAND ${CMAKE_OBJCOPY} --localize-hidden ${libc_copies} ${archive_member}
-    DEPENDS archive.ld secheap_core secheap_entry secheap_archive_binding ${archive_objects}
+    DEPENDS ${archive_script} secheap_core secheap_entry secheap_archive_binding ${archive_objects}
     COMMAND_EXPAND_LISTS VERBATIM)
 add_library(secheap_static STATIC ${archive_member})
 set_target_properties(secheap_static PROPERTIES OUTPUT_NAME secheap LINKER_LANGUAGE C

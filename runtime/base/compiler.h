@@ -21,6 +21,10 @@
 // -fvisibility covers definitions only. Without this, each use of a global goes through the GOT.
 #define SECHEAP_HIDDEN __attribute__((visibility("hidden")))
 
+// For a large variable that starts as zeroes and is used sparsely or seldom. The linker puts these
+// after the small ones, which then share a few pages: see layout.cmake.
+#define SECHEAP_BULKY __attribute__((section(".bss.secheap_bulky")))
+
 // These are reached through TLS descriptors. In a copy that was loaded with the program, as each
 // that has a heap is, a descriptor is a fixed offset. A guest that comes later needs no static TLS.
 #define SECHEAP_THREAD_LOCAL __thread

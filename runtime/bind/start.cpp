@@ -67,7 +67,7 @@ heap::Allocator startAllocator(const Standing &standing, const host::Functions &
 }
 
 void startBesideHeap() {
-  if (!shadow::isInUse() && options->guard_method == GuardMethod::Madvise &&
+  if (options->guard_method == GuardMethod::Madvise && !shadow::isInUse() &&
       !heap::settings->hasMarkers)
     report::warn("guard_method=madvise needs Linux 6.13 and unlocked memory; using mprotect");
   if (options->explain_faults)

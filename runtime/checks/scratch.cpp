@@ -12,7 +12,7 @@ constexpr size_t kUnits = 64;
 constexpr size_t kUnitBytes = 4 * kKiB;
 
 // A page of it costs nothing until it is first used.
-alignas(kLeastPageBytes) char pool[kUnits * kUnitBytes];
+alignas(kLeastPageBytes) SECHEAP_BULKY char pool[kUnits * kUnitBytes];
 
 // A bit for each unit. Setting it acquires the unit's bytes from the last user, who released them.
 Atomic<uint64_t> taken;

@@ -36,13 +36,13 @@ struct alignas(16) ThreadCache {
 using CacheList = List<ThreadCache, &ThreadCache::link>;
 
 os::Lock lock;
-CacheList owned[kOwnerLists];
+SECHEAP_BULKY CacheList owned[kOwnerLists];
 CacheList spare;
 uint32_t forkCount;
 Atomic<bool> hasAbandoned;
 pthread_key_t exitKey;
 bool hasExitKey;
-Queue noQueues[kMostLanes];
+SECHEAP_BULKY Queue noQueues[kMostLanes];
 
 struct ThreadState {
   ThreadCache *cache;

@@ -11,7 +11,7 @@ struct Entry {
   Origin origin;
 };
 
-Entry entries[kRemembered];
+SECHEAP_BULKY Entry entries[kRemembered];
 Atomic<size_t> count;
 
 } // namespace

@@ -10,7 +10,7 @@ Atomic<Row *> spareLeaf;
 
 } // namespace
 
-PageMap pageMap;
+SECHEAP_BULKY PageMap pageMap;
 
 void start() {
   pageMap.foreign.stateZero.store(kForeign);

@@ -32,7 +32,7 @@ extern "C" SECHEAP_HIDDEN __attribute__((weak)) const char secheap_code_start[],
 extern "C" SECHEAP_HIDDEN const char __ehdr_start[], _etext[];
 // NOLINTEND(*-reserved-identifier, *-identifier-naming)
 
-// The archive marks its code (archive.ld); the shared library has no other.
+// The archive marks its code (archive.ld.in); the shared library has no other.
 SECHEAP_INLINE bool isRuntimeCode(uintptr_t address) {
   if (secheap_code_start)
     return address >= addressOf(secheap_code_start) && address < addressOf(secheap_code_end);

@@ -13,7 +13,7 @@
 namespace secheap::report {
 namespace {
 
-SeenSet loggedPlaces;
+SECHEAP_BULKY SeenSet loggedPlaces;
 
 bool goesOn() { return options->on_error == OnError::Log; }
 
@@ -31,7 +31,7 @@ bool needsNoReport(const Error &error, const Stack &stack) {
 }
 
 void writeReport(const Error &error, const Stack &stack) {
-  static char storage[kReportBytes];
+  SECHEAP_BULKY static char storage[kReportBytes];
   TextBuffer out(storage, sizeof storage);
   (options->log_format == LogFormat::Json ? writeJson : writeText)(out, diagnose(error, stack));
   writeToLog(out.text());

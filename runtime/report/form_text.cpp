@@ -47,7 +47,7 @@ void writeText(TextBuffer &out, const Diagnosis &diagnosis) {
   out.add("==").decimal(os::processId()).add("==ERROR: SecHeap: ").add(nameOf(error.kind));
   out.add(" in ").add(error.caller.function).add('\n').add(diagnosis.words).add('\n');
 
-  static char storage[kFrameBytes];
+  SECHEAP_BULKY static char storage[kFrameBytes];
   TextBuffer summary(storage, sizeof storage);
   summarize(summary, error.caller, {});
   writeFrames(out, diagnosis.stack, error.caller.site, [&](const Frame &frame, size_t number) {

@@ -81,7 +81,8 @@ long appendToFile(Text lines) {
   // The caller of a set-uid program chooses its directory.
   if (!logPath().startsWith("/") && (os::isPrivileged() || startDirectory->path[0] != '/'))
     return -EACCES;
-  static char storage[PATH_MAX + 1]; // The kernel refuses a path that was cut to this length.
+  SECHEAP_BULKY static char
+      storage[PATH_MAX + 1]; // The kernel refuses a path that was cut to this length.
   TextBuffer path(storage, sizeof storage);
   expandPath(path);
   // Without O_NONBLOCK, a FIFO that nobody reads would stop the program.
@@ -108,15 +109,15 @@ Text formatNotice(char (&storage)[kNoticeBytes], bool isWarning, Text message) {
 }
 
 void warnOfFailure(long result) {
-  static char words[kMostNotice];
-  static char storage[kNoticeBytes];
+  SECHEAP_BULKY static char words[kMostNotice];
+  SECHEAP_BULKY static char storage[kNoticeBytes];
   TextBuffer message(words, sizeof words);
   addFailure(message.add("cannot write to log_path '").printable(logPath()).add("': "), result);
   writeToStandardError(formatNotice(storage, true, message.add("; using standard error").text()));
 }
 
 void writeNotice(bool isWarning, Text message) {
-  static char storage[kNoticeBytes];
+  SECHEAP_BULKY static char storage[kNoticeBytes];
   const Turn turn;
   if (turn.granted())
     writeToLog(formatNotice(storage, isWarning, message));

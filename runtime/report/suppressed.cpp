@@ -18,7 +18,7 @@ struct File {
   char bytes[kMostSuppressionBytes + 1]; // One more shows that the file is too large.
 };
 SECHEAP_SEALED os::Sealed<File> file;
-SeenSet suppressedStacks;
+SECHEAP_BULKY SeenSet suppressedStacks;
 
 // Asks the options first: without a file, nothing here is sealed.
 bool inForce() { return options->suppressions[0] != '\0' && file->size != 0; }

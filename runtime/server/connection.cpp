@@ -92,7 +92,7 @@ Text wordsFor(Verdict verdict) {
 } // namespace
 
 SECHEAP_SEALED os::Sealed<Connection> connection = {{&noServer, nullptr, {}, 0, false}};
-ChannelLock channelLocks[kMostChannels + 1];
+SECHEAP_BULKY ChannelLock channelLocks[kMostChannels + 1];
 Atomic<uint64_t> lastVerdict;
 
 Word largeMessage(uintptr_t base, size_t bytes) {

@@ -8,7 +8,7 @@ namespace {
 // Stretches that became empty last. They keep their sheets, since they may fill again at once, and
 // since those tell a second free from a wild one.
 constexpr size_t kMostIdle = 256;
-Atomic<Stretch *> idle[kMostIdle];
+SECHEAP_BULKY Atomic<Stretch *> idle[kMostIdle];
 Atomic<size_t> idleCount;
 Atomic<Stretch *> lastIdle;
 

@@ -77,7 +77,7 @@ bool returnsFromSignal([[maybe_unused]] uintptr_t pc) {
 
 } // namespace
 
-CacheEntry cache[1 << kCacheBits];
+SECHEAP_BULKY CacheEntry cache[1 << kCacheBits];
 
 Rule findRule(uintptr_t pc, CacheEntry &entry) {
   constexpr Rule kSignal = {0, 0, 0, 0, Rule::Signal};

@@ -1,0 +1,55 @@
+# The order of the runtime's code and data, as the linker scripts shared.ld and archive.ld.
+#
+# A fault in a file's pages maps the 64 KiB around it, and most of the runtime is checks that any
+# one program never calls. So what nearly every process uses comes first and together. These lists
+# affect only speed and memory. To see what they miss, run a short program under
+#   perf record -e page-faults -c 1 -d
+
+# What start-up, malloc, free and fork run or read.
+set(common_sources
+    bind/attach bind/find_libc bind/fork bind/hooks bind/operators bind/own_copies bind/patch
+    bind/rebind bind/standing bind/start
+    os/clock os/libc os/memory os/module os/process os/sealed os/stack_range os/syscall
+    options/parser options/scanner options/table report/log report/suppressed
+    base/* map/* heap/* defences/allocator
+    entry/allocate entry/malloc entry/malloc_derived entry/passed_on entry/stats)
+
+# What each process runs at its exit, in files that it otherwise leaves alone.
+set(common_functions checkAtExit settleFrees)
+
+# What the common checks call, and the operators of C++.
+set(common_helpers
+    checks/judged checks/print checks/print_into checks/print_quickly checks/stream checks/verdict
+    entry/new)
+
+# The functions of libc that a shell and the usual small tools call.
+set(common_checks
+    memcpy memmove memset memcmp memchr mempcpy memrchr rawmemchr
+    strlen strcmp strncmp strchr strrchr strcpy stpcpy strdup strspn strcspn strpbrk
+    strchrnul strstr strtol strtoimax strtoumax qsort pthread_mutex_init
+    open read write stat fstat lstat fcntl ioctl pipe getcwd getenv
+    sigaction sigprocmask sigemptyset sigfillset sigaddset execve wait3 waitpid
+    setlocale textdomain bindtextdomain dcgettext getopt_long mbrtowc mbsinit
+    statfs fopen getdelim __getdelim fwrite fwrite_unlocked fputs_unlocked puts
+    __printf_chk __fprintf_chk __snprintf_chk __vsnprintf_chk)
+
+set(SECHEAP_COMMON_CODE "")
+set(SECHEAP_COMMON_CONSTANTS "")
+foreach(name IN LISTS common_functions)
+  string(APPEND SECHEAP_COMMON_CODE "    *(.text.*${name}*)\n")
+endforeach()
+foreach(source IN LISTS common_sources common_helpers)
+  string(APPEND SECHEAP_COMMON_CODE "    *.dir/${source}.cpp.o(.text .text.*)\n")
+  string(APPEND SECHEAP_COMMON_CONSTANTS "    *.dir/${source}.cpp.o(.rodata .rodata.*)\n")
+endforeach()
+foreach(name IN LISTS common_checks)
+  # Whatever is instantiated for a function has its row in its mangled name. What is cold
+  # lies in .text.unlikely, and stays behind.
+  string(LENGTH ${name}Row length)
+  set(row "4rows${length}${name}Row")
+  string(APPEND SECHEAP_COMMON_CODE "    *(.text.secheap_checked_${name} .text._Z*${row}*)\n")
+  string(APPEND SECHEAP_COMMON_CONSTANTS "    *(.rodata.*${row}*)\n")
+endforeach()
+
+configure_file(shared.ld.in shared.ld @ONLY)
+configure_file(archive.ld.in archive.ld @ONLY)
