@@ -27,11 +27,16 @@ constexpr NameIndex makeNameIndex() {
     offset += isOld;
     const size_t size = Text(kNames + offset).size + 1;
     const uint32_t hash = SymbolName(kNames + offset).hash;
-    made.rows[index] = {hash, static_cast<uint16_t>(offset), static_cast<uint8_t>(size), isOld};
+    made.rows[index] = {hash, static_cast<uint16_t>(offset), static_cast<uint8_t>(size), isOld,
+                        true};
     offset += size;
     size_t bucket = NameIndex::bucketOf(hash);
-    while (made.buckets[bucket] != 0)
-      bucket = (bucket + 1) % NameIndex::kBuckets;
+    for (; made.buckets[bucket] != 0; bucket = (bucket + 1) % NameIndex::kBuckets)
+      if (NameIndex::Row &earlier = made.rows[made.buckets[bucket] - 1];
+          (earlier.hash | 1) == (hash | 1))
+        earlier.isLastOfHash = false;
+    made.filter[NameIndex::filterBitOf(hash) / 64] |= uint64_t{1}
+                                                      << NameIndex::filterBitOf(hash) % 64;
     made.buckets[bucket] = index + 1;
   }
   return made;
