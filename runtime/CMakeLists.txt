@@ -13,7 +13,7 @@ set(core_sources
     options/parser.cpp options/scanner.cpp options/table.cpp
     map/freed_large.cpp map/lookup.cpp map/metadata.cpp map/page_map.cpp
     report/diagnosis.cpp report/error.cpp report/faults.cpp report/form_json.cpp report/form_text.cpp
-    report/json.cpp report/suppressions.cpp report/syslog.cpp
+    report/json.cpp report/suppressed.cpp report/suppressions.cpp report/syslog.cpp
     report/lapse.cpp report/turn.cpp
     report/origins.cpp report/stack.cpp report/symbolize.cpp
     report/unwind/cache.cpp report/unwind/rule.cpp report/unwind/walk.cpp
@@ -36,7 +36,7 @@ set(core_sources
     checks/scan.cpp checks/scan_format.cpp checks/scan_staging.cpp
     checks/forwarded.cpp checks/stack_room.cpp checks/verdict.cpp
     checks/addresses.cpp checks/judged.cpp checks/members.cpp checks/records.cpp checks/requests.cpp
-    report/log.cpp report/suppressed.cpp # Their sealed buffers would part the small settings.
+    report/log.cpp # Its sealed page for a path would otherwise part the small settings.
     os/sealed.cpp) # Last, and so are these objects in each link: it ends the sealed section.
 set(entry_sources
     os/syscall.cpp

@@ -1,5 +1,6 @@
 #include "report/suppressed.h"
 
+#include "os/memory.h"
 #include "os/process.h"
 #include "os/syscall.h"
 #include "report/diagnosis.h"
@@ -13,15 +14,15 @@
 namespace secheap::report {
 namespace {
 
-struct File {
-  size_t size;
-  char bytes[kMostSuppressionBytes + 1]; // One more shows that the file is too large.
-};
-SECHEAP_SEALED os::Sealed<File> file;
+// The text has pages of its own, which are sealed apart: in the sealed section they would be part
+// of the library's file, and mapped into every process. One byte more shows that it is too large.
+alignas(os::kMaxPageSize) SECHEAP_BULKY
+    char text[alignUp(kMostSuppressionBytes + 1, os::kMaxPageSize)];
+SECHEAP_SEALED os::Sealed<size_t> textSize;
 SECHEAP_BULKY SeenSet suppressedStacks;
 
-// Asks the options first: without a file, nothing here is sealed.
-bool inForce() { return options->suppressions[0] != '\0' && file->size != 0; }
+// Asks the options first: without a file, the text is not sealed.
+bool inForce() { return options->suppressions[0] != '\0' && textSize.value != 0; }
 
 long readFile(const char *path) {
   // The caller of a set-uid program chooses its directory.
@@ -33,11 +34,14 @@ long readFile(const char *path) {
   size_t size = 0;
   long count = 0;
   do {
-    count = os::call(SYS_read, descriptor, file.value.bytes + size, sizeof file->bytes - size);
+    count = os::call(SYS_read, descriptor, text + size, kMostSuppressionBytes + 1 - size);
     size += max(count, 0L);
-  } while (count == -EINTR || (count > 0 && size < sizeof file->bytes));
+  } while (count == -EINTR || (count > 0 && size <= kMostSuppressionBytes));
   os::call(SYS_close, descriptor);
-  file.value.size = os::failed(count) ? 0 : size;
+  if (!os::failed(count))
+    textSize.value = size;
+  // If the kernel refuses this, it refuses the sealed section too, and start-up warns of that.
+  os::protect(addressOf(text), sizeof text, os::Protection::Read);
   return count;
 }
 
@@ -59,7 +63,7 @@ struct Search {
   Kind kind;
   bool found = false;
 
-  void tryName(Text name) { found = found || suppresses({file->bytes, file->size}, kind, name); }
+  void tryName(Text name) { found = found || suppresses({text, textSize.value}, kind, name); }
 
   static void tryFrame(const Frame &frame, void *context) {
     Search &search = *static_cast<Search *>(context);
@@ -82,7 +86,7 @@ void loadSuppressions(bool quietly) {
     return;
   if (FixedText<128> words; os::failed(result))
     warnOfFile(addFailure(words.add("cannot read the file: "), result).text(), nullptr);
-  parseSuppressions({file->bytes, file->size}, nullptr, warnOfFile, nullptr);
+  parseSuppressions({text, textSize.value}, nullptr, warnOfFile, nullptr);
 }
 
 bool wasSuppressed(const Error &error, const Stack &stack) {
