@@ -15,7 +15,7 @@ set(common_sources
     entry/allocate entry/malloc entry/malloc_derived entry/passed_on entry/stats)
 
 # What each process runs at its exit, in files that it otherwise leaves alone.
-set(common_functions checkAtExit settleFrees)
+set(exit_functions checkAtExit settleFrees)
 
 # What the common checks call, and the operators of C++.
 set(common_helpers
@@ -27,15 +27,16 @@ set(common_checks
     memcpy memmove memset memcmp memchr mempcpy memrchr rawmemchr
     strlen strcmp strncmp strchr strrchr strcpy stpcpy strdup strspn strcspn strpbrk
     strchrnul strstr strtol strtoimax strtoumax qsort pthread_mutex_init
-    open read write stat fstat lstat fcntl ioctl pipe getcwd getenv
+    access open openat read write stat fstat lstat fcntl ioctl pipe getcwd getenv
     sigaction sigprocmask sigemptyset sigfillset sigaddset execve wait3 waitpid
     setlocale textdomain bindtextdomain dcgettext getopt_long mbrtowc mbsinit
     statfs fopen getdelim __getdelim fwrite fwrite_unlocked fputs_unlocked puts
     __printf_chk __fprintf_chk __snprintf_chk __vsnprintf_chk)
 
 set(SECHEAP_COMMON_CODE "")
-set(SECHEAP_COMMON_CONSTANTS "")
-foreach(name IN LISTS common_functions)
+# The heap's tables stand in headers, so any object may supply them.
+set(SECHEAP_COMMON_CONSTANTS "    *(.rodata._ZN7secheap4heap*)\n")
+foreach(name IN LISTS exit_functions)
   string(APPEND SECHEAP_COMMON_CODE "    *(.text.*${name}*)\n")
 endforeach()
 foreach(source IN LISTS common_sources common_helpers)
@@ -50,6 +51,7 @@ foreach(name IN LISTS common_checks)
   string(APPEND SECHEAP_COMMON_CODE "    *(.text.secheap_checked_${name} .text._Z*${row}*)\n")
   string(APPEND SECHEAP_COMMON_CONSTANTS "    *(.rodata.*${row}*)\n")
 endforeach()
+string(APPEND SECHEAP_COMMON_CODE "    *(.text.*judgeNextOption* .text.*judgeRow*)\n")
 
 configure_file(shared.ld.in shared.ld @ONLY)
 configure_file(archive.ld.in archive.ld @ONLY)
