@@ -12,4 +12,11 @@ void judgeDeclared(const Call &call) {
   }
 }
 
+void judgeRow(const Row &row, const char *name, Facts facts, const uintptr_t *words) {
+  const Call call = {row, name, facts, words};
+  for (size_t access = 0; access < row.accessCount; access++)
+    if (call.quickRoomOf(access) != map::kUnbounded && !fits(call, access))
+      return judgeDeclared(call);
+}
+
 } // namespace secheap::checks

@@ -76,6 +76,9 @@ SECHEAP_INLINE bool fitsInFrame(const Call &call, const report::unwind::Register
 // Judges each access that the row describes fully.
 SECHEAP_COLD void judgeDeclared(const Call &call);
 
+// Most rows say all that their function touches, and share this.
+void judgeRow(const Row &row, const char *name, Facts facts, const uintptr_t *words);
+
 struct Declared {
   SECHEAP_INLINE static bool plainlyPasses(const Call &call) { return allFit(call); }
 

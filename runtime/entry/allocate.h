@@ -25,7 +25,7 @@ SECHEAP_INLINE void *allocateQueued(const Gate &gate, size_t size,
   heap::Shape shape;
   if (SECHEAP_UNLIKELY(!gate.allocation.admits(size, sizeClass) ||
                        !heap::pop(heap::queuesAtFixedOffset()[heap::laneOf(bucket, 0) + sizeClass],
-                                  slot, shape)))
+                                  size, slot, shape)))
     return nullptr;
   if (slot.address == 0)
     __builtin_unreachable();

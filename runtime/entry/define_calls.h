@@ -21,15 +21,6 @@ namespace {
 #define SECHEAP_CALL(family, name, result, parameters, rule, ...) using name##Rule = checks::rule;
 #include "secheap/calls.def"
 
-// Most rows say all that their function touches, and share this.
-[[maybe_unused]] SECHEAP_NOINLINE void judgeRow(const checks::Row &row, const char *name,
-                                                checks::Facts facts, const uintptr_t *words) {
-  const checks::Call call = {row, name, facts, words};
-  for (size_t access = 0; access < row.accessCount; access++)
-    if (call.quickRoomOf(access) != map::kUnbounded && !checks::fits(call, access))
-      return checks::judgeDeclared(call);
-}
-
 template <class Rule, class Entry, class Function, class... Arguments>
 SECHEAP_NOINLINE auto runShared(checks::Facts facts, Function function, Arguments... arguments) {
   return Rule::template run<Entry>(facts, function, arguments...);
@@ -66,7 +57,7 @@ SECHEAP_INLINE auto check(checks::Facts facts, Function function, Arguments... a
   if constexpr (std::is_same_v<Rule, checks::Declared> && !isQuick<Entry>()) {
     { // The array ends first, so that the call can be a jump.
       const uintptr_t words[] = {checks::wordOf(arguments)...};
-      judgeRow(Entry::kRow, Entry::kName, facts, words);
+      checks::judgeRow(Entry::kRow, Entry::kName, facts, words);
     }
     return function(arguments...);
   } else {

@@ -66,9 +66,12 @@ SECHEAP_INLINE void countFree(map::SlotTable &table) {
     attend(table);
 }
 
-// Blocks that were made together lie near each other, and a collector frees them together.
+// Blocks that were made together lie near each other, and a collector frees them together. With
+// threads, the next free's atomic step would wait for these.
 SECHEAP_INLINE void prefetchAround(uintptr_t freed) {
   constexpr size_t kDistance = 128;
+  if (!__libc_single_threaded)
+    return;
   __builtin_prefetch(pointerTo(freed - kDistance), 0, 2);
   __builtin_prefetch(pointerTo(freed + kDistance), 0, 2);
 }

@@ -35,8 +35,8 @@ bool takeSlowly(const Request &request, Taken &taken);
 SECHEAP_INLINE bool take(const Request &request, Taken &taken) {
   if (request.size < kLargeSize && request.alignment == kMinAlignment && !request.home &&
       !request.grown) {
-    if (Shape shape;
-        pop(threadQueues[laneOf(request.bucket, classOf(request.size))], taken.slot, shape)) {
+    if (Shape shape; pop(threadQueues[laneOf(request.bucket, classOf(request.size))], request.size,
+                         taken.slot, shape)) {
       describeSmall(taken, request.size, shape);
       return true;
     }

@@ -28,7 +28,7 @@ namespace secheap::heap {
 
 // How many free slots make a slab worth a scan. Fewer would cost time, and more would cost memory.
 constexpr uint32_t scanThresholdFor(size_t slotSize, uint32_t usable) {
-  return slotSize >= kLeastMedium ? 1 : max<uint32_t>(usable / 10, 2);
+  return slotSize >= kLeastMedium ? 1 : max<uint32_t>(usable / 20, 2);
 }
 
 // Where a slab stands with its pool.
@@ -64,7 +64,7 @@ public:
     SECHEAP_ASSERT(!slab.listing.isInUsed);
     slab.listing.isInUsed = true;
     slab.listing.usedFrom = 0;
-    used.pushBack(&slab);
+    used.pushFront(&slab); // Its slots are the likeliest to be in the cache.
   }
   void addFresh(Slab &slab) {
     SECHEAP_ASSERT(!slab.listing.isInFresh);

@@ -32,7 +32,7 @@ SECHEAP_INLINE Queue *queuesAtFixedOffset() {
   return loadFrom<Queue *>(addressOf(__builtin_thread_pointer()) + settings->queuesOffset);
 }
 
-SECHEAP_INLINE bool pop(Queue &queue, Draw &slot, Shape &shape) {
+SECHEAP_INLINE bool pop(Queue &queue, size_t size, Draw &slot, Shape &shape) {
   const int64_t next = queue.next.load();
   if (SECHEAP_UNLIKELY(next == 0))
     return false;
@@ -40,10 +40,10 @@ SECHEAP_INLINE bool pop(Queue &queue, Draw &slot, Shape &shape) {
   queue.next.store(static_cast<int32_t>(next + sizeof(Draw)));
   slot = draws[0];
   shape = queue.shape;
-  // The program writes the start of a slot, and the canary lies at its end.
+  // The program writes the start of a slot, and its canary will lie about where this one's does.
   const uintptr_t coming = draws[kPrefetchDistance].address;
   __builtin_prefetch(pointerTo(coming), 1);
-  __builtin_prefetch(pointerTo(coming + shape.slotSize - 1), 1);
+  __builtin_prefetch(pointerTo(coming + size + 4), 1);
   return true;
 }
 

@@ -43,25 +43,19 @@ void giveRecord(Slab *slab) {
 // Blocks leave much of a medium slot untouched, and its pool empties the free ones.
 size_t likelyResident(const Slab &slab) { return slab.run->bytes / (slab.isMedium() ? 2 : 1); }
 
-// Returns how many of the slots were usable until now.
-size_t markUnusable(Slab &slab, size_t first, size_t end) {
+// It reads no state, since a page of a new record that is read first takes two faults.
+void markUnusable(Slab &slab, size_t first, size_t end) {
   Atomic<map::State> *states = slab.table.states();
-  size_t marked = 0;
-  for (size_t index = first; index < end; index++) {
-    marked += states[index].load() != map::kUnusable;
+  for (size_t index = first; index < end; index++)
     states[index].store(map::kUnusable);
-  }
-  return marked;
+  slab.usable -= end - first;
 }
 
-// Returns how many slots it takes out of use.
-size_t setSparesAside(Slab &slab, Random &random) {
+void setSparesAside(Slab &slab, Random &random) {
   const uint32_t threshold = options->spare_percent * (uint32_t{UINT16_MAX} + 1) / 100;
-  size_t marked = 0;
   for (size_t index = 0; index < slab.table.slotCount && threshold != 0; index++)
-    if (random.next<uint16_t>() < threshold)
-      marked += markUnusable(slab, index, index + 1);
-  return marked;
+    if (random.next<uint16_t>() < threshold && slab.table.states()[index].load() != map::kUnusable)
+      markUnusable(slab, index, index + 1);
 }
 
 void forgetBlocks(map::SlotTable &table) {
@@ -79,12 +73,17 @@ void layOut(Slab &slab, Random &random) {
   const Run &run = *slab.run;
   const uint32_t page = os::pageSize();
   const uint32_t slotSize = slab.slotSize();
-  size_t unusable = markUnusable(slab, run.bytes / slotSize, slab.table.slotCount);
-  for (uint32_t index = 0; index < run.bytes / page; index++)
-    if (run.isGuard(index))
-      unusable +=
-          markUnusable(slab, index * page / slotSize, ((index + 1) * page - 1) / slotSize + 1);
-  slab.usable = slab.table.slotCount - unusable - setSparesAside(slab, random);
+  const uint32_t whole = run.bytes / slotSize;
+  slab.usable = slab.table.slotCount;
+  markUnusable(slab, whole, slab.table.slotCount);
+  for (uint32_t index = 0, marked = 0; index < run.bytes / page; index++) {
+    if (!run.isGuard(index))
+      continue;
+    const uint32_t first = clamp(index * page / slotSize, marked, whole);
+    marked = min(((index + 1) * page - 1) / slotSize + 1, whole);
+    markUnusable(slab, first, marked);
+  }
+  setSparesAside(slab, random);
 }
 
 } // namespace

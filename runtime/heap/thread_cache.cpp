@@ -57,7 +57,7 @@ CacheList &listOf(const void *owner) {
 
 void flush(Queue &queue) {
   Draw slot;
-  for (Shape shape; pop(queue, slot, shape);) {
+  for (Shape shape; pop(queue, 0, slot, shape);) {
     map::SlotTable &table = *map::tableAt(slot.address);
     // At a fork, a thread may have been halted while it made the first of them live.
     if (map::isLive(slot.record->load()))
@@ -168,7 +168,7 @@ bool drawOrRefill(Lane lane, bool isExact, Draw &slot, Shape &shape) {
   const size_t slotSize = kSlotSizes[classOfLane(lane)];
   if (self.cache && isExact && self.cache->queues()[lane].shape.slotSize != slotSize)
     flush(self.cache->queues()[lane]);
-  if (self.cache && pop(self.cache->queues()[lane], slot, shape))
+  if (self.cache && pop(self.cache->queues()[lane], slotSize, slot, shape))
     return true;
   if (++self.refills % kRefillsPerDecayCheck == 0)
     decayIfDue();
