@@ -1,51 +1,83 @@
-// Two threads free into a slab while a third refills from it, and an audit follows.
-// Follows entry/allocate.h, heap/block.h, Pool::gather, Pool::review and Slab::takeFree.
+// Two threads free into a slab while a third refills from it, and an audit follows. Follows claim
+// and countFree in heap/block.h, Arena::review, Pool::gather, and the counts of heap/slab.h.
 //
 // RUN: %verify | grep -x holds
 // RUN: %verify -DDOUBLE_FREE | grep -x holds
 // RUN: %verify -DDOUBLE_FREE -DWITHOUT_CAS | grep 'violated:.*reports'
 // RUN: %verify -DWITHOUT_LOCK_IN_ATTEND | grep 'violated:.*released'
-// The countdown loses updates, so without the audit a slab can be forgotten.
+// A count can be too high, so only the states may release a slab.
+// RUN: %verify -DWITHOUT_RECOUNT | grep 'violated:.*released'
+// Threads lose each other's counts, so without the audit a slab can be forgotten.
 // RUN: %verify -DWITHOUT_AUDIT | grep 'violated:.*forgotten'
 
 #define SLOTS 2
 #define THRESHOLD 1
+#define LIKELY_FREE (frees - retaken)
 
-mtype = {Live, Free, Drawn, Parked, Queued, Scanning};
+mtype = {Live, Free, Drawn};
 
 mtype state[SLOTS] = Live;
-mtype stage = Parked;
-short countdown = THRESHOLD;
-bool locked, released, freedDuringScan;
+short frees, dueAt = THRESHOLD;  // In the slot table, and used without the lock.
+short retaken, freesBeforeScan; // These and isInUsed need the lock.
+bool isInUsed, locked, released;
 byte reports;
 
 inline lock() { atomic { !locked -> locked = true } }
 inline unlock() { locked = false }
 
-inline review() {
-  countdown = SLOTS;
+inline setDue() { dueAt = retaken + (isInUsed -> SLOTS : THRESHOLD) }
+
+inline recount() {
+  seen = frees;
   free = (state[0] == Free);
-  free = free + (state[1] == Free);
-  if
-  :: free == SLOTS ->
-    assert(!released && state[0] == Free && state[1] == Free);
-    released = true
-  :: else ->
-    if
-    :: stage == Scanning -> freedDuringScan = true
-    :: stage == Parked && free >= THRESHOLD -> stage = Queued
-    :: else
-    fi;
-    countdown = countdown - (SLOTS - ((stage == Parked -> THRESHOLD : SLOTS) - free))
-  fi;
-  free = 0
+  d_step {
+    free = free + (state[1] == Free);
+    retaken = seen - free;
+    freesBeforeScan = retaken;
+    seen = 0
+  }
 }
 
-inline reviewUnlessReleased() {
+inline review(recounts) {
   if
-  :: !released -> review()
-  :: else
+  :: released
+  :: else ->
+    if
+    :: recounts || LIKELY_FREE >= SLOTS ->
+#ifdef WITHOUT_RECOUNT
+      if
+      :: recounts -> recount()
+      :: else -> free = SLOTS
+      fi
+#else
+      recount()
+#endif
+    :: else
+    fi;
+    if
+    :: free == SLOTS ->
+      assert(!released && state[0] == Free && state[1] == Free);
+      released = true
+    :: else ->
+      if
+      :: !isInUsed && LIKELY_FREE >= THRESHOLD -> freesBeforeScan = frees; isInUsed = true
+      :: else
+      fi;
+      setDue()
+    fi;
+    free = 0
   fi
+}
+
+inline endScan() {
+  d_step {
+    isInUsed = false;
+    retaken = (freesBeforeScan > retaken -> freesBeforeScan : retaken);
+    freesBeforeScan = frees
+  };
+  retaken = (LIKELY_FREE < 0 -> freesBeforeScan : retaken);
+  setDue();
+  isInUsed = (LIKELY_FREE >= THRESHOLD)
 }
 
 inline release(slot) {
@@ -61,15 +93,15 @@ inline release(slot) {
   if
   :: !won -> reports++
   :: won ->
-    left = countdown - 1;
-    countdown = left;
+    seen = frees + 1;
+    frees = seen;
     if
-    :: left <= 0 ->
+    :: seen >= dueAt ->
 #ifdef WITHOUT_LOCK_IN_ATTEND
-      reviewUnlessReleased()
+      review(false)
 #else
       lock();
-      reviewUnlessReleased();
+      review(false);
       unlock()
 #endif
     :: else
@@ -79,19 +111,17 @@ inline release(slot) {
 
 proctype Freer(byte mine) {
   bool won;
-  short left, free;
+  short seen, free;
   release(mine)
 }
 
 proctype Refiller() {
   bool won;
-  short left, free;
+  short seen, free;
   byte cursor, drawn = SLOTS;
   lock();
   if
-  :: !released && stage == Queued ->
-    stage = Scanning;
-    countdown = THRESHOLD;
+  :: !released && isInUsed ->
     do
     :: cursor < SLOTS ->
       if
@@ -99,6 +129,8 @@ proctype Refiller() {
         // A plain store is enough only while nobody else can change a free state.
         atomic { assert(!released && state[cursor] == Free); state[cursor] = Drawn };
         drawn = cursor;
+        retaken++;
+        setDue();
         // The scan may pause here, with the lock open, until the next refill.
         unlock();
         lock()
@@ -107,11 +139,7 @@ proctype Refiller() {
       cursor++
     :: else -> break
     od;
-    stage = Parked;
-    if
-    :: freedDuringScan -> review()
-    :: else
-    fi
+    endScan()
   :: else
   fi;
   unlock();
@@ -127,14 +155,24 @@ proctype Refiller() {
 #endif
 }
 
+// An audit may also come at any time, and so between a free and its count.
+proctype Auditor() {
+  short seen, free;
+  lock();
+  review(true);
+  unlock()
+}
+
 init {
-  short free;
+  short seen, free;
   bool forgotten;
   atomic {
     run Freer(0);
     run Freer(1);
 #ifdef DOUBLE_FREE
     run Freer(0);
+#else
+    run Auditor();
 #endif
     run Refiller()
   };
@@ -145,9 +183,9 @@ init {
   assert(reports == 0);
 #endif
 #ifndef WITHOUT_AUDIT
-  reviewUnlessReleased();
+  review(true);
 #endif
   free = (state[0] == Free) + (state[1] == Free);
-  forgotten = !released && (free == SLOTS || (free >= THRESHOLD && stage == Parked));
+  forgotten = !released && (free == SLOTS || (free >= THRESHOLD && !isInUsed));
   assert(!forgotten)
 }

@@ -1,5 +1,6 @@
 // Threads add leaves to the page map and assign their chunks, while another looks chunks up.
-// Follows map::cover, map::assign and map::tableAt.
+// Follows map::cover, map::assign and map::rowAt. NONE stands for the empty leaf and the foreign
+// table. A row counts as one word here; row-against-lookup.pml has both.
 //
 // RUN: %verify | grep -x holds
 // RUN: %verify -DWITHOUT_CAS | grep 'violated:.*found'

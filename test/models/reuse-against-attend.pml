@@ -1,16 +1,17 @@
 // A thread that has freed a slab's last block attends to it late. Meanwhile an audit may release
-// the slab, and either arena may reuse its record. Follows Arena::attend and Arena::addSlab.
+// the slab, and either arena may reuse its record. Follows heap::attend, Arena::attend,
+// Arena::addSlab and Slab::destroy.
 //
 // RUN: %verify | grep -x holds
 // RUN: %verify -DWITHOUT_SECOND_LOOK | grep 'violated:.*owner'
-// RUN: %verify -DWITHOUT_CLEARING_POOL | grep 'violated:.*owner'
+// RUN: %verify -DWITHOUT_CLEARING_ARENA | grep 'violated:.*owner'
 // RUN: %verify -DWITHOUT_LOCK_IN_ATTEND | grep 'violated:.*owner'
 
-// Arenas 1 and 2 have one pool each, of the same number.
+// The arenas are 1 and 2.
 #define NONE 0
 
 bool locked[3];
-byte pool = 1;  // Slab::pool.
+byte arena = 1; // Slab::arena.
 byte owner = 1; // The arena whose lists hold the slab.
 bool spare;     // The record waits for reuse.
 bool allFree = true;
@@ -23,8 +24,8 @@ inline review(reviewer) {
   if
   :: allFree ->
     atomic { assert(owner == reviewer); owner = NONE };
-#ifndef WITHOUT_CLEARING_POOL
-    pool = NONE;
+#ifndef WITHOUT_CLEARING_ARENA
+    arena = NONE;
 #endif
     spare = true
   :: else
@@ -33,7 +34,7 @@ inline review(reviewer) {
 
 active [2] proctype Attend() {
   byte seen;
-  seen = pool;
+  seen = arena;
   if
   :: seen == NONE
   :: else ->
@@ -42,7 +43,7 @@ active [2] proctype Attend() {
 #endif
     if
 #ifndef WITHOUT_SECOND_LOOK
-    :: pool != seen
+    :: arena != seen
 #endif
     :: else -> review(seen)
     fi;
@@ -64,7 +65,7 @@ proctype Arena(byte self) {
   if
   :: atomic { spare -> spare = false };
     allFree = false;
-    pool = self;
+    arena = self;
     owner = self;
     unlock(self);
     allFree = true

@@ -14,7 +14,8 @@
 #endif
 #define ATTEMPTS 4
 
-// One record, with one slot. A base is the number of a run.
+// One record, with one slot. A base is the number of a run, and stands for the table's origin and
+// first. A row counts as one word here; row-against-lookup.pml has both.
 bool pointsAtRecord[2];
 byte base;
 bool live = true;
