@@ -26,7 +26,7 @@ set(core_sources
     server/channel.cpp server/connection.cpp server/launch.cpp server/ledger.cpp server/process.cpp
     server/server.cpp server/service.cpp
     shadow/allocator.cpp shadow/arenas.cpp shadow/cache_copy.cpp shadow/glibc.cpp shadow/index.cpp
-    shadow/shadow.cpp shadow/sheet.cpp shadow/stretch.cpp
+    shadow/entry_page.cpp shadow/shadow.cpp shadow/span.cpp
     checks/indirect.cpp checks/landing.cpp checks/readable.cpp checks/receive.cpp checks/scatter.cpp
     checks/scratch.cpp checks/stand_in.cpp checks/stream.cpp checks/string_order.cpp
     checks/substring_filter.cpp

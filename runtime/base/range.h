@@ -1,4 +1,4 @@
-// A stretch of addresses.
+// A range of addresses.
 #pragma once
 
 #include "base/compiler.h"

@@ -30,7 +30,7 @@ void printUse(const heap::Usage &usage) {
   Line("metadata bytes").decimal(map::metadataBytes());
 }
 
-// One line for each stretch of size classes that has the same number of bits.
+// One line for each run of size classes that has the same number of bits.
 void printEntropy() {
   const heap::SizeClass last = heap::classOf(heap::kLargeSize - 1);
   auto entropyOf = [](heap::SizeClass each) {

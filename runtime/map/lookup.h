@@ -73,7 +73,7 @@ struct Place {
   }
 };
 
-// The slow, careful lookup: it minds the whole address, and a slab that is reused meanwhile.
+// The slow, exact lookup: it minds the whole address, and a slab that is reused meanwhile.
 Place describe(uintptr_t address);
 
 // A record of the blocks that another allocator has placed, for addresses that the page map does

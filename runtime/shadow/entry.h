@@ -1,8 +1,8 @@
-// How a block is written into a sheet.
+// How a block is written into an entry page.
 #pragma once
 
 #include "shadow/index.h"
-#include "shadow/stretch.h"
+#include "shadow/span.h"
 
 namespace secheap::shadow::index {
 
@@ -32,11 +32,11 @@ SECHEAP_INLINE uint16_t encode(const Block &block, size_t sizeField) {
   return kLive | half << kHalfShift | (block.note & 7) << kNoteShift | sizeField;
 }
 
-SECHEAP_INLINE Block decode(const Sheet &sheet, size_t granule, uint16_t entry) {
+SECHEAP_INLINE Block decode(const EntryPage &page, size_t granule, uint16_t entry) {
   Block block = {(granule << geometry->shift) + (entry >> kHalfShift & 1) * kAlignment,
                  static_cast<size_t>(entry & kBig), static_cast<uint32_t>(entry >> kNoteShift & 7)};
   if (SECHEAP_UNLIKELY(block.size == kBig)) {
-    const uint64_t big = sheet.margin().bigSizes[granule % kSheetEntries / kLineEntries].load();
+    const uint64_t big = page.margin().bigSizes[granule % kPageEntries / kLineEntries].load();
     block.size = big % (uint64_t{1} << kAddressBits);
     block.note |= (big >> kAddressBits & 0x7fff) << 3;
     block.ownsPages = big >> 63 != 0;
@@ -45,12 +45,12 @@ SECHEAP_INLINE Block decode(const Sheet &sheet, size_t granule, uint16_t entry) 
 }
 
 // The granule of the last live start in the line up to `granule`, or else of the line's cover.
-SECHEAP_INLINE size_t candidateFor(const Sheet &sheet, size_t granule, uint32_t liveInLine) {
+SECHEAP_INLINE size_t candidateFor(const EntryPage &page, size_t granule, uint32_t liveInLine) {
   const uint32_t upTo = liveInLine << (kLineEntries - 1 - granule % kLineEntries);
   if (SECHEAP_LIKELY(upTo != 0))
     return granule - __builtin_clz(upTo);
-  return alignDown(granule, kSheetEntries) +
-         sheet.margin().covers[granule % kSheetEntries / kLineEntries].load();
+  return alignDown(granule, kPageEntries) +
+         page.margin().covers[granule % kPageEntries / kLineEntries].load();
 }
 
 } // namespace secheap::shadow::index

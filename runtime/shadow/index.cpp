@@ -12,27 +12,27 @@ constexpr size_t kLookAhead = 256;
 
 constexpr size_t kArenaBitmapBytes = (size_t{1} << kAddressBits) / kArenaBytes / 8;
 
-// Calls `read` with the stretch's sheet, if it has one, until no reuse of that came in between.
-template <class Read> SECHEAP_INLINE bool readSheet(const Stretch *stretch, Read read) {
-  for (Stretch::State seen = {}; stretch && (seen = stretch->state()).sheet();)
-    if (const bool result = read(*seen.sheet()); SECHEAP_LIKELY(stretch->stillHas(seen)))
+// Calls `read` with the span's page, if it has one, until no reuse of that came in between.
+template <class Read> SECHEAP_INLINE bool readPage(const Span *span, Read read) {
+  for (Span::State seen = {}; span && (seen = span->state()).page();)
+    if (const bool result = read(*seen.page()); SECHEAP_LIKELY(span->stillHas(seen)))
       return result;
   return false;
 }
 
-SECHEAP_INLINE bool readEntry(const Sheet &sheet, size_t granule, uint16_t flag, Block &block) {
-  const uint16_t entry = sheet.entries[granule % kSheetEntries].acquire();
-  block = decode(sheet, granule, entry);
+SECHEAP_INLINE bool readEntry(const EntryPage &page, size_t granule, uint16_t flag, Block &block) {
+  const uint16_t entry = page.entries[granule % kPageEntries].acquire();
+  block = decode(page, granule, entry);
   return (entry & flag) != 0;
 }
 
 SECHEAP_INLINE bool findWith(uint16_t flag, uintptr_t start, Block &found) {
   const size_t granule = granuleOf(start);
   return start >> kAddressBits == 0 &&
-         readSheet(stretchOf(granule),
-                   [&](const Sheet &sheet) __attribute__((always_inline)) {
-                     return readEntry(sheet, granule, flag, found);
-                   }) &&
+         readPage(spanOf(granule),
+                  [&](const EntryPage &page) __attribute__((always_inline)) {
+                    return readEntry(page, granule, flag, found);
+                  }) &&
          found.start == start;
 }
 
@@ -40,61 +40,61 @@ SECHEAP_INLINE bool reaches(const Block &block, uintptr_t address) {
   return address - block.start < reachOf(block);
 }
 
-// Covers and spans are never cleared, so each is only a candidate.
+// Covers and crossings are never cleared, so each is only a candidate.
 SECHEAP_INLINE bool findAround(uintptr_t address, Block &found) {
   const size_t granule = granuleOf(address);
-  const Stretch *stretch = stretchOf(granule);
-  if (!stretch)
+  const Span *span = spanOf(granule);
+  if (!span)
     return false;
-  const bool isFound = readSheet(stretch, [&](const Sheet &sheet) __attribute__((always_inline)) {
-    const size_t line = granule % kSheetEntries / kLineEntries;
-    uint32_t live = sheet.liveIn(line) & ((uint64_t{2} << granule % kLineEntries) - 1);
+  const bool isFound = readPage(span, [&](const EntryPage &page) __attribute__((always_inline)) {
+    const size_t line = granule % kPageEntries / kLineEntries;
+    uint32_t live = page.liveIn(line) & ((uint64_t{2} << granule % kLineEntries) - 1);
     for (; live != 0; live ^= uint32_t{1} << floorLog2(live))
-      if (readEntry(sheet, alignDown(granule, kLineEntries) + floorLog2(live), kLive, found) &&
+      if (readEntry(page, alignDown(granule, kLineEntries) + floorLog2(live), kLive, found) &&
           found.start <= address)
         return reaches(found, address);
-    const size_t cover = alignDown(granule, kSheetEntries) + sheet.margin().covers[line].load();
-    return readEntry(sheet, cover, kLive, found) && reaches(found, address);
+    const size_t cover = alignDown(granule, kPageEntries) + page.margin().covers[line].load();
+    return readEntry(page, cover, kLive, found) && reaches(found, address);
   });
   if (SECHEAP_LIKELY(isFound))
     return true;
-  const uintptr_t spanning =
-      stretch->mayBeSpannedAt(granule % kSheetEntries) ? stretch->spanningStart() : 0;
-  return spanning != 0 && findWith(kLive, spanning, found) && reaches(found, address);
+  const uintptr_t crossing =
+      span->mayBeCrossedAt(granule % kPageEntries) ? span->crossingStart() : 0;
+  return crossing != 0 && findWith(kLive, crossing, found) && reaches(found, address);
 }
 
 // The first live block that starts in [from, to), or 0.
 SECHEAP_INLINE uintptr_t firstStartIn(uintptr_t from, uintptr_t to) {
   const size_t last = granuleOf(to - 1);
   for (size_t first = granuleOf(from); first <= last;
-       first = alignDown(first, kSheetEntries) + kSheetEntries) {
+       first = alignDown(first, kPageEntries) + kPageEntries) {
     Block found = {};
-    const auto search = [&](const Sheet &sheet) __attribute__((always_inline)) {
-      const size_t end = min(last + 1, alignDown(first, kSheetEntries) + kSheetEntries);
+    const auto search = [&](const EntryPage &page) __attribute__((always_inline)) {
+      const size_t end = min(last + 1, alignDown(first, kPageEntries) + kPageEntries);
       for (size_t line = first / kLineEntries; line * kLineEntries < end; line++) {
         uint32_t wanted = UINT32_MAX << (line == first / kLineEntries ? first % kLineEntries : 0);
         if ((line + 1) * kLineEntries > end)
           wanted &= (uint32_t{1} << end % kLineEntries) - 1;
-        for (uint32_t live = sheet.liveIn(line % kLines) & wanted; live != 0; live &= live - 1)
-          if (readEntry(sheet, line * kLineEntries + __builtin_ctz(live), kLive, found) &&
+        for (uint32_t live = page.liveIn(line % kLines) & wanted; live != 0; live &= live - 1)
+          if (readEntry(page, line * kLineEntries + __builtin_ctz(live), kLive, found) &&
               found.start - from < to - from)
             return true;
       }
       return false;
     };
-    if (readSheet(stretchOf(first), search))
+    if (readPage(spanOf(first), search))
       return found.start;
   }
   return 0;
 }
 
-SECHEAP_NOINLINE bool addSpans(uintptr_t start, size_t last) {
-  for (size_t granule = alignDown(granuleOf(start), kSheetEntries) + kSheetEntries; granule <= last;
-       granule += kSheetEntries) {
-    Stretch *stretch = makeStretchOf(granule);
-    if (!stretch)
+SECHEAP_NOINLINE bool addCrossings(uintptr_t start, size_t last) {
+  for (size_t granule = alignDown(granuleOf(start), kPageEntries) + kPageEntries; granule <= last;
+       granule += kPageEntries) {
+    Span *span = makeSpanOf(granule);
+    if (!span)
       return false;
-    stretch->setSpanning(start, min(last - granule + 1, kSheetEntries));
+    span->setCrossing(start, min(last - granule + 1, kPageEntries));
   }
   return true;
 }
@@ -109,16 +109,16 @@ bool isInHeap(uintptr_t address) {
 // Slow: it is for reports.
 bool findRemovedAround(uintptr_t address, Block &found) {
   const size_t granule = granuleOf(address);
-  const Stretch *stretch = stretchOf(granule);
+  const Span *span = spanOf(granule);
   const auto holds = [&] { return address - found.start < max<size_t>(found.size, 1); };
-  const auto search = [&](const Sheet &sheet) {
-    for (size_t back = 0; back <= granule % kSheetEntries; back++)
-      if (readEntry(sheet, granule - back, kRemoved, found) && holds())
+  const auto search = [&](const EntryPage &page) {
+    for (size_t back = 0; back <= granule % kPageEntries; back++)
+      if (readEntry(page, granule - back, kRemoved, found) && holds())
         return true;
     return false;
   };
-  return readSheet(stretch, search) ||
-         (stretch && findWith(kRemoved, stretch->spanningStart(), found) && holds());
+  return readPage(span, search) ||
+         (span && findWith(kRemoved, span->crossingStart(), found) && holds());
 }
 
 // For an address that no live block reaches. kUnbounded if it may be anyone's.
@@ -146,7 +146,7 @@ SECHEAP_NOINLINE SECHEAP_KEEPS_REGISTERS size_t roomSlowlyAt(uintptr_t address) 
 SECHEAP_SEALED os::Sealed<Geometry> geometry = {};
 
 bool reserve() {
-  leaves.value = pointerTo<Atomic<Stretch *>>(os::mapGuarded(kLeaves * sizeof(void *)));
+  leaves.value = pointerTo<Atomic<Span *>>(os::mapGuarded(kLeaves * sizeof(void *)));
   geometry.value.arenas = pointerTo<Atomic<uint8_t>>(os::mapGuarded(kArenaBitmapBytes));
   return leaves.value && geometry->arenas;
 }
@@ -174,27 +174,27 @@ Added add(const Block &block, uintptr_t &other) {
   other = findAround(block.start, before) ? before.start : firstStartIn(block.start, end);
 
   const size_t last = granuleOf(end - 1);
-  Stretch *stretch = stretchOf(granule);
+  Span *span = spanOf(granule);
   if (SECHEAP_UNLIKELY(end >> kAddressBits != 0 || block.start % kAlignment != 0 ||
-                       (!stretch && !(stretch = makeStretchOf(granule))) ||
-                       ((last ^ granule) >= kSheetEntries && !addSpans(block.start, last))))
+                       (!span && !(span = makeSpanOf(granule))) ||
+                       ((last ^ granule) >= kPageEntries && !addCrossings(block.start, last))))
     return Added::NoMemory;
-  Sheet *sheet = stretch->hold();
-  if (SECHEAP_UNLIKELY(!sheet))
+  EntryPage *page = span->hold();
+  if (SECHEAP_UNLIKELY(!page))
     return Added::NoMemory;
 
-  const size_t index = granule % kSheetEntries;
+  const size_t index = granule % kPageEntries;
   const bool isBig = block.size >= kBig || block.ownsPages;
   if (isBig)
-    sheet->margin().bigSizes[index / kLineEntries].store(
+    page->margin().bigSizes[index / kLineEntries].store(
         uint64_t{block.ownsPages} << 63 | uint64_t{block.note >> 3 & 0x7fff} << kAddressBits |
         block.size);
-  const size_t lastLine = min(index + (last - granule), kSheetEntries - 1) / kLineEntries;
+  const size_t lastLine = min(index + (last - granule), kPageEntries - 1) / kLineEntries;
   for (size_t line = index / kLineEntries + 1; line <= lastLine; line++)
-    sheet->margin().covers[line].store(index);
-  if (SECHEAP_UNLIKELY(other != 0 && (sheet->entries[index].load() & kLive)))
-    stretch->letGo(); // The hold of the entry that this replaces.
-  sheet->entries[index].release(encode(block, isBig ? kBig : block.size));
+    page->margin().covers[line].store(index);
+  if (SECHEAP_UNLIKELY(other != 0 && (page->entries[index].load() & kLive)))
+    span->letGo(); // The hold of the entry that this replaces.
+  page->entries[index].release(encode(block, isBig ? kBig : block.size));
   return other != 0 ? Added::Overlaps : Added::Done;
 }
 
@@ -219,17 +219,17 @@ bool isInArena(uintptr_t address) {
 
 SECHEAP_KEEPS_REGISTERS size_t roomAt(uintptr_t address) {
   const size_t granule = granuleOf(address);
-  const Stretch *stretch = stretchOf(granule);
-  if (!stretch)
+  const Span *span = spanOf(granule);
+  if (!span)
     return kUnbounded;
-  const Stretch::State seen = stretch->state();
-  if (const Sheet *sheet = seen.sheet(); SECHEAP_LIKELY(sheet)) {
+  const Span::State seen = span->state();
+  if (const EntryPage *page = seen.page(); SECHEAP_LIKELY(page)) {
     const size_t earlier =
-        candidateFor(*sheet, granule, sheet->liveIn(granule % kSheetEntries / kLineEntries));
-    const uint16_t entry = sheet->entries[earlier % kSheetEntries].acquire();
-    const Block block = decode(*sheet, earlier, entry);
+        candidateFor(*page, granule, page->liveIn(granule % kPageEntries / kLineEntries));
+    const uint16_t entry = page->entries[earlier % kPageEntries].acquire();
+    const Block block = decode(*page, earlier, entry);
     if (SECHEAP_LIKELY((entry & kLive) && address - block.start < block.size &&
-                       stretch->stillHas(seen) && isOn()))
+                       span->stillHas(seen) && isOn()))
       return block.size - (address - block.start);
   }
   return roomSlowlyAt(address);
@@ -250,20 +250,20 @@ Place describe(uintptr_t address) {
 }
 
 Totals measure() {
-  Totals totals = {0, 0, sheetsInUse() * (sizeof(Sheet) + sizeof(Margin))};
-  for (size_t number = 0; isOn() && number < kLeaves * kLeafStretches; number++) {
-    const Stretch *stretch = stretchOf(number * kSheetEntries);
-    if (!stretch)
-      number += kLeafStretches - 1;
+  Totals totals = {0, 0, entryPagesInUse() * (sizeof(EntryPage) + sizeof(Margin))};
+  for (size_t number = 0; isOn() && number < kLeaves * kLeafSpans; number++) {
+    const Span *span = spanOf(number * kPageEntries);
+    if (!span)
+      number += kLeafSpans - 1;
     Totals own = {};
-    const auto count = [&](const Sheet &sheet) __attribute__((always_inline)) {
+    const auto count = [&](const EntryPage &page) __attribute__((always_inline)) {
       own = {};
-      for (size_t index = 0; index < kSheetEntries; index++)
-        if (Block block = {}; readEntry(sheet, index, kLive, block))
+      for (size_t index = 0; index < kPageEntries; index++)
+        if (Block block = {}; readEntry(page, index, kLive, block))
           own = {own.blocks + 1, own.bytes + block.size, 0};
       return true;
     };
-    if (readSheet(stretch, count))
+    if (readPage(span, count))
       totals = {totals.blocks + own.blocks, totals.bytes + own.bytes, totals.indexBytes};
   }
   return totals;

@@ -20,7 +20,7 @@ enum class Layout : uint8_t {
 
 struct Geometry {
   Layout layout;
-  uint8_t shift;   // Of a granule: see stretch.h.
+  uint8_t shift;   // Of a granule: see span.h.
   uint8_t padding; // The bytes after a block that are always its own.
   uintptr_t breakStart;
   Atomic<uint8_t> *arenas; // A bit for each kArenaBytes.

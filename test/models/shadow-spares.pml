@@ -1,5 +1,5 @@
-// Threads take sheets from the stack of spares and give them back. No sheet has two holders.
-// Follows shadow::index::Sheet::take and giveBack.
+// Threads take pages from the stack of spares and give them back. No page has two holders.
+// Follows shadow::index::EntryPage::take and giveBack.
 //
 // RUN: %verify | grep -x holds
 // RUN: %verify -DWITHOUT_COUNT | grep violated:
@@ -15,32 +15,32 @@ byte top = 1, changes;
 byte next[4];
 bool held[4];
 
-inline take(sheet) {
+inline take(page) {
   do
   :: d_step { seenTop = top; seenChanges = changes };
     link = next[seenTop];
     atomic {
       if
-      :: seenTop == NONE -> sheet = NONE; break
+      :: seenTop == NONE -> page = NONE; break
       :: seenTop != NONE && UNCHANGED ->
-        top = link; changes++; sheet = seenTop;
-        assert(!held[sheet]); held[sheet] = true; break
+        top = link; changes++; page = seenTop;
+        assert(!held[page]); held[page] = true; break
       :: else
       fi
     }
   od
 }
 
-inline giveBack(sheet) {
-  held[sheet] = false;
+inline giveBack(page) {
+  held[page] = false;
   do
-  :: sheet == NONE -> break
+  :: page == NONE -> break
   :: else ->
     d_step { seenTop = top; seenChanges = changes };
-    next[sheet] = seenTop;
+    next[page] = seenTop;
     atomic {
       if
-      :: UNCHANGED -> top = sheet; changes++; break
+      :: UNCHANGED -> top = page; changes++; break
       :: else
       fi
     }

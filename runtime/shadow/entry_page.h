@@ -1,5 +1,5 @@
-// A sheet holds the starts of the blocks in one stretch of addresses. Sheets are never unmapped, so
-// a lookup may read one that has meanwhile gone to another stretch. Nothing here takes a lock.
+// An entry page holds the starts of the blocks in one span of addresses. Pages are never unmapped,
+// so a lookup may read one that has meanwhile gone to another span. Nothing here takes a lock.
 #pragma once
 
 #include "base/atomic.h"
@@ -8,12 +8,12 @@
 
 namespace secheap::shadow::index {
 
-inline constexpr size_t kSheetEntries = 2048;
+inline constexpr size_t kPageEntries = 2048;
 inline constexpr size_t kLineEntries = 32;
-inline constexpr size_t kLines = kSheetEntries / kLineEntries;
-inline constexpr unsigned kSheetShift = 12;
+inline constexpr size_t kLines = kPageEntries / kLineEntries;
+inline constexpr unsigned kPageShift = 12;
 
-// What does not fit a sheet's page. None of it is ever cleared: an entry says when it is valid.
+// What does not fit the page. None of it is ever cleared: an entry says when it is valid.
 struct Margin {
   Atomic<uint64_t> bigSizes[kLines]; // Of the one big block that may start in each line.
   Atomic<uint16_t> covers[kLines];   // The last entry whose block reached into each line.
@@ -21,17 +21,17 @@ struct Margin {
   uint16_t uses;
 };
 
-struct Sheet {
-  Atomic<uint16_t> entries[kSheetEntries]; // The top bit says that a live block starts there.
+struct EntryPage {
+  Atomic<uint16_t> entries[kPageEntries]; // The top bit says that a live block starts there.
 
   // All zeroes; null if there is no memory.
-  static Sheet *take();
+  static EntryPage *take();
   // It must have no live entry.
   void giveBack();
 
   SECHEAP_INLINE Margin &margin() const {
     const uintptr_t segment = alignDown(addressOf(this), kSegmentBytes);
-    const size_t number = (addressOf(this) - segment - kFirstSheet) / sizeof(Sheet);
+    const size_t number = (addressOf(this) - segment - kFirstPage) / sizeof(EntryPage);
     return pointerTo<Margin>(segment + kGuardBytes)[number];
   }
 
@@ -41,13 +41,13 @@ struct Sheet {
     return bitsOf(parts[0] < 0, parts[1] < 0) | bitsOf(parts[2] < 0, parts[3] < 0) << 16;
   }
 
-  // A segment is a guard, the margins, the sheets, and a guard.
+  // A segment is a guard, the margins, the pages, and a guard.
   static constexpr size_t kSegmentBytes = 4 * kMiB;
   static constexpr size_t kGuardBytes = 64 * kKiB;
-  static constexpr size_t kFirstSheet = 640 * kKiB;
+  static constexpr size_t kFirstPage = 640 * kKiB;
 };
-static_assert(sizeof(Sheet) == size_t{1} << kSheetShift);
+static_assert(sizeof(EntryPage) == size_t{1} << kPageShift);
 
-size_t sheetsInUse();
+size_t entryPagesInUse();
 
 } // namespace secheap::shadow::index
