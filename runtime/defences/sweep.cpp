@@ -77,6 +77,7 @@ SECHEAP_NOINLINE bool sweepLocked() {
   // A handler of the program's could move a pointer.
   const os::BlockedSignals blocked;
   heap::visitLocks(os::kLockEach);
+  os::visitSealLock(os::kLockEach); // The first pause by signal changes the configuration.
   const bool heldAll = os::holdsEveryLock;
   os::holdsEveryLock = true;
   freedBytes.store(0);
@@ -95,6 +96,7 @@ SECHEAP_NOINLINE bool sweepLocked() {
     settleAll(false);
 
   os::holdsEveryLock = heldAll;
+  os::visitSealLock(os::kUnlockEach);
   heap::visitLocks(os::kUnlockEach);
   return givesUp;
 }
