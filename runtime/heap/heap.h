@@ -41,7 +41,9 @@ SECHEAP_INLINE bool take(const Request &request, Taken &taken) {
       return true;
     }
   }
-  Taken other; // So that the caller's can stay in registers.
+  // A copy, so that the caller's can stay in registers. It is cleared, or after a failure the sweep
+  // that makes room would find an earlier block's address in it.
+  Taken other = {};
   const bool isTaken = takeSlowly(request, other);
   taken = other;
   return isTaken;
