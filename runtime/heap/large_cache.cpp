@@ -9,6 +9,8 @@ namespace {
 
 constexpr size_t kMostCached = 32;
 constexpr size_t kMostCachedBytes = 96 * kMiB;
+// Under RLIMIT_AS, these are addresses that the program's own mappings cannot have.
+constexpr size_t kMostCachedCapacity = 160 * kMiB;
 constexpr size_t kMostPassedOn = 32 * kMiB; // glibc always unmaps a block of more.
 
 struct Cached {
@@ -20,6 +22,7 @@ struct Cached {
 os::Lock lock;
 Cached cache[kMostCached]; // Oldest first.
 size_t cachedCount;
+size_t cachedCapacity;
 uint64_t frees;
 Atomic<size_t> cachedBytes;
 Atomic<size_t> largestFreed;
@@ -41,6 +44,7 @@ size_t restFor(size_t open) { return open <= kMiB ? 2 : 1; }
 Mapping remove(size_t index) {
   const Mapping mapping = cache[index].mapping;
   cachedBytes.store(cachedBytes.load() - mapping.touched);
+  cachedCapacity -= mapping.capacity;
   for (cachedCount--; index < cachedCount; index++)
     cache[index] = cache[index + 1];
   return mapping;
@@ -53,7 +57,9 @@ void evict(size_t index) {
 
 void insert(const Mapping &mapping) {
   const os::Locked locked(lock);
-  while (cachedCount == kMostCached || cachedBytes.load() + mapping.touched > kMostCachedBytes)
+  cachedCapacity += mapping.capacity;
+  while (cachedCount == kMostCached || cachedBytes.load() + mapping.touched > kMostCachedBytes ||
+         (cachedCount != 0 && cachedCapacity > kMostCachedCapacity))
     evict(0);
   cache[cachedCount++] = {mapping, frees++, 0};
   cachedBytes.store(cachedBytes.load() + mapping.touched);
@@ -111,7 +117,8 @@ bool takeCachedLarge(size_t open, const Request &request, Mapping &mapping, size
   const size_t dirty = min(cached.touched, open);
   // A block that is growing again leaves the guard where it was, until it gets there.
   const size_t wanted = request.grown ? max(open, cached.open) : open;
-  if (cached.open != 0 ? cached.setOpen(wanted) : mapping.createFrom(cached, open, map::kChunkSize)) {
+  if (cached.open != 0 ? cached.setOpen(wanted)
+                       : mapping.createFrom(cached, open, map::kChunkSize)) {
     dirtyBytes = dirty;
     if (cached.open != 0)
       mapping = cached;
