@@ -85,7 +85,8 @@ bool Mapping::resize(size_t openBytes) {
   if (openBytes < open) {
     if (!setOpen(openBytes))
       return false;
-    os::discard(base + open, touched - open);
+    // Locked pages keep their data. No later block may get them, since it would count on zeroes.
+    isUnprecedented |= !os::discard(base + open, touched - open);
     touched = open;
     if (const size_t needed = capacityFor(open);
         needed < capacity / 2 && !settings->demands.holdsAddresses) {
