@@ -35,6 +35,8 @@ SECHEAP_INLINE bool hasCanary(const map::Slot &slot) {
 // path is shut passes a `leastLive` that no state reaches, and so needs no test of its own.
 SECHEAP_INLINE bool findSmall(uintptr_t address, map::Slot &slot,
                               map::State leastLive = map::kLeastLive) {
+  if (SECHEAP_UNLIKELY(!map::isInReach(address))) // Reading its canary would fault.
+    return false;
   const map::Probe probe(address);
   if (SECHEAP_UNLIKELY(!probe.startsSmallSlot()))
     return false;

@@ -44,6 +44,9 @@ static_assert(sizeof(Row) == abi::v2::kRowBytes && offsetof(PageMap, root) == ab
 
 extern SECHEAP_HIDDEN PageMap pageMap;
 
+// Whether rowAt() minds every bit of the address.
+SECHEAP_INLINE bool isInReach(uintptr_t address) { return address >> kLeafShift < kRootEntries; }
+
 // Ignores the bits above kMappedBits, so tagged and wild pointers are safe to look up.
 SECHEAP_INLINE Row &rowAt(uintptr_t address) {
   const uintptr_t leaf = pageMap.root[(address >> kLeafShift) % kRootEntries].acquire();
