@@ -47,7 +47,7 @@ SECHEAP_INLINE bool isPlainlyReadable(const char *text, size_t limit, size_t bou
 
 SECHEAP_INLINE bool isDigit(char letter) { return letter >= '0' && letter <= '9'; }
 
-// Passes the flags, the width and the precision. Only one from an argument sets the limit.
+// Passes the flags, the width and the precision. The precision is a string's limit.
 SECHEAP_INLINE const char *skipLayout(const char *at, ListCopy &list, size_t &limit) {
   while (*at == '0' || *at == '-' || *at == '#' || *at == '+' || *at == ' ')
     at++;
@@ -64,8 +64,8 @@ SECHEAP_INLINE const char *skipLayout(const char *at, ListCopy &list, size_t &li
     limit = static_cast<ptrdiff_t>(list.next<int>()); // A negative one is none.
     return at + 1;
   }
-  while (isDigit(*at))
-    at++;
+  for (limit = 0; isDigit(*at); at++)
+    limit = min<size_t>(limit * 10 + (*at - '0'), UINT32_MAX);
   return at;
 }
 
