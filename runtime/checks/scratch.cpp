@@ -8,8 +8,9 @@
 namespace secheap::checks {
 namespace {
 
-constexpr size_t kUnits = 64;
-constexpr size_t kUnitBytes = 4 * kKiB;
+// Just enough for the landing of a generous read into a small block: mlockall counts every page.
+constexpr size_t kUnits = 35;
+constexpr size_t kUnitBytes = 8 * kKiB;
 
 // A page of it costs nothing until it is first used.
 alignas(kLeastPageBytes) SECHEAP_BULKY char pool[kUnits * kUnitBytes];
@@ -19,7 +20,7 @@ Atomic<uint64_t> taken;
 
 // The bits of `count` units in a row, or 0. It never waits, so a signal handler may come between.
 uint64_t claim(size_t count) {
-  for (uint64_t wanted = ~uint64_t{0} >> (kUnits - count);;) {
+  for (uint64_t wanted = ~uint64_t{0} >> (64 - count);;) {
     const uint64_t before = taken.load();
     if ((before & wanted) == 0) {
       if (taken.compareAndSwap(before, before | wanted))
