@@ -88,7 +88,10 @@ void admit(Large &large, size_t size) {
 // Writes the table of a block that is not live, and returns the state that would make it so.
 map::State describe(Large &large, size_t size, bool isNew) {
   const uintptr_t base = large.mapping.base;
-  const size_t end = min(size + map::kLeastLive, map::kMostPosition);
+  // A huge block's origin moves in steps, or each realloc of it would rewrite all its rows.
+  const size_t reach = size + map::kLeastLive;
+  const size_t end =
+      reach - alignUp(reach - min(reach, map::kMostPosition), map::kMostPosition / 4);
   isNew |= large.table.first.load() != base || large.table.origin.load() != base + size - end;
   large.table.origin.store(base + size - end);
   large.table.first.store(base);
@@ -198,7 +201,9 @@ void releaseSweptLarge() {
 void emptyLarge(map::SlotTable &table) {
   const Large &large = Large::of(table);
   map::rememberFreedLarge(large.mapping.base, large.size(), large.origin);
-  // Locked memory cannot be discarded.
+  // A new mapping ends any lock or advice too. Locked memory cannot be discarded.
+  if (!large.pack && os::replace(large.mapping.base, large.mapping.open))
+    return;
   if (!os::discard(large.mapping.base, large.mapping.open))
     zeroSparingly(large.mapping.base, large.mapping.open);
   if (!large.pack)

@@ -79,3 +79,15 @@ static inline size_t count_mappings(void) {
   fclose(maps);
   return lines;
 }
+
+// From a file such as /proc/self/status: the number on the line that starts with `label`.
+static inline size_t proc_number(const char *path, const char *label) {
+  FILE *file = fopen(path, "r");
+  REQUIRE(file);
+  char line[512];
+  do
+    REQUIRE(fgets(line, sizeof line, file));
+  while (strncmp(line, label, strlen(label)) != 0);
+  fclose(file);
+  return strtoull(line + strlen(label), NULL, 10);
+}
