@@ -6,7 +6,7 @@
 #include "testing.h"
 
 int main(int argc, char **argv) {
-  enum { SIZE = 120, SLOT = 128 };
+  enum { SIZE = 136, SLOT = 144 }; // This class never draws from the pool of another.
   const size_t least = to_size(argv[1]) * KIB / SLOT;
   const size_t most = to_size(argv[2]) * KIB / SLOT;
   allocate(SIZE); // Keeps the slab in use.

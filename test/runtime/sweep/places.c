@@ -14,7 +14,8 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-enum { SIZE = 100 };
+// A class that shares another's pool at first would never come back to those slots.
+enum { SIZE = 128 };
 
 static size_t rounds;
 static bool was_wiped;
