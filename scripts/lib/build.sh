@@ -37,10 +37,11 @@ install_toolchain() {
   install_packages "${packages[@]//@/$llvm}"
 }
 
-# Everything, with the tests and benchmarks.
+# configure_for_development [CMAKE_ARGUMENT...]: everything, with the tests and benchmarks.
+# shellcheck disable=SC2120 # Most callers give none.
 configure_for_development() {
   install_toolchain "${TEST_PACKAGES[@]}" llvm-@-tools lld-@ clang-tools-@ libclang-rt-@-dev
-  configure_with_clang -DBUILD_TESTING=ON -DSECHEAP_BUILD_BENCH=ON
+  configure_with_clang -DBUILD_TESTING=ON -DSECHEAP_BUILD_BENCH=ON "$@"
 }
 
 # compile [CMAKE_ARGUMENT...]
