@@ -5,6 +5,7 @@
 
 #include <fuzzer/FuzzedDataProvider.h>
 
+#include <cstdio>
 #include <set>
 
 using namespace secheap;
@@ -110,6 +111,12 @@ private:
 };
 
 } // namespace
+
+// For a build with assertions. The runtime's own would bring in half of os/.
+void secheap::failAssertion(const char *condition, const char *file, int line) {
+  std::fprintf(stderr, "broken invariant at %s:%d: %s\n", file, line, condition);
+  std::abort();
+}
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   options.value.entropy_bits = 3;
