@@ -48,7 +48,7 @@ template <class T = void> SECHEAP_INLINE T *pointerTo(uintptr_t address) {
 // Unaligned accesses that never become a call.
 template <class T> SECHEAP_INLINE T loadFrom(uintptr_t address) {
   T value;
-  __builtin_memcpy(&value, pointerTo(address), sizeof value);
+  __builtin_memcpy(&value, pointerTo(address), sizeof(T));
   return value;
 }
 template <class T> SECHEAP_INLINE void storeTo(uintptr_t address, T value) {

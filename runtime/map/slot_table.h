@@ -92,7 +92,9 @@ struct alignas(64) SlotTable {
   }
 };
 
-constexpr int64_t fromStateZero(size_t offset) { return offset - offsetof(SlotTable, stateZero); }
+constexpr int64_t fromStateZero(size_t offset) {
+  return static_cast<int64_t>(offset - offsetof(SlotTable, stateZero));
+}
 static_assert(fromStateZero(offsetof(SlotTable, origin)) == abi::v2::kOriginAt &&
               fromStateZero(offsetof(SlotTable, first)) == abi::v2::kFirstAt &&
               fromStateZero(offsetof(SlotTable, slotSize)) == abi::v2::kSlotSizeAt &&
