@@ -1,0 +1,74 @@
+// With default options, a write to any part of the configuration faults: the options, the keys, the
+// table of libc's functions, the hooks and the suppressions. The twin reads the same bytes.
+//
+// RUN: %cc %s -o %t.shared && llvm-nm -C %runtime_so > %t.shared.symbols
+// RUN: %preload %t.shared right %t.shared.symbols && %preload %t.shared wrong %t.shared.symbols
+// RUN: %cc %s %runtime_a -o %t.linked && llvm-nm -C %t.linked > %t.linked.symbols
+// RUN: %t.linked right %t.linked.symbols && %t.linked wrong %t.linked.symbols
+
+#include "testing.h"
+
+#include <secheap.h>
+#include <signal.h>
+#include <sys/wait.h>
+
+#pragma weak secheap_check_heap
+__attribute__((weak)) int
+__sanitizer_install_malloc_and_free_hooks(void (*on_malloc)(const volatile void *, size_t),
+                                          void (*on_free)(const volatile void *));
+
+static const char *symbols;
+
+static uintptr_t value_of(const char *name) {
+  FILE *file = fopen(symbols, "r");
+  REQUIRE(file);
+  char line[4096], *rest = NULL;
+  uintptr_t value = 0;
+  do {
+    require(fgets(line, sizeof line, file), name, __FILE__, __LINE__);
+    line[strcspn(line, "\n")] = '\0';
+    value = strtoull(line, &rest, 16);
+  } while (strlen(rest) < 3 || strcmp(rest + 3, name) != 0);
+  fclose(file);
+  return value;
+}
+
+static void touch(uintptr_t value, bool writes, const char *what) {
+  volatile char *byte =
+      (char *)((uintptr_t)secheap_check_heap - value_of("secheap_check_heap") + value);
+  const pid_t child = fork();
+  if (child == 0) {
+    const char old = *byte;
+    if (writes)
+      *byte = old;
+    _exit(0);
+  }
+  int status = -1;
+  REQUIRE(waitpid(child, &status, 0) == child);
+  require(writes ? WIFSIGNALED(status) && WTERMSIG(status) == SIGSEGV : status == 0, what, __FILE__,
+          __LINE__);
+}
+
+static void touch_all(bool writes) {
+  const char *parts[] = {"secheap::options", "secheap::heap::settings", "secheap::os::libc",
+                         "secheap::bind::(anonymous namespace)::installed",
+                         "secheap::report::(anonymous namespace)::file"};
+  for (size_t i = 0; i < COUNT_OF(parts); i++)
+    touch(value_of(parts[i]), writes, parts[i]);
+  // The section's last byte only marks its end.
+  const uintptr_t end = value_of("__stop_secheap_sealed") - 1;
+  for (uintptr_t at = value_of("__start_secheap_sealed"); at < end; at += page_size())
+    touch(at, writes, "a page of the section");
+}
+
+static void on_malloc(const volatile void *block, size_t size) {}
+static void on_free(const volatile void *block) {}
+
+int main(int argc, char **argv) {
+  symbols = argv[2];
+  free(allocate(1));
+  touch_all(is_wrong(argv));
+  // This opens the section for a moment.
+  REQUIRE(__sanitizer_install_malloc_and_free_hooks(on_malloc, on_free) == 1);
+  touch_all(is_wrong(argv));
+}
