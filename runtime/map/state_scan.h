@@ -10,7 +10,11 @@ inline constexpr size_t kScanWidth = 64;
 
 // Frees race with these plain loads. Each state is read whole, and one that is missed is found by a
 // later scan.
-#define SECHEAP_RACY_SCAN __attribute__((no_sanitize("thread"), always_inline)) inline
+#ifdef SECHEAP_THREAD_SANITIZER // Inlined, they would be instrumented with their callers.
+#define SECHEAP_RACY_SCAN __attribute__((no_sanitize("thread"), noinline)) inline
+#else
+#define SECHEAP_RACY_SCAN SECHEAP_INLINE
+#endif
 
 // Narrowing saturates, so it leaves the other states as they are and the live ones live.
 SECHEAP_RACY_SCAN Bytes sixteenStates(const Atomic<State> *states) {
