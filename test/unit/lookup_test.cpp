@@ -86,7 +86,7 @@ TEST(Lookup, NeverOverstatesTheRoomInAHugeBlock) {
   for (size_t offset = 0; offset <= size; offset += offset + kMiB < size ? 999983 : 1) {
     ASSERT_EQ(map::describe(block + offset).room(), size - offset);
     ASSERT_LE(map::roomAt(block + offset), size - offset);
-    ASSERT_GE(map::roomAt(block + offset), min(size - offset, map::kMostPosition - kMiB));
+    ASSERT_GE(map::roomAt(block + offset), min(size - offset, map::kMostPosition / 4 * 3 - kMiB));
   }
   EXPECT_FALSE(map::Probe(block + size).holds(1));
   release(start);

@@ -36,7 +36,7 @@ long os::invoke(long number, long a, long b, long c, long d, long e, long f) {
   // Relaxed, or this count would order the threads and hide their races.
   if (result == -1)
     result = -errno;
-  else if (number == SYS_mmap)
+  else if (number == SYS_mmap && !(d & MAP_FIXED)) // That replaces what was mapped.
     kernel.mappedBytes.fetch_add(b, std::memory_order_relaxed);
   else if (number == SYS_munmap || number == SYS_mremap) // A move lands on mapped addresses.
     kernel.mappedBytes.fetch_sub(b, std::memory_order_relaxed);

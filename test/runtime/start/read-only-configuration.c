@@ -5,6 +5,10 @@
 // RUN: %preload %t.shared right %t.shared.symbols && %preload %t.shared wrong %t.shared.symbols
 // RUN: %cc %s %runtime_a -o %t.linked && llvm-nm -C %t.linked > %t.linked.symbols
 // RUN: %t.linked right %t.linked.symbols && %t.linked wrong %t.linked.symbols
+// RUN: echo double-free:none > %t.list
+// RUN: %preload SECHEAP_OPTIONS=suppressions=%t.list %t.shared right %t.shared.symbols
+// RUN: %preload SECHEAP_OPTIONS=suppressions=%t.list %t.shared wrong %t.shared.symbols
+// RUN: env SECHEAP_OPTIONS=suppressions=%t.list %t.linked wrong %t.linked.symbols
 
 #include "testing.h"
 
@@ -27,6 +31,8 @@ static uintptr_t value_of(const char *name) {
   do {
     require(fgets(line, sizeof line, file), name, __FILE__, __LINE__);
     line[strcspn(line, "\n")] = '\0';
+    if ((rest = strstr(line, " (."))) // The optimizer's suffix for an object that it has split.
+      *rest = '\0';
     value = strtoull(line, &rest, 16);
   } while (strlen(rest) < 3 || strcmp(rest + 3, name) != 0);
   fclose(file);
@@ -52,9 +58,12 @@ static void touch(uintptr_t value, bool writes, const char *what) {
 static void touch_all(bool writes) {
   const char *parts[] = {"secheap::options", "secheap::heap::settings", "secheap::os::libc",
                          "secheap::bind::(anonymous namespace)::installed",
-                         "secheap::report::(anonymous namespace)::file"};
+                         "secheap::report::(anonymous namespace)::textSize"};
   for (size_t i = 0; i < COUNT_OF(parts); i++)
     touch(value_of(parts[i]), writes, parts[i]);
+  // Their text lies apart, and counts only if there is a file.
+  if (getenv("SECHEAP_OPTIONS"))
+    touch(value_of("secheap::report::(anonymous namespace)::text"), writes, "the suppressions");
   // The section's last byte only marks its end.
   const uintptr_t end = value_of("__stop_secheap_sealed") - 1;
   for (uintptr_t at = value_of("__start_secheap_sealed"); at < end; at += page_size())
