@@ -73,7 +73,8 @@ SECHEAP_INLINE const char *skipLayout(const char *at, ListCopy &list, size_t &li
 
 bool isPlainlyPrintable(const char *format, size_t formatBound, VaList arguments,
                         uintptr_t target) {
-  if (!format || customLetters.any() || !isPlainlyReadable(format, map::kUnbounded, formatBound, target))
+  if (!format || customLetters.any() ||
+      !isPlainlyReadable(format, map::kUnbounded, formatBound, target))
     return false;
   const char *at = skipText(format);
   if (*at == 0)

@@ -31,8 +31,9 @@ static uintptr_t value_of(const char *name) {
   do {
     require(fgets(line, sizeof line, file), name, __FILE__, __LINE__);
     line[strcspn(line, "\n")] = '\0';
-    if ((rest = strstr(line, " (."))) // The optimizer's suffix for an object that it has split.
-      *rest = '\0';
+    char *suffix = strstr(line, " (."); // The optimizer's, for an object that it has split.
+    if (suffix)
+      *suffix = '\0';
     value = strtoull(line, &rest, 16);
   } while (strlen(rest) < 3 || strcmp(rest + 3, name) != 0);
   fclose(file);
