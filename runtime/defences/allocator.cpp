@@ -46,28 +46,25 @@ SECHEAP_INLINE void runFreeSteps(const map::Slot &slot, report::Caller caller) {
     sweepOrMakeFree(slot);
 }
 
-SECHEAP_INLINE void *finish(heap::Taken &taken, const Request &request) {
+// Apart from its caller, so that a sweep for room meets no frame in which an earlier call has left
+// the address of its block.
+SECHEAP_NOINLINE void *tryAllocate(const Request &request) {
+  heap::Taken taken;
+  if (SECHEAP_UNLIKELY(!heap::take(request, taken)))
+    return nullptr;
   runAllocationSteps(taken, request);
   if (request.zeroed) // Pages that were never touched stay so.
     heap::zeroSparingly(taken.slot.address, min(request.size, taken.dirtyBytes));
   return heap::activate(taken.slot, request.size, taken.slotSize, taken.liveState);
 }
 
-SECHEAP_COLD bool makeRoomFor(size_t size) {
-  if (heap::isBeyondHope(size))
-    return false;
+void *allocate(const Request &request) {
+  if (void *block = tryAllocate(request); SECHEAP_LIKELY(block) || heap::isBeyondHope(request.size))
+    return block;
   if (isSweeping())
     sweepNow();
   heap::makeRoom();
-  return true;
-}
-
-void *allocate(const Request &request) {
-  heap::Taken taken;
-  if (SECHEAP_UNLIKELY(!heap::take(request, taken)) &&
-      !(makeRoomFor(request.size) && heap::take(request, taken)))
-    return nullptr;
-  return finish(taken, request);
+  return tryAllocate(request);
 }
 
 // False after a report that it is no block.

@@ -101,7 +101,15 @@ SECHEAP_NOINLINE bool sweepLocked() {
   return givesUp;
 }
 
-void sweep(bool isAskedFor) {
+// The frames of a sweep are scanned, for the registers that they save. Their other words must not
+// show what earlier calls of malloc and free have left on the stack.
+SECHEAP_NOINLINE void clearStackBelow() {
+  volatile uintptr_t words[256];
+  for (volatile uintptr_t &word : words)
+    word = 0;
+}
+
+SECHEAP_NOINLINE void sweep(bool isAskedFor) {
   if (isInSweep) // A signal handler has interrupted it.
     return;
   isInSweep = true;
@@ -134,11 +142,16 @@ void holdForSweep(map::SlotTable &table, Atomic<map::State> &record) {
     return;
   const size_t freed = freedBytes.add(uncounted) + uncounted;
   uncounted = 0;
-  if (freed >= kLeastBytes + dueBytes.load())
+  if (freed >= kLeastBytes + dueBytes.load()) {
+    clearStackBelow();
     sweep(false);
+  }
 }
 
-void sweepNow() { sweep(true); }
+void sweepNow() {
+  clearStackBelow();
+  sweep(true);
+}
 
 SweepCounts sweepCounts() {
   SweepCounts now = counts;
