@@ -32,8 +32,8 @@ size_t sizeIndexOf(size_t bytes) { return floorLog2(bytes / map::kChunkSize); }
 
 // Regions grow with the heap, so that their number stays small.
 bool startRegion(Source &source, size_t runBytes) {
-  // The first is smaller still, since mlockall counts it against a limit of 8 MiB.
-  const size_t least = source.mapped == 0 ? kLeastRegion / 2 : kLeastRegion;
+  // The first are smaller still, since mlockall counts them against a limit of 8 MiB.
+  const size_t least = source.mapped < 2 * kMiB ? kLeastRegion / 2 : kLeastRegion;
   const size_t usual = alignUp(clamp(source.mapped / 4, least, kMostRegion), runBytes);
   for (size_t bytes = usual;; bytes = alignUp(bytes / 4, runBytes)) {
     if (const uintptr_t base = mapRegion(bytes, runBytes)) {
