@@ -13,8 +13,8 @@ constexpr uint32_t kPeriodsBeforeDrain = 4;
 // A class that has grown this far will go on, and blocks touch every page of slots this small.
 constexpr size_t kSlabsBeforePrefault = 8;
 constexpr size_t kMostPrefaultedSlot = 2112;
-// Blocks leave a quarter of a shared slot empty, which from here on outweighs another pool.
-constexpr uint32_t kGrowthBeforeOwnPool = 3;
+// Blocks leave a quarter of a shared slot empty, which soon outweighs another pool.
+constexpr size_t kMostSharedGrowth = 512 * kKiB;
 
 os::Lock listLock;
 Atomic<Arena *> newest; // Storing it releases the arena's link.
@@ -102,7 +102,9 @@ size_t Arena::draw(Lane lane, bool isExact, Draw *out, size_t wanted, Shape &sha
     if (state->pool.shortfall() != 0)
       state->slabsToFill = state->slabCount;
     // Whoever makes a shared pool grow so far is likely to be its main user.
-    else if (state->slabCount > kGrowthBeforeOwnPool * state->slabsToFill)
+    else if (state->slabCount >
+             state->slabsToFill +
+                 min<size_t>(2 * state->slabsToFill, kMostSharedGrowth / slab->run->bytes))
       openLane(asked);
   }
   return made;

@@ -41,7 +41,9 @@ void giveRecord(Slab *slab) {
 }
 
 // Blocks leave much of a medium slot untouched, and its pool empties the free ones.
-size_t likelyResident(const Slab &slab) { return slab.run->bytes / (slab.isMedium() ? 2 : 1); }
+size_t likelyResident(const Slab &slab) {
+  return slab.usable * slab.slotSize() / (slab.isMedium() ? 2 : 1);
+}
 
 // It reads no state, since a page of a new record that is read first takes two faults.
 void markUnusable(Slab &slab, size_t first, size_t end) {
@@ -102,10 +104,10 @@ Slab *Slab::create(SizeClass sizeClass, RunStore &runs, Random &random) {
   slab->run = run;
   if (run->wasMissed)
     noteMissed(run->bytes);
-  noteInUse(likelyResident(*slab));
   if (!run->guarded)
     placeGuards(*run, slab->slotSize(), random);
   layOut(*slab, random);
+  noteInUse(likelyResident(*slab));
   slab->listing = {};
   slab->retaken = slab->freesBeforeScan = slab->freesAtAudit = slab->table.frees.load();
   slab->isPurged = false;
