@@ -33,7 +33,7 @@
 #define SECHEAP_ASSERT(x)                                                                          \
   (SECHEAP_LIKELY(x) ? void() : ::secheap::failAssertion(#x, __FILE__, __LINE__))
 #else
-#define SECHEAP_ASSERT(x) ((void)sizeof(!(x)))
+#define SECHEAP_ASSERT(x) ((void)sizeof(decltype(x)))
 #endif
 
 namespace secheap {

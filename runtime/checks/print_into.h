@@ -20,9 +20,10 @@ struct PrintInto {
   SECHEAP_INLINE static int run(Facts facts, Function function, Arguments... arguments) {
     const uintptr_t words[] = {wordOf(arguments)...};
     const Call call = {Entry::kRow, Entry::kName, facts, words};
-    const bool overhangs =
-        call.countOf(0) > call.roomOf(0);
-    const PrintEffects effects = overhangs && isPlain.value && isPlainlyPrintable(call, call.addressOf(0)) ? PrintEffects{} : judgePrinted(call, overhangs ? call.addressOf(0) : 0);
+    const bool overhangs = call.countOf(0) > call.roomOf(0);
+    const uintptr_t target = overhangs ? call.addressOf(0) : 0;
+    const bool isJudged = overhangs && isPlain.value && isPlainlyPrintable(call, target);
+    const PrintEffects effects = isJudged ? PrintEffects{} : judgePrinted(call, target);
     int result = 0;
     if (overhangs && printWithin(call, effects, isLibcs<Entry>(function), result))
       return result;

@@ -60,7 +60,8 @@ SECHEAP_INLINE const char *skipLayout(const char *at, ListCopy &list, size_t &li
   }
   if (*at != '.')
     return at;
-  if (*++at == '*' && !isDigit(at[1])) {
+  at++;
+  if (*at == '*' && !isDigit(at[1])) {
     limit = static_cast<ptrdiff_t>(list.next<int>()); // A negative one is none.
     return at + 1;
   }

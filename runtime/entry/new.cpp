@@ -38,6 +38,7 @@ using namespace secheap::entry;
 
 extern "C" {
 
+// NOLINTBEGIN(misc-use-anonymous-namespace): each macro defines a pair.
 // clang-format off
 SECHEAP_NEW(_Znwm, (size_t size), (size), true, allocate(size, 0, false))
 SECHEAP_NEW(_ZnwmRKSt9nothrow_t, (size_t size, const void *tag), (size, tag), true, allocateOrNull(size, 0, false))
@@ -61,6 +62,7 @@ SECHEAP_DELETE(_ZdaPvmSt11align_val_t, (void *block, size_t size, size_t alignme
 SECHEAP_DELETE(_ZdlPvSt11align_val_tRKSt9nothrow_t, (void *block, size_t alignment, const void *tag), (block, alignment, tag), heap::kAnySize, releaseSingle(block, alignment))
 SECHEAP_DELETE(_ZdaPvSt11align_val_tRKSt9nothrow_t, (void *block, size_t alignment, const void *tag), (block, alignment, tag), heap::kAnySize, releaseArray(block, alignment))
 // clang-format on
+// NOLINTEND(misc-use-anonymous-namespace)
 
 } // extern "C"
 

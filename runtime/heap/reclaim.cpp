@@ -77,7 +77,8 @@ void noteMissed(size_t bytes) {
   // A program that passes through a few phases gains little by the first test, and never meets the
   // second.
   const size_t total = missed.add(bytes);
-  if (const size_t more = allowance.load() + bytes; more <= min(total / 6, 2 * kMiB) || total > 3 * peak.load())
+  if (const size_t more = allowance.load() + bytes;
+      more <= min(total / 6, 2 * kMiB) || total > 3 * peak.load())
     allowance.store(min(more, kLeastIdleLimit));
 }
 

@@ -45,7 +45,7 @@ void assign(uintptr_t address, size_t bytes, SlotTable *table) {
     // Far from the origin, a row counts from a nearer one, which errs towards less room.
     const uintptr_t near = clamp(origin, chunk - min(chunk, 2 * kMostPosition), chunk - kLeastLive);
     Row &row = rowAt(chunk);
-    SECHEAP_ASSERT(addressOf(&row) - addressOf(&pageMap) >= sizeof pageMap);
+    SECHEAP_ASSERT(&row != &pageMap.emptyLeaf[(chunk >> kChunkShift) % kLeafRows]);
     row.scale.store(table ? magic << 32 | static_cast<uint32_t>(near) : 0);
     row.table.release(fromForeign);
   }
