@@ -22,11 +22,8 @@ size_t mappedBytes() { return alignUp(sizeof(CacheCopy), os::pageSize()); }
 SECHEAP_THREAD_LOCAL CacheCopy *CacheCopy::own;
 
 void CacheCopy::start(void (*report)(Damage, const char *)) {
-  unsigned key = 0; // The call is checked, and heap_or_stack_only would refuse a global.
-  if (os::libc->services.pthread_key_create(&key, detach) == 0) {
-    ending.value.key = key;
+  if (os::libc->services.pthread_key_create(&ending.value.key, detach) == 0)
     ending.value.report = report;
-  }
 }
 
 CacheCopy *CacheCopy::attach() {
