@@ -55,13 +55,21 @@ static void require_held(void) {
   REQUIRE(!comes_back(rounds));
 }
 
-static void keep_at(volatile uintptr_t *place, size_t offset) {
+static bool is_held_and_then_reused(volatile uintptr_t *place, size_t offset) {
   make_block();
   point(place, offset);
   require_held();
   *place = 0;
   scrub();
-  REQUIRE(comes_back(20000000) && was_wiped);
+  return comes_back(3000000);
+}
+
+// The heap need not come back to any one slot: about once in a hundred times its slab is laid out
+// anew, and the slot becomes a spare or is not wanted.
+static void keep_at(volatile uintptr_t *place, size_t offset) {
+  for (int tries = 1; !is_held_and_then_reused(place, offset); tries++)
+    REQUIRE(tries < 5);
+  REQUIRE(was_wiped);
 }
 
 static __thread uintptr_t thread_local_place;
