@@ -3,7 +3,7 @@
 // relocation, no thread-local storage and no lock, since there is only one thread.
 #pragma once
 
-#include "bind/start.h"
+#include "bind/process.h"
 
 namespace secheap::bind {
 

@@ -1,6 +1,6 @@
 #include "bind/fork.h"
 
-#include "bind/start.h"
+#include "bind/process.h"
 #include "checks/judged.h"
 #include "os/libc.h"
 

@@ -1,6 +1,6 @@
 #include "bind/hooks.h"
 
-#include "bind/start.h"
+#include "bind/process.h"
 
 extern "C" {
 SECHEAP_EXPORT __attribute__((weak)) void __sanitizer_malloc_hook(const volatile void *, size_t);

@@ -3,6 +3,7 @@
 #include "bind/attach.h"
 #include "bind/hooks.h"
 #include "bind/host.h"
+#include "bind/process.h"
 #include "checks/room.h"
 #include "defences/defences.h"
 #include "os/libc.h"

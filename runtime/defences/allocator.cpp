@@ -110,8 +110,6 @@ void *reallocate(void *block, size_t size, report::Caller caller) {
 }
 
 size_t sizeOf(const void *block) {
-  if (map::Slot slot; SECHEAP_LIKELY(heap::findSmall(addressOf(block), slot)))
-    return slot.blockSize;
   const map::Place place = map::describe(addressOf(block));
   return place.kind == map::Place::Live && place.offset == 0 ? place.size : 0;
 }

@@ -2,7 +2,7 @@
 // is to do, or to doubt, goes to the allocator by a tail call.
 #pragma once
 
-#include "bind/start.h"
+#include "bind/process.h"
 
 namespace secheap::entry {
 

@@ -1,7 +1,7 @@
 // The lookups of secheap.h.
 #include "entry/api.h"
 
-#include "bind/start.h"
+#include "bind/process.h"
 
 using namespace secheap;
 

@@ -1,5 +1,5 @@
 // Marks the module that holds this copy of the runtime, and leads other copies to it.
-#include "bind/start.h"
+#include "bind/process.h"
 #include "entry/api.h"
 #include "entry/malloc.h"
 

@@ -138,7 +138,7 @@ struct ListOwner {
   extern "C" SECHEAP_EXPORT result __secheap_##name(const abi::Site *site, void *, uint64_t bounds, \
                                                     SECHEAP_PARAMETERS parameters, ...) {          \
     if (SECHEAP_UNLIKELY(!os::libc->isFound()))                                                    \
-      bind::ensureStarted();                                                                       \
+      bind::startIfPossible();                                                                     \
     SECHEAP_VARIADIC_BODY(name, parameters, listForm, site, bounds)                                \
   }
 // clang-format on

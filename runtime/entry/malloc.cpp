@@ -60,6 +60,12 @@ SECHEAP_NOINLINE void *reallocateBlock(void *block, size_t size, report::Caller 
   return reallocateSlowly(block, size, caller);
 }
 
+SECHEAP_NOINLINE size_t sizeOfSlowly(const void *block) {
+  if (bind::isEarlyBlock(block))
+    return bind::sizeOfEarly(block);
+  return block && bind::ensureStarted() ? process->allocator.sizeOf(block) : 0;
+}
+
 } // namespace
 
 // Some programs allocate only through realloc, so that case saves no registers.
@@ -137,9 +143,9 @@ void *secheap_own_pvalloc(size_t size) { return secheap_own_valloc(entry::wholeP
 
 // The size that was asked for, so that it never disagrees with the checks.
 size_t secheap_own_malloc_usable_size(void *block) {
-  if (bind::isEarlyBlock(block))
-    return bind::sizeOfEarly(block);
-  return block && bind::ensureStarted() ? process->allocator.sizeOf(block) : 0;
+  map::Slot slot;
+  return SECHEAP_LIKELY(heap::startsSmall(addressOf(block), slot)) ? slot.blockSize
+                                                                   : entry::sizeOfSlowly(block);
 }
 
 } // extern "C"

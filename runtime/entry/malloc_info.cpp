@@ -1,7 +1,7 @@
 // glibc's functions that ask about the heap or tune it. A static program needs every one of them
 // from us, or glibc's whole allocator comes with it.
 #include "base/parameters.h"
-#include "bind/start.h"
+#include "bind/process.h"
 #include "defences/defences.h"
 #include "shadow/shadow.h"
 

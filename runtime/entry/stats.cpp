@@ -1,5 +1,5 @@
 // What stats=1 prints: the heap's use, and the protections that are really in force.
-#include "bind/start.h"
+#include "bind/process.h"
 #include "defences/sweep.h"
 #include "map/metadata.h"
 #include "options/table.h"

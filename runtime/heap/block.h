@@ -31,11 +31,11 @@ SECHEAP_INLINE bool hasCanary(const map::Slot &slot) {
   return Canary(slot.start, slot.blockSize, slot.slotSize).intact();
 }
 
-// Whether a live block of a slab starts at `address`, with its canary whole. A caller whose fast
-// path is shut passes a `leastLive` that no state reaches, and so needs no test of its own.
-SECHEAP_INLINE bool findSmall(uintptr_t address, map::Slot &slot,
-                              map::State leastLive = map::kLeastLive) {
-  if (SECHEAP_UNLIKELY(!map::isInReach(address))) // Reading its canary would fault.
+// Whether a live block of a slab starts at `address`. A caller whose fast path is shut passes a
+// `leastLive` that no state reaches, and so needs no test of its own.
+SECHEAP_INLINE bool startsSmall(uintptr_t address, map::Slot &slot,
+                                map::State leastLive = map::kLeastLive) {
+  if (SECHEAP_UNLIKELY(!map::isInReach(address))) // The lookup ignores the highest bits.
     return false;
   const map::Probe probe(address);
   if (SECHEAP_UNLIKELY(!probe.startsSmallSlot()))
@@ -45,7 +45,13 @@ SECHEAP_INLINE bool findSmall(uintptr_t address, map::Slot &slot,
     return false;
   slot = {probe.table, probe.record,           probe.state,
           address,     probe.table->classSize, probe.state - probe.position};
-  return SECHEAP_LIKELY(hasCanary(slot));
+  return true;
+}
+
+// The same, with its canary whole.
+SECHEAP_INLINE bool findSmall(uintptr_t address, map::Slot &slot,
+                              map::State leastLive = map::kLeastLive) {
+  return startsSmall(address, slot, leastLive) && SECHEAP_LIKELY(hasCanary(slot));
 }
 
 // False if another thread changed the state first. Of two racing frees, one must lose.
