@@ -8,22 +8,32 @@ namespace secheap::heap {
 // Lets work take a share of all time, after a first burst. Its user estimates the cost, so that a
 // busy machine changes nothing. All zeroes is a full one, and threads may lose each other's
 // charges.
-class Budget {
+template <uint64_t kBurstNanoseconds, uint64_t kOneIn> class Budget {
 public:
-  // The share is one in `divisor`. Whoever overdraws gets nothing for a while.
-  bool spend(uint64_t nanoseconds, uint64_t divisor) {
-    constexpr uint64_t kSaved = 200'000'000;
+  // Whoever overdraws gets nothing for a while, and for twice as long each time that it goes on.
+  // Otherwise a program that waits for a processor would spend, in each of its turns, the share of
+  // all the time that it has waited.
+  bool spend(uint64_t nanoseconds) {
     const uint64_t now = settings->clock.nanoseconds();
-    const uint64_t paid = max(paidUntil.load(), now - min(now, kSaved));
-    if (paid > now)
+    const uint64_t until = paidUntil.load();
+    if (until > now)
       return false;
-    const uint64_t next = paid + nanoseconds * divisor;
-    paidUntil.store(next > now ? max(next, now + kSaved / 4) : next);
+    if (now - until >= 2 * kSaved)
+      rest.store(0);
+    uint64_t next = max(until, now - min(now, kSaved)) + nanoseconds * kOneIn;
+    if (next > now) {
+      rest.store(clamp(2 * rest.load(), kSaved / 4, 8 * kSaved));
+      next = max(next, now + rest.load());
+    }
+    paidUntil.store(next);
     return true;
   }
 
 private:
+  static constexpr uint64_t kSaved = kBurstNanoseconds * kOneIn;
+
   Atomic<uint64_t> paidUntil;
+  Atomic<uint64_t> rest;
 };
 
 // Ends housekeeping before its caller would notice a pause.

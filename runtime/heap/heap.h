@@ -41,8 +41,7 @@ SECHEAP_INLINE bool take(const Request &request, Taken &taken) {
       return true;
     }
   }
-  // A copy, so that the caller's can stay in registers. It is cleared, or after a failure the sweep
-  // that makes room would find an earlier block's address in it.
+  // A copy, so that the caller's can stay in registers.
   Taken other = {};
   const bool isTaken = takeSlowly(request, other);
   taken = other;

@@ -27,15 +27,15 @@ uint64_t frees;
 Atomic<size_t> cachedBytes;
 Atomic<size_t> largestFreed;
 Atomic<size_t> evictedEarly; // In this decay period.
-Budget closings[floorLog2(kMostPassedOn) + 1];
-
 // Each power of two may spend 0.4% of the time, which at first is about 80 frees.
+Budget<800'000, 250> closings[floorLog2(kMostPassedOn) + 1];
+
 bool mayClose(size_t open) {
   constexpr uint64_t kCallsNanoseconds = 8000;
   constexpr uint64_t kPageNanoseconds = 25;
   return settings->demands.alwaysCloses ||
-         closings[floorLog2(open)].spend(
-             kCallsNanoseconds + open / os::pageSize() * kPageNanoseconds, 250);
+         closings[floorLog2(open)].spend(kCallsNanoseconds +
+                                         open / os::pageSize() * kPageNanoseconds);
 }
 
 // How many other frees an open mapping waits for, so that no address comes straight back.

@@ -21,7 +21,7 @@ Atomic<size_t> allowance; // By how much idle memory may raise the peak.
 Atomic<size_t> missed;    // It halves in each period.
 Atomic<uint64_t> periodEnd;
 Atomic<uint64_t> workDue; // Whoever moves it on does the work.
-Budget refaults;
+Budget<2'000'000, 100> refaults;
 
 void keepIdleWithin(size_t limit) {
   const size_t idle = idleBytes();
@@ -58,7 +58,7 @@ bool decay(const Deadline &deadline) {
 
 size_t idleBytes() { return idleRunBytes() + cachedLargeBytes(); }
 
-bool mayRefault(size_t bytes) { return refaults.spend(bytes / kBytesFaultedPerNanosecond, 100); }
+bool mayRefault(size_t bytes) { return refaults.spend(bytes / kBytesFaultedPerNanosecond); }
 
 void noteInUse(size_t bytes) {
   const size_t now = inUse.add(bytes) + bytes;
