@@ -115,8 +115,7 @@ struct Call {
   SECHEAP_INLINE bool quicklyHolds(size_t access, size_t bytes) const {
     if (!row.isPlain)
       return bytes <= quickRoomOf(access);
-    return SECHEAP_LIKELY(bytes <= facts.boundOf(access)) &&
-           SECHEAP_LIKELY(map::Probe(addressOf(access)).holds(bytes));
+    return SECHEAP_LIKELY(bytes <= facts.boundOf(access)) && map::hasRoom(addressOf(access), bytes);
   }
 
   // In bytes. kUnbounded where nothing is known.

@@ -20,24 +20,27 @@ SECHEAP_INLINE const char *skipText(const char *at) {
   }
 }
 
-constexpr uint64_t setOf(const char *letters, char least) {
-  uint64_t set = 0;
-  for (; *letters; letters++)
-    set |= uint64_t{1} << (*letters - least);
-  return set;
-}
-SECHEAP_INLINE bool isIn(uint64_t set, char least, char letter) {
-  const auto place = static_cast<uint8_t>(letter - least);
-  return place < 64 && (set >> place & 1);
-}
-constexpr uint64_t kLayout = setOf(" #*+-.0123456789", ' ');
-constexpr uint64_t kLengths = setOf("hjltz", 'A');
-constexpr uint64_t kWords = setOf("Xcdiopux", 'A');
-constexpr uint64_t kDoubles = setOf("EGefg", 'A');
+// What a letter means in a conversion. The parts of one stand in this order.
+enum class Part : uint8_t { Flag, Width, Precision, Length, Word, Double, String, Percent, Other };
 
-// Whether a string, or its first `limit` bytes, stays within its block and clear of the target.
-SECHEAP_INLINE bool isPlainlyReadable(const char *text, size_t limit, size_t bound,
-                                      uintptr_t target) {
+struct Parts {
+  Part of[256];
+
+  constexpr Parts() : of() {
+    for (Part &part : of)
+      part = Part::Other;
+    constexpr const char *kLetters[] = {" #+-0",    "*123456789", ".", "hjltz",
+                                        "Xcdiopux", "EGefg",      "s", "%"};
+    for (size_t part = 0; part < sizeof kLetters / sizeof *kLetters; part++)
+      for (const char *letter = kLetters[part]; *letter; letter++)
+        of[static_cast<uint8_t>(*letter)] = static_cast<Part>(part);
+  }
+  SECHEAP_INLINE Part at(const char *letter) const { return of[static_cast<uint8_t>(*letter)]; }
+};
+constexpr Parts kParts;
+
+SECHEAP_NOINLINE SECHEAP_KEEPS_REGISTERS bool staysInRoom(const char *text, size_t limit,
+                                                          size_t bound, uintptr_t target) {
   const map::Probe probe(addressOf(text));
   if (probe.state == map::kForeign && bound == map::kUnbounded)
     return target == 0 || !map::Probe(target).isForeign();
@@ -45,29 +48,25 @@ SECHEAP_INLINE bool isPlainlyReadable(const char *text, size_t limit, size_t bou
   return target - addressOf(text) >= room && (limit <= room || endsWithin(text, room));
 }
 
+// Whether a string, or its first `limit` bytes, stays within its block and clear of the target.
+SECHEAP_INLINE bool isPlainlyReadable(const char *text, size_t limit, size_t bound,
+                                      uintptr_t target) {
+  return SECHEAP_LIKELY((map::leafAt(addressOf(text)) | target | ~bound) == 0) ||
+         staysInRoom(text, limit, bound, target);
+}
+
 SECHEAP_INLINE bool isDigit(char letter) { return letter >= '0' && letter <= '9'; }
 
-// Passes the flags, the width and the precision. The precision is a string's limit.
-SECHEAP_INLINE const char *skipLayout(const char *at, ListCopy &list, size_t &limit) {
-  while (*at == '0' || *at == '-' || *at == '#' || *at == '+' || *at == ' ')
+// Passes a width or a precision, and gives its value. A negative one is as good as none.
+SECHEAP_INLINE size_t takeNumber(const char *&at, ListCopy &list) {
+  if (*at == '*') { // A digit after it names an argument, and is no part that may follow.
     at++;
-  if (*at == '*' && !isDigit(at[1])) {
-    list.next<int>();
-    at++;
-  } else {
-    while (isDigit(*at))
-      at++;
+    return static_cast<ptrdiff_t>(list.next<int>());
   }
-  if (*at != '.')
-    return at;
-  at++;
-  if (*at == '*' && !isDigit(at[1])) {
-    limit = static_cast<ptrdiff_t>(list.next<int>()); // A negative one is none.
-    return at + 1;
-  }
-  for (limit = 0; isDigit(*at); at++)
-    limit = min<size_t>(limit * 10 + (*at - '0'), UINT32_MAX);
-  return at;
+  size_t value = 0;
+  for (; isDigit(*at); at++)
+    value = min<size_t>(value * 10 + (*at - '0'), UINT32_MAX);
+  return value;
 }
 
 } // namespace
@@ -77,28 +76,32 @@ bool isPlainlyPrintable(const char *format, size_t formatBound, VaList arguments
   if (!format || customLetters.any() ||
       !isPlainlyReadable(format, map::kUnbounded, formatBound, target))
     return false;
-  const char *at = skipText(format);
-  if (*at == 0)
-    return true;
-  for (ListCopy list(arguments); *at != 0; at = skipText(at + 1)) {
+  ListCopy list(arguments);
+  for (const char *at = skipText(format); *at != 0; at = skipText(at + 1)) {
     size_t limit = map::kUnbounded;
-    if (isIn(kLayout, ' ', *++at))
-      at = skipLayout(at, list, limit);
-    if (*at == 's') {
+    Part part = kParts.at(++at);
+    if (part <= Part::Length) {
+      for (; part == Part::Flag; part = kParts.at(at))
+        at++;
+      if (part == Part::Width)
+        takeNumber(at, list);
+      if (*at == '.')
+        limit = takeNumber(++at, list);
+      if ((part = kParts.at(at)) == Part::Length) {
+        at += at[1] == *at && (*at == 'l' || *at == 'h') ? 2 : 1;
+        part = kParts.at(at) == Part::Word ? Part::Word : Part::Other;
+      }
+    }
+    if (part == Part::String) {
       if (!isPlainlyReadable(list.next<const char *>(), limit, map::kUnbounded, target))
         return false;
-      continue;
-    }
-    if (isIn(kDoubles, 'A', *at)) {
-      list.next<double>();
-      continue;
-    }
-    if (isIn(kLengths, 'A', *at))
-      at += at[1] == *at && (*at == 'l' || *at == 'h') ? 2 : 1;
-    if (isIn(kWords, 'A', *at))
+    } else if (part == Part::Word) {
       list.next<uintptr_t>();
-    else if (*at != '%' || at[-1] != '%')
+    } else if (part == Part::Double) {
+      list.next<double>();
+    } else if (part != Part::Percent || at[-1] != '%') {
       return false;
+    }
   }
   return true;
 }

@@ -43,11 +43,18 @@ inline constexpr size_t kUnbounded = SIZE_MAX;
 // The bytes that may be accessed from the address on: kUnbounded outside the heap, and 0 in no live
 // block. It errs only towards 0, so a caller that is refused asks describe() before it reports.
 SECHEAP_INLINE size_t roomOf(const Probe &probe) {
-  // With no branch on the kind of memory, which the processor could not foresee.
   const uint64_t foreign = static_cast<int64_t>(probe.state) >> 63;
   return SECHEAP_LIKELY(probe.holds(0)) ? (probe.end() - probe.position) | foreign : 0;
 }
-SECHEAP_INLINE size_t roomAt(uintptr_t address) { return roomOf(Probe(address)); }
+// These two spare stacks and globals the rest of the lookup: no leaf covers them, as a rule.
+SECHEAP_INLINE size_t roomAt(uintptr_t address) {
+  const uintptr_t leaf = leafAt(address);
+  return leaf == 0 ? kUnbounded : roomOf(Probe(address, leaf));
+}
+SECHEAP_INLINE bool hasRoom(uintptr_t address, size_t bytes) {
+  const uintptr_t leaf = leafAt(address);
+  return leaf == 0 || SECHEAP_LIKELY(Probe(address, leaf).holds(bytes));
+}
 
 // All that is known of an address.
 struct Place {

@@ -48,10 +48,13 @@ extern SECHEAP_HIDDEN PageMap pageMap;
 SECHEAP_INLINE bool isInReach(uintptr_t address) { return address >> kLeafShift < kRootEntries; }
 
 // Ignores the bits above kMappedBits, so tagged and wild pointers are safe to look up.
-SECHEAP_INLINE Row &rowAt(uintptr_t address) {
-  const uintptr_t leaf = pageMap.root[(address >> kLeafShift) % kRootEntries].acquire();
+SECHEAP_INLINE uintptr_t leafAt(uintptr_t address) {
+  return pageMap.root[(address >> kLeafShift) % kRootEntries].acquire();
+}
+SECHEAP_INLINE Row &rowAt(uintptr_t address, uintptr_t leaf) {
   return pointerTo<Row>(addressOf(&pageMap) + leaf)[(address >> kChunkShift) % kLeafRows];
 }
+SECHEAP_INLINE Row &rowAt(uintptr_t address) { return rowAt(address, leafAt(address)); }
 
 // One lookup. The compiler drops whatever its caller does not use.
 struct Probe {
@@ -62,8 +65,9 @@ struct Probe {
   uint64_t magic;    // 0 outside slabs.
   uint64_t product;
 
-  SECHEAP_INLINE explicit Probe(uintptr_t address) {
-    const Row &row = rowAt(address);
+  SECHEAP_INLINE explicit Probe(uintptr_t address) : Probe(address, leafAt(address)) {}
+  SECHEAP_INLINE Probe(uintptr_t address, uintptr_t leaf) {
+    const Row &row = rowAt(address, leaf);
     const int64_t fromForeign = row.table.acquire();
     const uint64_t scale = row.scale.load();
     position = static_cast<uint32_t>(address - scale);
