@@ -17,7 +17,12 @@ namespace {
 Attachment attachment = {}; // A constant, since it is filled before any constructor runs.
 bool isAttached;
 
-void attachToSharedLibc(bool isRelocating) {
+bool attachToSharedLibc(bool isRelocating) {
+  const os::Module libc = findSharedLibc();
+  if (libc.empty())
+    return false;
+  const os::LibcSymbols symbols(libc);
+  findFunctions(symbols);
   // Nothing can have allocated before the loader is done.
   struct mallinfo glibcHeap = {};
   if (!isRelocating && os::libc->code.holds(addressOf(os::libc->mallinfo)))
@@ -25,11 +30,12 @@ void attachToSharedLibc(bool isRelocating) {
   Standing &standing = attachment.standing;
   standing = findStanding(glibcHeap.arena != 0 || glibcHeap.hblks != 0);
   if (standing.hasHeap())
-    attachment.rebound = rebindLibc(isRelocating, standing.role == Standing::Adopter);
+    attachment.rebound = rebindLibc(symbols, isRelocating, standing.role == Standing::Adopter);
   if (standing.role == Standing::Adopter && attachment.rebound.symbols != 0) {
     standing.role = Standing::Guest;
     standing.host = Standing::Libc;
   }
+  return true;
 }
 
 void finish() {
@@ -46,10 +52,8 @@ void doNothing() {}
 // An IFUNC's resolver is the one piece of a module's code that the loader runs so early.
 // NOLINTNEXTLINE(misc-use-internal-linkage): the attribute below names it.
 extern "C" SECHEAP_HIDDEN auto secheap_attach_while_relocating() -> void (*)() {
-  if (!isAttached && findSharedLibc()) {
-    attachToSharedLibc(true);
+  if (!isAttached && attachToSharedLibc(true))
     finish();
-  }
   return doNothing;
 }
 // NOLINTNEXTLINE(misc-use-internal-linkage): clang gives a static one no local binding.
@@ -60,12 +64,10 @@ const Attachment &attach() {
   if (isAttached) {
     // The serving copy may have come after a guest's first look, and its checks are to be called.
     if (attachment.standing.heapOwner)
-      findSharedLibc();
+      findFunctions(os::LibcSymbols(findSharedLibc()));
     return attachment;
   }
-  if (findSharedLibc()) {
-    attachToSharedLibc(false);
-  } else {
+  if (!attachToSharedLibc(false)) {
     findLinkedLibc();
     auto *own = &secheap_own_malloc;
     asm("" : "+r"(own)); // The compiler may not assume that two names are two functions.

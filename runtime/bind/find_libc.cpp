@@ -1,7 +1,5 @@
 #include "bind/find_libc.h"
 
-#include "os/libc_names.h"
-
 // clang-format off
 // What the rules and the heap call for themselves. In a static program any other function reaches
 // an entry point as its `callee`.
@@ -68,55 +66,35 @@ bool findLoaderServices() {
 }
 
 // The default version, or else the only kind that is left. For an old version, the code of its own.
-void *findFunction(const Module &libc, size_t index) {
+void *findFunction(const os::LibcSymbols &symbols, size_t index) {
+  const Module &libc = symbols.module;
   const Elf64_Sym *current = nullptr;
-  const Elf64_Sym *old = nullptr;
-  const os::SymbolName name = os::libcNameAt(index);
-  libc.forEachVersion(name, [&](const Elf64_Sym &each) {
-    (libc.isOldVersion(each) ? old : current) = &each;
-    return current != nullptr;
+  const Elf64_Sym *found = nullptr;
+  symbols.forEachVersion(index, [&](const Elf64_Sym &each) {
+    current = libc.isOldVersion(each) ? current : &each;
+    found = current ? current : &each;
   });
-  if (!os::isOldVersionAt(index))
-    return current || old ? libc.addressOf(current ? *current : *old) : nullptr;
-  void *found = nullptr;
-  libc.forEachVersion(name, [&](const Elf64_Sym &each) {
-    found = current && each.st_value != current->st_value ? libc.addressOf(each) : nullptr;
-    return found != nullptr;
-  });
-  return found;
-}
-
-// One pass finds the default versions. The few that are left take a lookup each.
-void findFunctions(const Module &libc) {
-  bool isFound[os::kLibcFunctions] = {};
-  auto store = [](size_t index, void *function) {
-    storeTo(addressOf(&os::libc.value) + index * sizeof(void *), function);
-  };
-  const uintptr_t namesEnd = libc.tagAddress(DT_STRTAB) + libc.tag(DT_STRSZ);
-  os::forEachCandidate(libc, [&](const Elf64_Sym &symbol, size_t index) {
-    if (libc.isOldVersion(symbol) || os::isOldVersionAt(index) ||
-        !os::isLibcName(index, libc.nameOf(symbol), namesEnd))
-      return;
-    store(index, libc.addressOf(symbol));
-    isFound[index] = true;
-  });
-  for (size_t index = 0; index < os::kLibcFunctions; index++)
-    if (!isFound[index])
-      store(index, findFunction(libc, index));
+  if (os::isOldVersionAt(index)) {
+    found = nullptr;
+    symbols.forEachVersion(index, [&](const Elf64_Sym &each) {
+      found = !found && current && each.st_value != current->st_value ? &each : found;
+    });
+  }
+  return found ? libc.addressOf(*found) : nullptr;
 }
 
 } // namespace
 
-bool findSharedLibc() {
-  if (!findLoaderServices())
-    return false;
-  const Module libc = Module::libc();
-  findFunctions(libc);
+Module findSharedLibc() { return findLoaderServices() ? Module::libc() : Module(); }
+
+void findFunctions(const os::LibcSymbols &symbols) {
+  const Module &libc = symbols.module;
+  for (size_t index = 0; index < os::kLibcFunctions; index++)
+    storeTo(addressOf(&os::libc.value) + index * sizeof(void *), findFunction(symbols, index));
   findServicesIn(libc);
   const Elf64_Phdr &code = *libc.segmentAt(addressOf(libc.addressOf("gnu_get_libc_release")));
   os::libc.value.code = {libc.bias() + code.p_vaddr, libc.bias() + code.p_vaddr + code.p_memsz};
   readVersion();
-  return true;
 }
 
 void findLinkedLibc() {

@@ -1,7 +1,6 @@
 #include "bind/rebind.h"
 
 #include "bind/patch.h"
-#include "os/libc_names.h"
 
 // Each entry is the distance from itself to a replacement, which needs no relocation. entry/
 // defines the functions.
@@ -35,7 +34,8 @@ long redefine(const Module &libc, const Elf64_Sym &symbol, size_t index, Patch &
   return patch.write(addressOf(&symbol), changed);
 }
 
-long redefineSymbols(const Module &libc) {
+long redefineSymbols(const os::LibcSymbols &symbols) {
+  const Module &libc = symbols.module;
   const uintptr_t table = addressOf(&libc.symbol(0));
   const Elf64_Phdr &segment = *libc.segmentAt(table);
   // A tool such as patchelf may have moved the table to a segment that is writable.
@@ -43,12 +43,13 @@ long redefineSymbols(const Module &libc) {
   long failure = patch.open();
   if (const uintptr_t names = libc.tagAddress(DT_STRTAB); names > table && patch.covers(names))
     patch.prepare({alignDown(table, os::pageSize()), alignDown(names, os::pageSize())});
-  // Versions that share their code share its replacement. A symbol with a function's hash and its
-  // address is that function, so no name needs comparing.
-  os::forEachCandidate(libc, [&](const Elf64_Sym &symbol, size_t index) {
-    if (failure == 0 && addressOf(libc.addressOf(symbol)) == os::libcFunctionAt(index))
-      failure = redefine(libc, symbol, index, patch);
-  });
+  // Versions that share their code share its replacement.
+  for (size_t index = 0; index < os::kLibcFunctions; index++) {
+    symbols.forEachVersion(index, [&](const Elf64_Sym &symbol) {
+      if (failure == 0 && addressOf(libc.addressOf(symbol)) == os::libcFunctionAt(index))
+        failure = redefine(libc, symbol, index, patch);
+    });
+  }
   return failure;
 }
 
@@ -125,8 +126,8 @@ uintptr_t replacementAt(size_t index) {
   return addressOf(&secheap_replacements[index]) + secheap_replacements[index];
 }
 
-Rebound rebindLibc(bool isRelocating, bool needsSymbols) {
-  Rebound result = {redefineSymbols(Module::libc()), 0};
+Rebound rebindLibc(const os::LibcSymbols &symbols, bool isRelocating, bool needsSymbols) {
+  Rebound result = {redefineSymbols(symbols), 0};
   if (result.symbols != 0 && needsSymbols)
     return result;
   const Module vdso = Module::vdso();

@@ -7,7 +7,7 @@
 // It also serves RTLD_DEEPBIND and dlsym on libc's handle, which pass over exported symbols.
 #pragma once
 
-#include "base/compiler.h"
+#include "os/libc_names.h"
 
 namespace secheap::bind {
 
@@ -19,7 +19,7 @@ struct Rebound {
 
 // `isRelocating`: the loader is still at work on the runtime's own module.
 // `needsSymbols`: if those cannot be changed, the bindings stay too.
-Rebound rebindLibc(bool isRelocating, bool needsSymbols);
+Rebound rebindLibc(const os::LibcSymbols &symbols, bool isRelocating, bool needsSymbols);
 
 // The function that takes the place of a member of os::LibcFunctions.
 uintptr_t replacementAt(size_t index);

@@ -27,16 +27,11 @@ constexpr NameIndex makeNameIndex() {
     offset += isOld;
     const size_t size = Text(kNames + offset).size + 1;
     const uint32_t hash = SymbolName(kNames + offset).hash;
-    made.rows[index] = {hash, static_cast<uint16_t>(offset), static_cast<uint8_t>(size), isOld,
-                        true};
+    made.rows[index] = {hash, static_cast<uint16_t>(offset), static_cast<uint8_t>(size), isOld};
     offset += size;
-    size_t bucket = NameIndex::bucketOf(hash);
-    for (; made.buckets[bucket] != 0; bucket = (bucket + 1) % NameIndex::kBuckets)
-      if (NameIndex::Row &earlier = made.rows[made.buckets[bucket] - 1];
-          (earlier.hash | 1) == (hash | 1))
-        earlier.isLastOfHash = false;
-    made.filter[NameIndex::filterBitOf(hash) / 64] |= uint64_t{1}
-                                                      << NameIndex::filterBitOf(hash) % 64;
+    size_t bucket = hash % NameIndex::kBuckets;
+    while (made.buckets[bucket] != 0)
+      bucket = (bucket + 1) % NameIndex::kBuckets;
     made.buckets[bucket] = index + 1;
   }
   return made;
@@ -53,11 +48,29 @@ SymbolName libcNameAt(size_t index) {
   return {kNames + nameIndex.rows[index].offset, nameIndex.rows[index].hash};
 }
 
-bool isLibcName(size_t index, const char *name, uintptr_t limit) {
+LibcSymbols::LibcSymbols(const Module &libcModule)
+    : module(libcModule), namesEnd(module.tagAddress(DT_STRTAB) + module.tag(DT_STRSZ)) {
+  for (size_t index = 0; index < kLibcFunctions; index++) {
+    const Module::Span span = module.spanOf(nameIndex.rows[index].hash);
+    SECHEAP_ASSERT(span.end <= UINT16_MAX);
+    spans[index] = {static_cast<uint16_t>(span.first), static_cast<uint16_t>(span.end)};
+    __builtin_prefetch(&module.symbol(span.first));
+  }
+  for (const auto &span : spans)
+    __builtin_prefetch(module.nameOf(module.symbol(span.first)));
+  for (size_t index = 0; index < kLibcFunctions; index++)
+    while (spans[index].first < spans[index].end && !isNamed(spans[index].first, index))
+      spans[index].first++;
+}
+
+bool LibcSymbols::isNamed(size_t symbol, size_t index) const {
   constexpr size_t kWord = sizeof(uint64_t);
+  if (module.symbol(symbol).st_shndx == SHN_UNDEF)
+    return false;
+  const char *name = module.nameOf(module.symbol(symbol));
   const char *own = libcNameAt(index).text;
   const size_t size = nameIndex.rows[index].size;
-  if (addressOf(name) + size + kWord > limit)
+  if (addressOf(name) + size + kWord > namesEnd)
     return Text(own) == name;
   auto differenceAt = [&](size_t at) {
     return loadFrom<uint64_t>(addressOf(own) + at) ^ loadFrom<uint64_t>(addressOf(name) + at);
@@ -72,13 +85,14 @@ bool isLibcName(size_t index, const char *name, uintptr_t limit) {
 }
 
 size_t indexOfLibcFunction(SymbolName name, uintptr_t address) {
-  size_t found = kLibcFunctions;
-  nameIndex.forEachWithHash(name.hash, [&](size_t index) {
-    if (index < found && (address == 0 || libcFunctionAt(index) == address) &&
+  // Indices went into the buckets in order, so the first that is found is the lowest.
+  for (size_t bucket = name.hash; nameIndex.buckets[bucket %= NameIndex::kBuckets] != 0; bucket++)
+    if (const size_t index = nameIndex.buckets[bucket] - 1;
+        nameIndex.rows[index].hash == name.hash &&
+        (address == 0 || libcFunctionAt(index) == address) &&
         Text(libcNameAt(index).text) == name.text)
-      found = index;
-  });
-  return found;
+      return index;
+  return kLibcFunctions;
 }
 
 void *originalIn(const Module &module, SymbolName name) {

@@ -101,33 +101,23 @@ uintptr_t Module::tagAddress(int64_t wanted) const {
   return value == 0 || isRelocated ? value : value + base;
 }
 
-// A GNU hash table does not say how many symbols there are, but its chains follow one another.
-uint32_t Module::symbolCount() const {
+Module::Span Module::spanOf(uint32_t hash) const {
   if (!gnuHash)
-    return oldHash ? oldHash[1] : 0;
-  uint32_t last = 0;
-  for (uint32_t bucket = gnuHash[0]; bucket != 0 && last == 0; bucket--)
-    last = buckets()[bucket - 1];
-  while (last != 0 && nextCandidate(last) != 0)
-    last++;
-  return last + 1;
-}
-
-// Symbol 0 stands for none. Without a GNU hash table, every other one is a candidate.
-uint32_t Module::firstCandidate(SymbolName name) const {
-  if (!gnuHash)
-    return nextCandidate(0);
-  return gnuHash[0] == 0 ? 0 : buckets()[name.hash % gnuHash[0]];
-}
-
-uint32_t Module::nextCandidate(uint32_t index) const {
-  const bool isLast = gnuHash ? (chainedHash(index) & 1) != 0 : !oldHash || index + 1 >= oldHash[1];
-  return isLast ? 0 : index + 1;
+    return {1, oldHash ? oldHash[1] : 0};
+  const uint32_t *buckets = gnuHash + 4 + size_t{2} * gnuHash[2];
+  uint32_t index = gnuHash[0] == 0 ? 0 : buckets[hash % gnuHash[0]];
+  Span span = {UINT32_MAX, 0};
+  // A chain has each symbol's hash, with the lowest bit set in the last.
+  for (uint32_t link = index == 0; link % 2 == 0; index++) {
+    link = buckets[gnuHash[0] + index - gnuHash[1]];
+    const uint32_t ifOther = -static_cast<uint32_t>((link ^ hash) > 1); // No branch can foresee it.
+    span = {min(span.first, index | ifOther), max(span.end, (index + 1) & ~ifOther)};
+  }
+  return {min(span.first, span.end), span.end};
 }
 
 bool Module::defines(uint32_t index, SymbolName name) const {
-  if ((gnuHash && (chainedHash(index) | 1) != (name.hash | 1)) ||
-      symbols[index].st_shndx == SHN_UNDEF)
+  if (symbols[index].st_shndx == SHN_UNDEF)
     return false;
   const char *own = nameOf(symbols[index]);
   while (*own && *own == *name.text)

@@ -56,18 +56,18 @@ public:
 
   // Visits each version of a name that this module defines, until `visit` returns true.
   template <class Visit> void forEachVersion(SymbolName name, Visit visit) const {
-    for (uint32_t index = firstCandidate(name); index != 0; index = nextCandidate(index))
+    const Span span = spanOf(name.hash);
+    for (uint32_t index = span.first; index < span.end; index++)
       if (defines(index, name) && visit(symbols[index]))
         return;
   }
-  // Visits each symbol that a lookup can find, in the order of the table, with the hash of its
-  // name. The lowest bit of that hash means nothing.
-  template <class Visit> void forEachHashed(Visit visit) const {
-    const Elf64_Sym *end = symbols + symbolCount();
-    const uint32_t *hash = gnuHash ? buckets() + gnuHash[0] : nullptr;
-    for (const Elf64_Sym *each = symbols + (gnuHash ? gnuHash[1] : 1); each < end; each++)
-      visit(*each, SECHEAP_LIKELY(hash) ? *hash++ : SymbolName(nameOf(*each)).hash);
-  }
+  // The symbols from `first` to before `end` include all whose names have this hash. Finding them
+  // reads neither a symbol nor a name.
+  struct Span {
+    uint32_t first;
+    uint32_t end;
+  };
+  Span spanOf(uint32_t hash) const;
   // Only programs that were linked against an earlier release of the module get such a version.
   bool isOldVersion(const Elf64_Sym &definition) const {
     constexpr uint16_t kHidden = 0x8000;
@@ -104,11 +104,6 @@ public:
 private:
   static void *resolve(uintptr_t resolver);
   void readDynamicSection();
-  const uint32_t *buckets() const { return gnuHash + 4 + size_t{2} * gnuHash[2]; }
-  uint32_t chainedHash(uint32_t index) const { return buckets()[gnuHash[0] + index - gnuHash[1]]; }
-  uint32_t symbolCount() const;
-  uint32_t firstCandidate(SymbolName name) const;
-  uint32_t nextCandidate(uint32_t index) const;
   bool defines(uint32_t index, SymbolName name) const;
 
   uintptr_t base = 0;

@@ -8,7 +8,7 @@ namespace secheap::test {
 
 inline const heap::Allocator &heap() {
   static const heap::Allocator started = [] {
-    bind::findSharedLibc();
+    bind::findFunctions(os::LibcSymbols(bind::findSharedLibc()));
     map::start();
     return defences::start();
   }();
