@@ -164,9 +164,15 @@ size_t sizeOf(const void *start) {
   return index::find(addressOf(start), block) ? block.size : 0;
 }
 
-// The allocator takes its own locks for a fork, and the index has none.
+// The allocator takes its own locks for a fork, and the index has none. Only the configuration must
+// not be open in the child.
 template <unsigned kLevel> constexpr heap::Allocator allocatorAt() {
-  return {allocate<kLevel>, release<kLevel>, reallocate<kLevel>, sizeOf, [] {}, [](bool) {}};
+  return {allocate<kLevel>,
+          release<kLevel>,
+          reallocate<kLevel>,
+          sizeOf,
+          [] { os::visitSealLock(os::kLockEach); },
+          [](bool) { os::visitSealLock(os::kUnlockEach); }};
 }
 
 void chooseLevel(Settings &made) {
