@@ -101,7 +101,7 @@ void start() {
                           !options->heap_or_stack_only && !map::otherIndex->roomAt;
   made.isStarted.release(true);
 
-  if (!os::sealConfiguration())
+  if (const bool isMapSealed = map::seal(); !os::sealConfiguration() || !isMapSealed)
     report::announce(report::Lapse::Seals, "the runtime's settings stay writable: mprotect failed");
 }
 

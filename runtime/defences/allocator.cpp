@@ -139,6 +139,19 @@ void afterFork(bool inChild) {
   visitLocks(os::kUnlockEach);
 }
 
+SECHEAP_COLD void reportHandle(heap::Handle handle, report::Kind ifDestroyed,
+                               report::Caller caller) {
+  const bool wasHeap = heap::wasIsolated(handle);
+  report::raise({wasHeap ? ifDestroyed : report::Kind::InvalidFree,
+                 caller,
+                 report::Access::None,
+                 handle,
+                 0,
+                 {},
+                 0,
+                 wasHeap ? "the heap has been destroyed" : "not a heap from secheap_heap_create"});
+}
+
 } // namespace
 
 heap::Allocator start() {
@@ -167,9 +180,20 @@ bool trim(bool fully, report::Caller caller) {
   return heap::trim();
 }
 
-void destroyIsolated(heap::Arena *arena) {
-  emptyQuarantine(*arena, {"secheap_heap_destroy"});
-  heap::destroyIsolated(arena);
+heap::Arena *findIsolated(heap::Handle handle, report::Caller caller) {
+  heap::Arena *arena = heap::findIsolated(handle);
+  if (!arena)
+    reportHandle(handle, report::Kind::HeapUseAfterFree, caller);
+  return arena;
+}
+
+void destroyIsolated(heap::Handle handle) {
+  const report::Caller caller = {"secheap_heap_destroy"};
+  heap::Arena *arena = heap::closeIsolated(handle);
+  if (!arena)
+    return reportHandle(handle, report::Kind::DoubleFree, caller);
+  emptyQuarantine(*arena, caller);
+  heap::destroyIsolated(handle);
 }
 
 } // namespace secheap::defences

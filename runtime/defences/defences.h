@@ -11,6 +11,8 @@ heap::Allocator start();
 // As heap::trim, after a sweep. With `fully`, the quarantines are emptied first.
 bool trim(bool fully, report::Caller caller);
 
-void destroyIsolated(heap::Arena *arena);
+// These two report a handle that names no heap. The first then returns null.
+heap::Arena *findIsolated(heap::Handle handle, report::Caller caller);
+void destroyIsolated(heap::Handle handle);
 
 } // namespace secheap::defences

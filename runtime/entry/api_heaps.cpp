@@ -22,9 +22,11 @@ const bind::Copy *otherCopy() {
   return process->heapOwner;
 }
 
-void *allocateIn(secheap_heap *home, size_t size, size_t alignment, bool zeroed) {
-  return entry::allocateSlowly({size, max(alignment, heap::kMinAlignment), zeroed,
-                                map::Family::Malloc, false, reinterpret_cast<heap::Arena *>(home)});
+void *allocateIn(secheap_heap *handle, size_t size, size_t alignment, bool zeroed,
+                 report::Caller caller) {
+  heap::Arena *home = handle ? defences::findIsolated(addressOf(handle), caller) : nullptr;
+  return entry::allocateSlowly(
+      {size, max(alignment, heap::kMinAlignment), zeroed, map::Family::Malloc, false, home});
 }
 
 // After the program's own destructors.
@@ -61,27 +63,29 @@ secheap_heap *secheap_own_heap_create() {
   if (const bind::Copy *other = otherCopy())
     return other->heap_create();
   const bool hasHeap = process->ownsMalloc && !shadow::isInUse();
-  heap::Arena *arena = hasHeap ? heap::createIsolated() : nullptr;
-  if (!arena)
+  const heap::Handle handle = hasHeap ? heap::createIsolated() : 0;
+  if (handle == 0)
     errno = hasHeap ? ENOMEM : ENOTSUP;
-  return reinterpret_cast<secheap_heap *>(arena);
+  return pointerTo<secheap_heap>(handle);
 }
 
 void *secheap_own_heap_malloc(secheap_heap *heap, size_t size) {
-  return secheap_own_heap_aligned_alloc(heap, 1, size);
+  if (process->heapOwner)
+    return process->heapOwner->heap_malloc(heap, size);
+  return allocateIn(heap, size, 1, false, {"secheap_heap_malloc"});
 }
 
 void *secheap_own_heap_calloc(secheap_heap *heap, size_t count, size_t size) {
   if (process->heapOwner)
     return process->heapOwner->heap_calloc(heap, count, size);
-  return allocateIn(heap, saturatingMultiply(count, size), 1, true);
+  return allocateIn(heap, saturatingMultiply(count, size), 1, true, {"secheap_heap_calloc"});
 }
 
 void *secheap_own_heap_aligned_alloc(secheap_heap *heap, size_t alignment, size_t size) {
   if (process->heapOwner)
     return process->heapOwner->heap_aligned_alloc(heap, alignment, size);
   if (isPowerOfTwo(alignment))
-    return allocateIn(heap, size, alignment, false);
+    return allocateIn(heap, size, alignment, false, {"secheap_heap_aligned_alloc"});
   errno = EINVAL;
   return nullptr;
 }
@@ -90,7 +94,7 @@ void secheap_own_heap_destroy(secheap_heap *heap) {
   if (process->heapOwner)
     process->heapOwner->heap_destroy(heap);
   else if (heap)
-    defences::destroyIsolated(reinterpret_cast<heap::Arena *>(heap));
+    defences::destroyIsolated(addressOf(heap));
 }
 
 void secheap_own_get_stats(secheap_stats *stats, size_t size) {

@@ -115,7 +115,7 @@ __attribute__((destructor(101))) void printStats() {
     printGuards(usage);
     printSweeps();
   }
-  Line("settings").add(os::isConfigurationSealed() ? "read-only" : "writable");
+  Line("settings").add(os::isConfigurationSealed() && map::isSealed() ? "read-only" : "writable");
   printOptions();
 }
 

@@ -14,7 +14,7 @@ struct Facts {
 
   SECHEAP_INLINE heap::Bucket bucket() const {
     // The program's first allocation needs the secret too.
-    if (SECHEAP_UNLIKELY(heap::settings->bucketKeys[1] == 0))
+    if (SECHEAP_UNLIKELY(!heap::settings->keys))
       bind::ensureStarted();
     return heap::bucketOf(token);
   }

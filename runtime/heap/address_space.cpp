@@ -16,7 +16,6 @@ constexpr size_t kMostLargeGap = 8;
 constexpr int kAttempts = 8;
 
 os::Lock lock;
-Stream stream;
 size_t regionOffset; // Below the anchor.
 size_t largeOffset;  // Above it.
 Atomic<size_t> mapped;
@@ -51,7 +50,7 @@ uintptr_t mapChunks(size_t bytes, size_t alignment, os::Protection protection, P
   return address;
 }
 
-size_t randomGap(size_t mostChunks) { return stream.get().below(mostChunks) * kChunkSize; }
+size_t randomGap(size_t mostChunks) { return randomBelow(mostChunks) * kChunkSize; }
 
 // The first address from `from` on where the page map shows room.
 uintptr_t firstVacancy(uintptr_t from, size_t bytes, size_t alignment) {

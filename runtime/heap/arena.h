@@ -61,7 +61,6 @@ public:
 
   os::Lock lock;
   Annex annex;
-  Link<Arena> whileSpare; // For whoever keeps cleared arenas.
 
 private:
   using SlabList = List<Slab, &Slab::inArena>;

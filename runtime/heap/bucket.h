@@ -23,7 +23,7 @@ SECHEAP_INLINE Bucket bucketOf(uint64_t token) {
     return kUntypedBucket;
   if (!(token & abi::kHoldsPointers))
     return kPlainBucket;
-  const uint64_t hash = (token ^ settings->bucketKeys[0]) * settings->bucketKeys[1];
+  const uint64_t hash = (token ^ settings->keys->bucketMask) * settings->keys->bucketFactor;
   return kFirstPointerBucket + static_cast<Bucket>((hash >> 32) * pointerBuckets >> 32);
 }
 

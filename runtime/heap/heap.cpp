@@ -14,13 +14,10 @@
 namespace secheap::heap {
 namespace {
 
-// Stands in if the kernel gives no page. Then only fork(), with its handlers, renews the streams.
-Atomic<uint32_t> fallbackGeneration;
-
 // Below the kernel's own choices, so that the two never meet, and near them, so that it suits any
 // width of address. It stays random when the kernel's randomization is off.
-uintptr_t randomAddressBelow(uintptr_t kernelChoice, uint64_t random) {
-  const uintptr_t distance = kernelChoice / 512 + random % (kernelChoice / 256);
+uintptr_t randomAddressBelow(uintptr_t kernelChoice) {
+  const uintptr_t distance = kernelChoice / 512 + randomBelow(kernelChoice / 256);
   return alignDown(kernelChoice - distance, map::kChunkSize);
 }
 
@@ -44,30 +41,15 @@ void start(const Demands &demands) {
   made.demands = demands;
   made.clock.open();
 
-  const size_t page = os::pageSize();
-  const uintptr_t pages = os::mapAligned(2 * page, page, os::Protection::ReadWrite);
-  made.generation = &fallbackGeneration;
-  if (pages != 0) {
-    os::wipeOnFork(pages, 2 * page);
-    made.generation = pointerTo<Atomic<uint32_t>>(pages);
-    made.hasMarkers =
-        options->guard_method != GuardMethod::Mprotect && os::markersWork(pages + page);
-  }
-
-  Random &random = startSeeds();
-  made.canaryKeys[0] = random.next<uint64_t>();
-  made.canaryKeys[1] = random.next<uint64_t>() | 1;
-  made.bucketKeys[0] = random.next<uint64_t>();
-  made.bucketKeys[1] = random.next<uint64_t>() | 1;
+  const uintptr_t kernelChoice = startSecrets(made);
   made.pointerBuckets = options->type_buckets;
-  const uintptr_t kernelChoice = pages != 0 ? pages : addressOf(&settings);
-  made.anchor = randomAddressBelow(kernelChoice, random.next<uint64_t>());
-  map::placeMetadataAt(randomAddressBelow(kernelChoice, random.next<uint64_t>()));
+  made.anchor = randomAddressBelow(kernelChoice);
+  map::placeMetadataAt(randomAddressBelow(kernelChoice));
   startArenaChoice();
   startThreadCaches();
 }
 
-uintptr_t randomAddress() { return randomAddressBelow(settings->anchor, takeRandomWord()); }
+uintptr_t randomAddress() { return randomAddressBelow(settings->anchor); }
 
 bool takeSlowly(const Request &request, Taken &taken) {
   const SizeClass sizeClass = request.grown && request.size < kLargeSize
@@ -166,6 +148,7 @@ void visitLocks(os::LockVisitor visit) {
   visitRunLock(visit);
   visitAddressSpaceLock(visit);
   visitSeedLock(visit);
+  map::visitRootLock(visit);
   map::visitMetadataLock(visit);
 }
 

@@ -108,9 +108,14 @@ Arena &arenaOf(map::SlotTable &slab);
 // Newest first, from null and to null. The list needs no lock.
 Arena *arenaAfter(const Arena *arena);
 
-// The isolated heaps of secheap.h. Null if there is no memory.
-Arena *createIsolated();
-void destroyIsolated(Arena *arena);
+// The isolated heaps of secheap.h. The program knows each by a handle, which tells nothing of where
+// its records lie, and which ends with it.
+using Handle = uintptr_t;
+Handle createIsolated();             // 0 if there is no memory.
+Arena *findIsolated(Handle handle);  // Null unless the heap exists.
+bool wasIsolated(Handle handle);     // Whether createIsolated() may have returned it.
+Arena *closeIsolated(Handle handle); // The same as findIsolated(), but only once.
+void destroyIsolated(Handle closed);
 
 // The fast paths keep no counts, so this reads every slot table.
 struct Usage {

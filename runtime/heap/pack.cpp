@@ -2,6 +2,7 @@
 
 #include "heap/address_space.h"
 #include "heap/guards.h"
+#include "heap/seed.h"
 #include "map/metadata.h"
 
 namespace secheap::heap {
@@ -24,7 +25,6 @@ constexpr size_t kUsualPackBytes = 256 * kMiB;
 constexpr size_t kSlotSizeCount = 32;
 
 os::Lock lock;
-Stream stream;
 List<Pack, &Pack::link> withRoom[kSlotSizeCount];
 List<Pack, &Pack::link> spareRecords;
 
@@ -90,7 +90,7 @@ Pack *takePacked(size_t open, size_t alignment, Mapping &mapping, size_t &dirtyB
     if (!(pack = listFor(slotBytes).front()) && !(pack = addPack(slotBytes)))
       return nullptr;
     uint64_t candidates = pack->free;
-    for (size_t skipped = stream.get().below(countBits(candidates)); skipped != 0; skipped--)
+    for (size_t skipped = randomBelow(countBits(candidates)); skipped != 0; skipped--)
       candidates &= candidates - 1;
     index = __builtin_ctzll(candidates);
     dirtyBytes = pack->dirty >> index & 1 ? open : 0;

@@ -20,7 +20,6 @@ struct Source {
 
 // One lock serves all stores.
 os::Lock lock;
-Stream stream;
 RunStore *stores;
 Source sources[kRunSizes];
 List<Run, &Run::byAge> idleRuns; // Oldest first.
@@ -102,7 +101,7 @@ bool RunStore::cutMore(size_t bytes) {
     run->zeroed = true;
     source.cursor += bytes;
     source.left -= bytes;
-    const size_t place = stream.get().below(count + 1);
+    const size_t place = randomBelow(count + 1);
     made[count] = run;
     made[count] = made[place];
     made[place] = run;

@@ -1,5 +1,9 @@
-// Where the heap's random streams come from. The kernel seeds one master stream at start-up, and
-// every other stream takes its key from that. In a forked child each takes a new one.
+// The heap's secrets, and where its random streams come from. The kernel seeds one master stream at
+// start-up, and the keys and every other stream come from that. In a forked child each stream takes
+// a new key.
+//
+// The keys and the master lie in a mapping of their own, between guard pages, and the other streams
+// among the metadata. So no run off the end of a global or a block reads or changes them.
 #pragma once
 
 #include "base/random.h"
@@ -8,8 +12,9 @@
 
 namespace secheap::heap {
 
-// Returns the master stream, for start-up's own needs.
-Random &startSeeds();
+// Fills the keys and the generation of `made`, and finds out whether guard markers work. Returns an
+// address that the kernel has chosen.
+uintptr_t startSecrets(Settings &made);
 
 // Before a fork, so that no two children start from the same key.
 void advanceSeed();
@@ -18,7 +23,8 @@ void advanceSeed();
 // the generation instead, and the next draw notices.
 void startChildSeed();
 
-uint64_t takeRandomWord();
+// From the master, for rare choices. The bias is at most limit / 2^64.
+size_t randomBelow(size_t limit);
 
 // Every stream takes a new key, which also depends on this one.
 void mixIntoSeeds(const ChaChaKey &key);

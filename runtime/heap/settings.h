@@ -19,11 +19,18 @@ struct Demands {
   bool alwaysCloses;  // A freed large block becomes inaccessible, whatever that costs.
 };
 
+// The factors are odd.
+struct Keys {
+  uint64_t canaryMask;
+  uint64_t canaryFactors[2];
+  uint64_t bucketMask;
+  uint64_t bucketFactor;
+};
+
 struct Settings {
-  uint64_t canaryKeys[2];
+  const Keys *keys;       // See seed.h.
   uintptr_t queuesOffset; // From the thread pointer: see queues.h.
   uint32_t pointerBuckets;
-  uint64_t bucketKeys[2];
 
   Atomic<uint32_t> *generation; // Reads as 0 in a new child; see seed.h.
   os::Clock clock;

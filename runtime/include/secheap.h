@@ -45,7 +45,7 @@ void *secheap_heap_calloc(secheap_heap *heap, size_t count, size_t size);
 void *secheap_heap_aligned_alloc(secheap_heap *heap, size_t alignment, size_t size);
 
 /* Frees the heap and all its blocks at once. Nothing may use either meanwhile. NULL does nothing.
- */
+ * Any later use of the heap is reported. */
 void secheap_heap_destroy(secheap_heap *heap);
 
 /* Later versions may add members at the end. */

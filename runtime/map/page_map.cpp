@@ -5,17 +5,44 @@
 namespace secheap::map {
 namespace {
 
-// The leaf of a thread that lost the race to add one, kept for the next.
-Atomic<Row *> spareLeaf;
+os::Lock lock;
+bool wasSealed;
+unsigned writers;        // More than one only if a signal handler has interrupted one.
+Atomic<Row *> spareLeaf; // One that could not be entered.
+
+// The caller holds the lock.
+bool addLeaf(Atomic<uintptr_t> &entry) {
+  Row *leaf = spareLeaf.exchange(nullptr);
+  if (!leaf && !(leaf = allocateMetadata<Row>(kLeafRows)))
+    return false;
+  const uintptr_t page = alignDown(addressOf(&entry), os::pageSize());
+  writers++;
+  const bool isOpen = !wasSealed || os::protect(page, os::pageSize(), os::Protection::ReadWrite);
+  if (!isOpen || !entry.compareAndSwap(0, addressOf(leaf) - addressOf(&pageMap)))
+    spareLeaf.release(leaf);
+  if (--writers == 0 && wasSealed)
+    os::protect(page, os::pageSize(), os::Protection::Read);
+  return isOpen;
+}
 
 } // namespace
 
-SECHEAP_BULKY PageMap pageMap;
+// The linker scripts put it where an overrun of the program's globals meets it first.
+__attribute__((section(".bss.secheap_map"))) PageMap pageMap;
 
 void start() {
   pageMap.foreign.stateZero.store(kForeign);
   pageMap.freed.stateZero.store(kFree);
 }
+
+bool seal() {
+  const os::Locked locked(lock);
+  return wasSealed = os::protect(addressOf(&pageMap), sizeof pageMap, os::Protection::Read);
+}
+
+bool isSealed() { return wasSealed; }
+
+void visitRootLock(os::LockVisitor visit) { visit(lock); }
 
 bool cover(uintptr_t address, size_t bytes) {
   const size_t last = (address + bytes - 1) >> kLeafShift;
@@ -24,13 +51,9 @@ bool cover(uintptr_t address, size_t bytes) {
   for (size_t index = address >> kLeafShift; index <= last; index++) {
     if (pageMap.root[index].acquire() != 0)
       continue;
-    Row *leaf = spareLeaf.exchange(nullptr);
-    if (!leaf)
-      leaf = allocateMetadata<Row>(kLeafRows);
-    if (!leaf)
+    const os::Locked locked(lock);
+    if (pageMap.root[index].load() == 0 && !addLeaf(pageMap.root[index]))
       return false;
-    if (!pageMap.root[index].compareAndSwap(0, addressOf(leaf) - addressOf(&pageMap)))
-      spareLeaf.release(leaf);
   }
   return true;
 }

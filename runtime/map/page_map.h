@@ -3,6 +3,8 @@
 #pragma once
 
 #include "map/slot_table.h"
+#include "os/lock.h"
+#include "os/memory.h"
 
 namespace secheap::map {
 
@@ -33,7 +35,8 @@ struct Row {
   Atomic<int64_t> table;  // In states, from the foreign table. Storing it releases the header.
 };
 
-struct PageMap {
+// Once sealed it is read-only, but for the moment in which a leaf is added.
+struct alignas(os::kMaxPageSize) PageMap {
   Row emptyLeaf[kLeafRows];
   SlotTable unused;
   SlotTable freed;
@@ -103,6 +106,13 @@ SECHEAP_INLINE SlotTable *tableAt(uintptr_t address) {
 
 // Until this has run, every quick check fails and asks the slow way. It calls nothing.
 void start();
+
+// Ends start-up. False if the kernel refuses.
+bool seal();
+bool isSealed();
+
+// It comes just before that of the metadata.
+void visitRootLock(os::LockVisitor visit);
 
 // Adds the leaves that a range needs. False if there is no memory for them.
 bool cover(uintptr_t address, size_t bytes);

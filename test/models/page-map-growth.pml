@@ -1,6 +1,7 @@
 // Threads add leaves to the page map and assign their chunks, while another looks chunks up.
 // Follows map::cover, map::assign and map::rowAt. NONE stands for the empty leaf and the foreign
-// table. A row counts as one word here; row-against-lookup.pml has both.
+// table. The lock is left out, since a lone thread's signal handlers pass it. A row counts as one
+// word here; row-against-lookup.pml has both.
 //
 // RUN: %verify | grep -x holds
 // RUN: %verify -DWITHOUT_CAS | grep 'violated:.*found'
