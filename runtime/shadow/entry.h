@@ -32,12 +32,27 @@ SECHEAP_INLINE uint16_t encode(const Block &block, size_t sizeField) {
   return kLive | half << kHalfShift | (block.note & 7) << kNoteShift | sizeField;
 }
 
+// A big block's word in the margin: whether it owns pages, the rest of its note, its place in the
+// line, and its size.
+inline constexpr unsigned kBigSizeBits = 42;
+inline constexpr uint64_t kPlaces = uint64_t{1} << (kAddressBits - kBigSizeBits);
+static_assert(kPlaces == 2 * kLineEntries);
+
+SECHEAP_INLINE uint64_t encodeBig(const Block &block) {
+  return uint64_t{block.ownsPages} << 63 | uint64_t{block.note >> 3 & 0x7fff} << kAddressBits |
+         block.start / kAlignment % kPlaces << kBigSizeBits | block.size;
+}
+
 SECHEAP_INLINE Block decode(const EntryPage &page, size_t granule, uint16_t entry) {
   Block block = {(granule << geometry->shift) + (entry >> kHalfShift & 1) * kAlignment,
                  static_cast<size_t>(entry & kBig), static_cast<uint32_t>(entry >> kNoteShift & 7)};
   if (SECHEAP_UNLIKELY(block.size == kBig)) {
     const uint64_t big = page.margin().bigSizes[granule % kPageEntries / kLineEntries].load();
-    block.size = big % (uint64_t{1} << kAddressBits);
+    // Since the entry was read, its block may have been freed, and another made in the same line.
+    // That one's size from this one's start could cover a third block.
+    if ((big >> kBigSizeBits) % kPlaces != block.start / kAlignment % kPlaces)
+      return {block.start, 0};
+    block.size = big % (uint64_t{1} << kBigSizeBits);
     block.note |= (big >> kAddressBits & 0x7fff) << 3;
     block.ownsPages = big >> 63 != 0;
   }

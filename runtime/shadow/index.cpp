@@ -175,8 +175,8 @@ Added add(const Block &block, uintptr_t &other) {
 
   const size_t last = granuleOf(end - 1);
   Span *span = spanOf(granule);
-  if (SECHEAP_UNLIKELY(end >> kAddressBits != 0 || block.start % kAlignment != 0 ||
-                       (!span && !(span = makeSpanOf(granule))) ||
+  if (SECHEAP_UNLIKELY(end >> kAddressBits != 0 || block.size >> kBigSizeBits != 0 ||
+                       block.start % kAlignment != 0 || (!span && !(span = makeSpanOf(granule))) ||
                        ((last ^ granule) >= kPageEntries && !addCrossings(block.start, last))))
     return Added::NoMemory;
   EntryPage *page = span->hold();
@@ -186,9 +186,7 @@ Added add(const Block &block, uintptr_t &other) {
   const size_t index = granule % kPageEntries;
   const bool isBig = block.size >= kBig || block.ownsPages;
   if (isBig)
-    page->margin().bigSizes[index / kLineEntries].store(
-        uint64_t{block.ownsPages} << 63 | uint64_t{block.note >> 3 & 0x7fff} << kAddressBits |
-        block.size);
+    page->margin().bigSizes[index / kLineEntries].store(encodeBig(block));
   const size_t lastLine = min(index + (last - granule), kPageEntries - 1) / kLineEntries;
   for (size_t line = index / kLineEntries + 1; line <= lastLine; line++)
     page->margin().covers[line].store(index);
