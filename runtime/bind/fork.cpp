@@ -39,6 +39,8 @@ auto apartFromForks(unsigned minorVersion, Function function, Arguments... argum
 
 } // namespace
 
+SECHEAP_THREAD_LOCAL bool isAddingForkHandler;
+
 void registerForkHandlers() {
   os::libc->services.__register_atfork(
       prepare, [] { resume(false); }, [] { resume(true); }, nullptr);
@@ -69,7 +71,11 @@ void *secheap_wrapped_popen(const char *command, const char *mode) {
 // Older glibc holds the handlers' lock all through a fork, and so has the other order.
 int secheap_wrapped_register_atfork(void (*before)(), void (*inParent)(), void (*inChild)(),
                                     void *module) {
-  return bind::apartFromForks(36, os::libc->__register_atfork, before, inParent, inChild, module);
+  bind::isAddingForkHandler = true;
+  const int result =
+      bind::apartFromForks(36, os::libc->__register_atfork, before, inParent, inChild, module);
+  bind::isAddingForkHandler = false;
+  return result;
 }
 
 } // extern "C"

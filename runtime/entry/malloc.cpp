@@ -2,6 +2,7 @@
 #include "entry/malloc.h"
 
 #include "bind/early_heap.h"
+#include "bind/fork.h"
 #include "bind/hooks.h"
 #include "entry/allocate.h"
 #include "os/libc.h"
@@ -14,10 +15,11 @@ using bind::process;
 namespace secheap::entry {
 namespace {
 
-SECHEAP_COLD void *reallocateEarly(const void *block, size_t size) {
+// For a block that is never freed.
+SECHEAP_COLD void *copyOf(const void *block, size_t oldSize, size_t size) {
   auto *moved = static_cast<char *>(allocateSlowly(size));
   // libc may not have been found yet.
-  for (size_t index = 0; moved && index < min(size, bind::sizeOfEarly(block)); index++)
+  for (size_t index = 0; moved && index < min(size, oldSize); index++)
     moved[index] = static_cast<const char *>(block)[index];
   return moved;
 }
@@ -28,7 +30,9 @@ SECHEAP_NOINLINE void *reallocateSlowly(void *block, size_t size, report::Caller
     return nullptr;
   }
   if (SECHEAP_UNLIKELY(bind::isEarlyBlock(block) || !bind::ensureStarted()))
-    return reallocateEarly(block, size);
+    return copyOf(block, bind::sizeOfEarly(block), size);
+  if (SECHEAP_UNLIKELY(bind::isAddingForkHandler))
+    return copyOf(block, process->allocator.sizeOf(block), size);
   const bool hooked = bind::hasHooks();
   if (SECHEAP_UNLIKELY(hooked))
     bind::runFreeHooks(block);
