@@ -17,12 +17,13 @@ set(core_sources
     report/lapse.cpp report/turn.cpp
     report/origins.cpp report/stack.cpp report/symbolize.cpp
     report/unwind/cache.cpp report/unwind/rule.cpp report/unwind/walk.cpp
-    heap/address_space.cpp heap/arena.cpp heap/arena_choice.cpp heap/diagnose.cpp heap/guards.cpp
+    heap/address_space.cpp heap/arena.cpp heap/arena_choice.cpp heap/canary.cpp
+    heap/diagnose.cpp heap/guards.cpp
     heap/heap.cpp heap/invariants.cpp heap/isolated.cpp heap/large.cpp heap/large_cache.cpp
     heap/large_mapping.cpp heap/pack.cpp heap/reclaim.cpp heap/run.cpp heap/seed.cpp heap/slab.cpp
-    heap/thread_cache.cpp heap/usage.cpp
+    heap/thread_cache.cpp heap/usage.cpp heap/wipe.cpp
     defences/allocator.cpp defences/inspect.cpp defences/marker.cpp defences/mismatch.cpp
-    defences/quarantine.cpp defences/sweep.cpp defences/wipe.cpp
+    defences/quarantine.cpp defences/sweep.cpp
     server/channel.cpp server/connection.cpp server/launch.cpp server/ledger.cpp server/process.cpp
     server/server.cpp server/service.cpp
     shadow/allocator.cpp shadow/arenas.cpp shadow/cache_copy.cpp shadow/glibc.cpp shadow/index.cpp

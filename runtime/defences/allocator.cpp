@@ -4,7 +4,7 @@
 #include "defences/mismatch.h"
 #include "defences/quarantine.h"
 #include "defences/sweep.h"
-#include "defences/wipe.h"
+#include "os/libc.h"
 #include "report/origins.h"
 
 namespace secheap::defences {
@@ -17,8 +17,10 @@ using heap::settings;
 // The steps between taking a slot and making it live, in order.
 SECHEAP_INLINE void runAllocationSteps(heap::Taken &taken, const Request &request) {
   // First, since the report of a write after free needs the last block's origins.
-  if (options->zero_on_free && taken.dirtyBytes != 0)
-    requireWiped(taken);
+  if (SECHEAP_UNLIKELY(!heap::isWiped(taken.slot.address, taken.wipedBytes)))
+    heap::requireWiped(taken.slot.address, taken.wipedBytes, {"malloc"});
+  if (const uintptr_t written = heap::takeWritten())
+    heap::reportWritten(written, {"malloc"});
   if (!settings->demands.keepsMarks && !settings->demands.keepsOrigins)
     return;
   map::SlotTable &table = *map::Probe(taken.slot.address).table;
@@ -37,9 +39,10 @@ SECHEAP_INLINE void runFreeSteps(const map::Slot &slot, report::Caller caller) {
     report::recordFree(origins[slot.index()]);
   if (options->check_neighbours && isSmall)
     checkNeighbours(slot, caller);
-  // The whole slot: an overflow that missed the canary must not pass for a write after free.
-  if ((options->zero_on_free | isSweeping()) && isSmall)
-    heap::zeroSparingly(slot.start, slot.slotSize);
+  heap::erase(slot);
+  if (const size_t bytes = slot.slotSize - (settings->demands.leadsSmall ? heap::kLeadRoom : 0);
+      isSweeping() && isSmall && bytes != slot.table->wipedBytes && !slot.table->isInaccessible)
+    heap::zeroSparingly(slot.start, bytes);
   if (options->quarantine_kib != 0 && isSmall)
     holdInQuarantine(slot, caller);
   else
@@ -53,9 +56,10 @@ SECHEAP_NOINLINE void *tryAllocate(const Request &request) {
   if (SECHEAP_UNLIKELY(!heap::take(request, taken)))
     return nullptr;
   runAllocationSteps(taken, request);
-  if (request.zeroed) // Pages that were never touched stay so.
-    heap::zeroSparingly(taken.slot.address, min(request.size, taken.dirtyBytes));
-  return heap::activate(taken.slot, request.size, taken.slotSize, taken.liveState);
+  // Pages that were never touched stay so.
+  if (taken.dirtyBytes != 0 && (request.zeroed || settings->demands.wipes))
+    heap::zeroSparingly(taken.slot.address, taken.dirtyBytes);
+  return heap::activate(taken, request.size);
 }
 
 void *allocate(const Request &request) {
@@ -69,7 +73,8 @@ void *allocate(const Request &request) {
 
 // False after a report that it is no block.
 SECHEAP_INLINE bool find(void *block, const Disposal &disposal, map::Slot &slot) {
-  if (map::Slot other; SECHEAP_UNLIKELY(!heap::findSmall(addressOf(block), slot))) {
+  const bool isUsual = !settings->demands.leadsSmall && !settings->demands.guardsEmpty;
+  if (map::Slot other; !isUsual || SECHEAP_UNLIKELY(!heap::findSmall(addressOf(block), slot))) {
     if (!heap::findOrReport(addressOf(block), disposal.caller, other))
       return false;
     slot = other;
@@ -84,7 +89,7 @@ void release(void *block, const Disposal &disposal) {
   do {
     if (!find(block, disposal, slot))
       return;
-  } while (!heap::claim(slot, map::kHeld));
+  } while (!heap::claim(slot));
   heap::prefetchAround(slot.start);
   runFreeSteps(slot, disposal.caller);
 }
@@ -102,7 +107,7 @@ void *reallocate(void *block, size_t size, report::Caller caller) {
   if (!moved)
     return nullptr;
   os::libc->memcpy(moved, block, min(size, slot.blockSize));
-  if (heap::claim(slot, map::kHeld))
+  if (heap::claim(slot))
     runFreeSteps(slot, caller);
   else
     release(block, {caller}); // Another thread has freed it meanwhile, which this reports.
@@ -111,7 +116,7 @@ void *reallocate(void *block, size_t size, report::Caller caller) {
 
 size_t sizeOf(const void *block) {
   const map::Place place = map::describe(addressOf(block));
-  return place.kind == map::Place::Live && place.offset == 0 ? place.size : 0;
+  return place.kind == map::Place::Live && place.offset == 0 ? place.size : heap::kNoBlock;
 }
 
 void visitLocks(os::LockVisitor visit) {
@@ -155,21 +160,39 @@ SECHEAP_COLD void reportHandle(heap::Handle handle, report::Kind ifDestroyed,
 } // namespace
 
 heap::Allocator start() {
-  const heap::Demands demands = {options->check_mismatch || options->check_neighbours,
-                                 options->track_origins != 0, options->zero_on_free != 0,
-                                 options->sweep && options->backend == BackendKind::Local,
-                                 options->quarantine_kib != 0 || options->explain_faults};
+  heap::Demands demands = {};
+  demands.keepsMarks = options->check_mismatch || options->check_neighbours;
+  demands.keepsOrigins = options->track_origins != 0;
+  demands.wipesSmall = options->zero_small;
+  demands.wipes = options->zero_on_free;
+  demands.leadsSmall = options->check_neighbours;
+  demands.guardsEmpty = options->guard_empty;
+  demands.holdsAddresses = options->sweep && options->backend == BackendKind::Local;
+  demands.alwaysCloses = options->quarantine_kib != 0 || options->explain_faults;
   heap::start(demands);
   if (demands.keepsOrigins)
     report::startOrigins();
   if (isSweeping())
     startSweeps();
   heap::FastPaths fast = heap::FastPaths::All;
-  if (demands.keepsMarks || demands.keepsOrigins || demands.wipes)
+  if (demands.keepsMarks || demands.keepsOrigins || demands.wipes || demands.guardsEmpty)
     fast = heap::FastPaths::None;
   else if (isSweeping() || options->quarantine_kib != 0)
     fast = heap::FastPaths::Allocation;
   return {allocate, release, reallocate, sizeOf, beforeFork, afterFork, fast};
+}
+
+void checkAtExit() {
+  const report::Caller caller = {"exit"};
+  if (settings->demands.leadsSmall)
+    checkEveryBlock(caller);
+  if (!settings->demands.wipes)
+    return;
+  uintptr_t written = heap::findWrittenAnywhere();
+  for (heap::Arena *arena = nullptr; written == 0 && (arena = heap::arenaAfter(arena));)
+    written = findWrittenInQuarantine(*arena);
+  if (written != 0)
+    heap::reportWritten(written, caller);
 }
 
 bool trim(bool fully, report::Caller caller) {

@@ -8,6 +8,9 @@ namespace secheap::defences {
 // Starts the heap too. Needs the options.
 heap::Allocator start();
 
+// The canaries under check_neighbours, and all freed memory under zero_on_free.
+void checkAtExit();
+
 // As heap::trim, after a sweep. With `fully`, the quarantines are emptied first.
 bool trim(bool fully, report::Caller caller);
 

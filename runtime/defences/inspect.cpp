@@ -11,33 +11,49 @@ using map::kScanWidth;
 constexpr size_t kNeighbours = 2;
 constexpr size_t kMostDistance = 512; // In slots.
 
+bool isWhole(const map::Slot &slot) { return heap::hasCanary(slot) && heap::hasLead(slot); }
+
 SECHEAP_COLD bool staysDamaged(const map::Slot &slot) {
   // The block may have been freed, and another of its size put there, between any two looks.
   constexpr int kLooks = 64;
   for (int look = 0; look < kLooks; look++) {
     __atomic_thread_fence(__ATOMIC_SEQ_CST); // Orders the canary's load before the state's.
-    if (slot.record->acquire() != slot.state || heap::hasCanary(slot))
+    if (slot.record->acquire() != slot.state || isWhole(slot))
       return false;
   }
   return true;
 }
 
-SECHEAP_INLINE bool isDamaged(const map::Slot &slot) {
+SECHEAP_INLINE bool mayLookAt(const map::Slot &slot) {
   const Atomic<uint8_t> *marks = slot.table->marks();
-  if (!slot.live() || (marks && (marks[slot.index()].load() & map::kOwnsPages)))
-    return false;
-  return SECHEAP_UNLIKELY(!heap::hasCanary(slot)) && staysDamaged(slot);
+  return slot.live() && !(marks && (marks[slot.index()].load() & map::kOwnsPages));
 }
 
-// A program may protect a block that has its pages to itself, and the canary's page with it.
-bool isShielded(const map::Slot &slot) {
-  return slot.live() && (!slot.table->isSlab() || slot.slotSize % os::pageSize() == 0) &&
-         !os::canRead(slot.start + slot.blockSize);
-}
+// A program may protect pages of its blocks, and their canaries with them.
+class Readable {
+public:
+  bool holds(uintptr_t address) {
+    if (const uintptr_t page = alignDown(address, os::pageSize()); page != asked) {
+      asked = page;
+      answer = os::canRead(page);
+    }
+    return answer;
+  }
 
-SECHEAP_COLD void reportDamaged(uintptr_t block, report::Caller caller) {
-  report::raise({report::Kind::HeapBufferOverflow, caller, report::Access::PastWrite, block, 0,
-                 map::describe(block)});
+private:
+  uintptr_t asked = 0;
+  bool answer = false;
+};
+
+// Under zero_on_free the rest of a slot is zero, and shows a store that has jumped the canary.
+bool hasStrayByte(const map::Slot &slot) {
+  constexpr size_t kReach = 64;
+  const size_t from = slot.blockSize + sizeof(uint64_t);
+  const size_t to = options->zero_on_free ? min<size_t>(from + kReach, slot.table->wipedBytes) : 0;
+  uint64_t any = 0;
+  for (size_t at = from; at < to && from + sizeof any <= to; at += sizeof any)
+    any |= loadFrom<uint64_t>(slot.start + min(at, to - sizeof any));
+  return any != 0;
 }
 
 } // namespace
@@ -76,23 +92,33 @@ void checkNeighbours(const map::Slot &slot, report::Caller caller) {
   for (const size_t index : found)
     __builtin_prefetch(pointerTo(table.startOf(index + 1) - 1));
   for (const size_t index : found)
-    if (isDamaged(map::slotIn(table, index)))
-      reportDamaged(table.startOf(index), caller);
+    if (const map::Slot other = map::slotIn(table, index);
+        mayLookAt(other) && SECHEAP_UNLIKELY(!heap::hasCanary(other)) && staysDamaged(other))
+      heap::reportDamaged(other, caller);
+  if (SECHEAP_UNLIKELY(hasStrayByte(slot)))
+    heap::reportDamaged(slot, caller);
 }
 
 size_t checkEveryBlock(report::Caller caller) {
   // A report may allocate, so it waits until no lock is held.
   constexpr size_t kMostReported = 16;
-  uintptr_t damaged[kMostReported];
+  map::Slot damaged[kMostReported];
   size_t count = 0;
+  Readable readable;
   heap::forEachTable([&](map::SlotTable &table) {
-    for (size_t index = 0; index < table.slotCount; index++)
-      if (const map::Slot slot = map::slotIn(table, index);
-          !isShielded(slot) && isDamaged(slot) && count++ < kMostReported)
-        damaged[count - 1] = slot.start;
+    for (size_t index = 0; index < table.slotCount; index++) {
+      const map::Slot slot = map::slotIn(table, index);
+      if (!slot.live() || table.isInaccessible)
+        continue;
+      const uintptr_t end = slot.start + min(slot.blockSize + sizeof(uint64_t), slot.slotSize);
+      if (readable.holds(heap::Lead(table, slot.start).start()) &&
+          readable.holds(end - sizeof(uint64_t)) && readable.holds(end - 1) && !isWhole(slot) &&
+          staysDamaged(slot) && count++ < kMostReported)
+        damaged[count - 1] = slot;
+    }
   });
   for (size_t index = 0; index < min(count, kMostReported); index++)
-    reportDamaged(damaged[index], caller);
+    heap::reportDamaged(damaged[index], caller);
   return count;
 }
 

@@ -2,7 +2,6 @@
 
 #include "base/list.h"
 #include "defences/sweep.h"
-#include "defences/wipe.h"
 #include "map/metadata.h"
 
 namespace secheap::defences {
@@ -45,6 +44,13 @@ public:
     return address;
   }
 
+  template <class Visit> void forEach(Visit visit) const {
+    for (Page *page = pages.front(); page; page = pages.after(page))
+      for (size_t at = page == pages.front() ? oldest : 0;
+           at < (page == pages.back() ? filled : kPageEntries); at++)
+        visit(page->entries[at] % (uint64_t{1} << map::kAddressBits));
+  }
+
   size_t bytes;
 
 private:
@@ -64,8 +70,7 @@ void letGo(uintptr_t address, report::Caller caller) {
   const map::Slot slot = map::slotAround(address);
   SECHEAP_ASSERT(slot.state == map::kHeld && slot.start == address);
   // Now, since its pages may go back to the kernel before it is used again.
-  if (options->zero_on_free)
-    checkWiped(address, slot.slotSize, caller);
+  heap::requireWiped(address, slot.table->wipedBytes, caller);
   sweepOrMakeFree(slot);
 }
 
@@ -99,6 +104,19 @@ void holdInQuarantine(const map::Slot &slot, report::Caller caller) {
     letGo(slot.start, caller);
   if (isFull)
     shrinkTo(annex, limit, caller);
+}
+
+uintptr_t findWrittenInQuarantine(heap::Arena &arena) {
+  heap::Annex &annex = heap::annexOf(arena);
+  if (annex.lock.wasInterrupted())
+    return 0;
+  const os::Locked locked(annex.lock);
+  uintptr_t found = 0;
+  if (const auto *quarantine = static_cast<Quarantine *>(annex.record))
+    quarantine->forEach([&](uintptr_t address) {
+      found = found != 0 ? found : heap::findWritten(address, map::tableAt(address)->wipedBytes);
+    });
+  return found;
 }
 
 void emptyQuarantine(heap::Arena &arena, report::Caller caller) {

@@ -9,6 +9,9 @@ namespace secheap::defences {
 // Takes a slot of a slab whose state is kHeld, and frees those that have waited long enough. For
 // both, the caller must hold no lock.
 void holdInQuarantine(const map::Slot &slot, report::Caller caller);
+// As heap::findWrittenAnywhere(), which cannot tell these slots from those being freed.
+uintptr_t findWrittenInQuarantine(heap::Arena &arena);
+
 void emptyQuarantine(heap::Arena &arena, report::Caller caller);
 
 } // namespace secheap::defences

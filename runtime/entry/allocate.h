@@ -17,26 +17,29 @@ void *allocateSlowly(size_t size, size_t alignment = heap::kMinAlignment, bool z
 
 void releaseSlowly(void *block, report::Caller caller, map::Family family, size_t size);
 
-// Null if the thread's queue cannot serve the request.
-SECHEAP_INLINE void *allocateQueued(const Gate &gate, size_t size,
-                                    heap::Bucket bucket = heap::kUntypedBucket) {
+// Calls `otherwise` if the thread's queue cannot serve the request.
+template <class Otherwise>
+SECHEAP_INLINE void *allocateOr(const Gate &gate, size_t size, heap::Bucket bucket,
+                                Otherwise otherwise) {
   size_t sizeClass = 0;
   heap::Draw slot;
   heap::Shape shape;
   if (SECHEAP_UNLIKELY(!gate.allocation.admits(size, sizeClass) ||
                        !heap::pop(heap::queuesAtFixedOffset()[heap::laneOf(bucket, 0) + sizeClass],
                                   size, slot, shape)))
-    return nullptr;
-  if (slot.address == 0)
-    __builtin_unreachable();
+    return otherwise();
   return heap::activate(slot, size, shape);
 }
 
+// Null in that case.
+SECHEAP_INLINE void *allocateQueued(const Gate &gate, size_t size, heap::Bucket bucket) {
+  return allocateOr(gate, size, bucket, [] { return nullptr; });
+}
+
 SECHEAP_INLINE void *allocate(size_t size, heap::Bucket bucket = heap::kUntypedBucket) {
-  void *block = allocateQueued(process->mallocGate, size, bucket);
-  return SECHEAP_LIKELY(block)
-             ? block
-             : allocateSlowly(size, heap::kMinAlignment, false, map::Family::Malloc, bucket);
+  return allocateOr(process->mallocGate, size, bucket, [=] {
+    return allocateSlowly(size, heap::kMinAlignment, false, map::Family::Malloc, bucket);
+  });
 }
 
 SECHEAP_INLINE bool findSmall(const Gate &gate, void *block, map::Slot &slot) {
@@ -46,7 +49,7 @@ SECHEAP_INLINE bool findSmall(const Gate &gate, void *block, map::Slot &slot) {
 template <class Otherwise>
 SECHEAP_INLINE void releaseOr(const Gate &gate, void *block, Otherwise otherwise) {
   map::Slot slot;
-  if (SECHEAP_UNLIKELY(!findSmall(gate, block, slot) || !heap::claim(slot, map::kFree)))
+  if (SECHEAP_UNLIKELY(!findSmall(gate, block, slot) || !heap::freeSmall(slot)))
     return otherwise();
   heap::prefetchAround(addressOf(block));
   heap::countFree(*slot.table);

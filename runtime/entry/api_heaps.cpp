@@ -31,8 +31,7 @@ void *allocateIn(secheap_heap *handle, size_t size, size_t alignment, bool zeroe
 
 // After the program's own destructors.
 __attribute__((destructor(102))) void checkAtExit() {
-  if (options->check_neighbours)
-    defences::checkEveryBlock({"exit"});
+  defences::checkAtExit();
   server::settleFrees("exit");
 }
 

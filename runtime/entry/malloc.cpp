@@ -40,7 +40,8 @@ SECHEAP_NOINLINE void *reallocateSlowly(void *block, size_t size, report::Caller
   if (!moved)
     errno = ENOMEM;
   if (SECHEAP_UNLIKELY(hooked))
-    bind::runMallocHooks(moved ? moved : block, moved ? size : process->allocator.sizeOf(block));
+    bind::runMallocHooks(moved ? moved : block,
+                         moved ? size : secheap_own_malloc_usable_size(block));
   return moved;
 }
 
@@ -54,7 +55,7 @@ SECHEAP_NOINLINE void *reallocateBlock(void *block, size_t size, report::Caller 
   } else if (size < heap::detail::kFineLimit && slot.table->bucket != heap::kIsolatedBucket) {
     if (void *moved = allocateQueued(process->mallocGate, size, slot.table->bucket)) {
       os::libc->memcpy(moved, block, min(size, slot.blockSize));
-      if (SECHEAP_LIKELY(heap::claim(slot, map::kFree)))
+      if (SECHEAP_LIKELY(heap::freeSmall(slot)))
         heap::countFree(*slot.table);
       else
         release(block, caller);
@@ -67,7 +68,20 @@ SECHEAP_NOINLINE void *reallocateBlock(void *block, size_t size, report::Caller 
 SECHEAP_NOINLINE size_t sizeOfSlowly(const void *block) {
   if (bind::isEarlyBlock(block))
     return bind::sizeOfEarly(block);
-  return block && bind::ensureStarted() ? process->allocator.sizeOf(block) : 0;
+  const size_t size = block && bind::ensureStarted() ? process->allocator.sizeOf(block) : 0;
+  if (SECHEAP_LIKELY(size != heap::kNoBlock))
+    return size;
+  const map::Place place = map::describe(addressOf(block));
+  const bool isFreed = place.kind == map::Place::Freed;
+  report::raise({isFreed ? report::Kind::HeapUseAfterFree : report::Kind::InvalidFree,
+                 {"malloc_usable_size"},
+                 report::Access::None,
+                 addressOf(block),
+                 0,
+                 place,
+                 0,
+                 isFreed ? "the block has been freed" : "no live block starts there"});
+  return 0;
 }
 
 } // namespace
@@ -80,7 +94,9 @@ void *reallocate(void *block, size_t size, report::Caller caller) {
 void *allocateZeroed(size_t size, heap::Bucket bucket) {
   // From a page on, it pays to know whether the slot is still zero.
   if (void *block = size < 4 * kKiB ? allocateQueued(process->mallocGate, size, bucket) : nullptr)
-    return os::libc->memset(block, 0, size);
+    return size <= heap::kMostWipedBlock && heap::settings->demands.wipesSmall
+               ? block
+               : os::libc->memset(block, 0, size);
   return allocateSlowly(size, heap::kMinAlignment, true, map::Family::Malloc, bucket);
 }
 

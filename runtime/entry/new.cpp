@@ -32,8 +32,8 @@ using namespace secheap::entry;
     return standard::otherwise;                                                                    \
   }                                                                                                \
   void *secheap_own_##name parameters {                                                            \
-    void *block = isQueued ? allocateQueued(process->newGate, size) : nullptr;                     \
-    return SECHEAP_LIKELY(block) ? block : slowly##name arguments;                                 \
+    const auto slowly = [=] { return slowly##name arguments; };                                    \
+    return isQueued ? allocateOr(process->newGate, size, heap::kUntypedBucket, slowly) : slowly(); \
   }
 
 extern "C" {

@@ -44,7 +44,7 @@ void printEntropy() {
       continue;
     Line line("entropy");
     line.decimal(entropy.bits).add(" bits for ").decimal(from).add(" to ");
-    from = min<size_t>(heap::kSlotSizes[each], heap::kLargeSize);
+    from = min<size_t>(heap::kSlotSizes[each], heap::kLargeSize) - heap::paddedSize(0);
     line.decimal(from - 1).add(" bytes");
     if (entropy.slots != 1)
       line.add(", drawn once for ").decimal(options->draw_kib).add(" KiB");
@@ -53,6 +53,21 @@ void printEntropy() {
 
 void printGuards(const heap::Usage &usage) {
   Line("guard method").add(heap::settings->hasMarkers ? "madvise" : "mprotect");
+  const heap::GuardShare share = heap::measureGuards();
+  const size_t tenths = share.guardPages * 1000 / max<size_t>(share.slabPages, 1);
+  Line("guard share")
+      .decimal(tenths / 10)
+      .add('.')
+      .decimal(tenths % 10)
+      .add("% of ")
+      .decimal(share.slabPages)
+      .add(" slab pages");
+  if (!heap::settings->hasMarkers || usage.fences != 0)
+    Line("guard budget")
+        .decimal(share.mostFences)
+        .add(" by mprotect, and ")
+        .decimal(share.mostLarge)
+        .add(" large blocks");
   Line line("guards");
   line.decimal(usage.markers).add(" by madvise, ").decimal(usage.fences).add(" by mprotect, ");
   line.decimal(usage.missingGuards).add(" missing");

@@ -3,6 +3,7 @@
 #include "heap/guards.h"
 #include "heap/heap.h"
 #include "heap/seed.h"
+#include "map/freed_large.h"
 #include "map/page_map.h"
 
 namespace secheap::heap {
@@ -10,26 +11,27 @@ namespace {
 
 using map::kChunkSize;
 
+// No two regions are closer than the most that a small one holds.
+constexpr size_t kLeastGap = kMiB + kChunkSize;
+constexpr size_t kMoreGapChunks = 128;
 constexpr size_t kLeastWindow = 1024 * kMiB;
-constexpr size_t kMostRegionGap = 64;
-constexpr size_t kMostLargeGap = 8;
-constexpr int kAttempts = 8;
+constexpr unsigned kAttempts = 16;
 
 os::Lock lock;
 size_t regionOffset; // Below the anchor.
-size_t largeOffset;  // Above it.
 Atomic<size_t> mapped;
 Range chunkSpan; // In chunks, or a sweep would take these for pointers.
 
-// Tries the addresses that `propose` gives, and then leaves the choice to the kernel.
+// Tries the addresses other than 0 that `propose` gives, and then leaves the choice to the kernel.
 template <class Propose>
 uintptr_t mapChunks(size_t bytes, size_t alignment, os::Protection protection, Propose propose) {
   uintptr_t address = 0;
   // No proposal makes sense for a size near that of the address space.
-  for (int attempt = 0; attempt < kAttempts && max(bytes, alignment) < settings->anchor / 4;
+  for (unsigned attempt = 0; attempt < kAttempts && max(bytes, alignment) < settings->anchor / 4;
        attempt++) {
-    const uintptr_t proposed = propose();
-    const os::MapResult result = os::mapAt(proposed, bytes, protection);
+    const uintptr_t proposed = propose(attempt);
+    const os::MapResult result =
+        proposed == 0 ? os::MapResult::Occupied : os::mapAt(proposed, bytes, protection);
     if (result == os::MapResult::Mapped)
       address = proposed;
     if (result != os::MapResult::Occupied)
@@ -50,27 +52,16 @@ uintptr_t mapChunks(size_t bytes, size_t alignment, os::Protection protection, P
   return address;
 }
 
-size_t randomGap(size_t mostChunks) { return randomBelow(mostChunks) * kChunkSize; }
-
-// The first address from `from` on where the page map shows room.
-uintptr_t firstVacancy(uintptr_t from, size_t bytes, size_t alignment) {
-  uintptr_t start = alignUp(from, alignment);
-  for (uintptr_t chunk = start; chunk < start + min(bytes, kLeastWindow); chunk += kChunkSize)
-    if (chunk >= start && map::tableAt(chunk))
-      start = alignUp(chunk + kChunkSize, alignment);
-  return start;
-}
-
 } // namespace
 
 uintptr_t mapRegion(size_t bytes, size_t alignment) {
-  return mapChunks(bytes, alignment, os::Protection::ReadWrite, [&] {
+  return mapChunks(bytes, alignment, os::Protection::ReadWrite, [&](unsigned) {
     const os::Locked locked(lock);
     if (regionOffset > settings->anchor / 2)
       regionOffset = 0;
-    const uintptr_t start =
-        alignDown(settings->anchor - regionOffset - bytes - kChunkSize - randomGap(kMostRegionGap),
-                  alignment);
+    const uintptr_t start = alignDown(settings->anchor - regionOffset - bytes - kLeastGap -
+                                          randomBelow(kMoreGapChunks) * kChunkSize,
+                                      alignment);
     regionOffset = settings->anchor - start;
     return start;
   });
@@ -78,14 +69,15 @@ uintptr_t mapRegion(size_t bytes, size_t alignment) {
 
 uintptr_t mapForLarge(size_t bytes, size_t alignment) {
   alignment = max(alignment, kChunkSize);
-  return mapChunks(bytes, alignment, os::Protection::None, [&] {
-    const os::Locked locked(lock);
-    // Going round in a window keeps the page map small.
-    if (largeOffset > max(kLeastWindow, 2 * mapped.load()))
-      largeOffset = 0;
-    const uintptr_t start =
-        firstVacancy(settings->anchor + largeOffset + randomGap(kMostLargeGap), bytes, alignment);
-    largeOffset = start + bytes - settings->anchor;
+  size_t taken = mapped.load() + bytes;
+  map::forEachResting([&](Range freed) { taken += freed.bytes(); });
+  return mapChunks(bytes, alignment, os::Protection::None, [&](unsigned attempt) {
+    // A small window keeps the page map small. It widens for a block that fits in no gap.
+    const size_t window = min(max(kLeastWindow, 4 * min(taken, settings->largeSpan)) << attempt / 2,
+                              settings->largeSpan);
+    uintptr_t start = alignUp(settings->anchor + kChunkSize + randomBelow(window), alignment);
+    const Range wanted = {start, start + bytes};
+    map::forEachResting([&](Range freed) { start = wanted.meets(freed) ? 0 : start; });
     return start;
   });
 }

@@ -9,10 +9,11 @@ namespace secheap::heap {
 
 // All sizes are whole chunks. The page map covers what these return, which is 0 on failure.
 
-// Readable and writable, for runs and packs.
+// Readable and writable, for runs and packs. A random gap lies on each side.
 uintptr_t mapRegion(size_t bytes, size_t alignment);
 
-// Inaccessible, for one large block. An address comes round again only after a gigabyte of others.
+// Inaccessible, for one large block. It is a uniform choice in a gigabyte or more, but for the
+// addresses of blocks that rest.
 uintptr_t mapForLarge(size_t bytes, size_t alignment);
 
 // Takes the range out of the page map first, since anyone may map it next. If the kernel refuses,

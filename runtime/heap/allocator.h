@@ -7,8 +7,6 @@
 
 namespace secheap::heap {
 
-class Arena;
-
 struct Request {
   size_t size;
   size_t alignment = kMinAlignment; // A power of two.
@@ -20,6 +18,7 @@ struct Request {
 };
 
 inline constexpr size_t kAnySize = SIZE_MAX;
+inline constexpr size_t kNoBlock = SIZE_MAX;
 
 // How the program frees a block.
 struct Disposal {
@@ -39,7 +38,7 @@ struct Allocator {
   void (*release)(void *block, const Disposal &disposal);
   // Null if there is no memory, and then the block is as it was.
   void *(*reallocate)(void *block, size_t size, report::Caller caller);
-  // 0 for what is not a live block.
+  // kNoBlock for what is not a live block.
   size_t (*sizeOf)(const void *block);
 
   // The fork handlers.

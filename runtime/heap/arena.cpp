@@ -2,6 +2,7 @@
 
 #include "heap/invariants.h"
 #include "map/metadata.h"
+#include "os/libc.h"
 
 namespace secheap::heap {
 namespace {
@@ -15,6 +16,8 @@ constexpr size_t kSlabsBeforePrefault = 8;
 constexpr size_t kMostPrefaultedSlot = 2112;
 // Blocks leave a quarter of a shared slot empty, which soon outweighs another pool.
 constexpr size_t kMostSharedGrowth = 512 * kKiB;
+// A pool may pass pool_kib while its class has this many times its bytes.
+constexpr size_t kSlabsPerPool = 32;
 
 os::Lock listLock;
 Atomic<Arena *> newest; // Storing it releases the arena's link.
@@ -24,11 +27,10 @@ RunStore sharedRuns[kMostBuckets];
 
 Arena *Arena::create(Use use) {
   const size_t bytes = sizeof(Arena) + laneCount() * sizeof(void *);
-  auto *arena = static_cast<Arena *>(map::allocateMetadataBytes(bytes + sizeof(RunStore)));
+  auto *arena = static_cast<Arena *>(map::allocateMetadataBytes(bytes));
   if (!arena)
     return nullptr;
   arena->use = use;
-  arena->runs = use == Use::Isolated ? pointerTo<RunStore>(addressOf(arena) + bytes) : sharedRuns;
   // Its maker is going to unlock every arena, this one too.
   if (os::holdsEveryLock) {
     os::holdsEveryLock = false;
@@ -57,9 +59,46 @@ Arena::LaneState *Arena::openLane(Lane lane) {
   return lanes[lane] = made;
 }
 
+// A class whose slabs dwarf its pool can afford another bit. The old record is not used again.
+void Arena::widenPool(Lane lane) {
+  const LaneState &old = *lanes[lane];
+  const size_t poolBytes = old.pool.width() * old.shape.slotSize;
+  const Entropy wider = {floorLog2(old.pool.width()) + 1, 1};
+  if (wider.bits > options->entropy_bits || !old.pool.drawsEachSlot() ||
+      size_t{old.slabCount} * (old.shape.slabMask + 1) < 2 * poolBytes * kSlabsPerPool)
+    return;
+  if (wider.bits > old.mostBits) {
+    void *made =
+        map::allocateMetadataBytes(offsetof(LaneState, pool) + Pool<Slab>::bytesFor(wider));
+    if (!made)
+      return;
+    os::libc->memcpy(made, &old,
+                     offsetof(LaneState, pool) + Pool<Slab>::bytesFor({wider.bits - 1, 1}));
+    lanes[lane] = static_cast<LaneState *>(made);
+    lanes[lane]->mostBits = wider.bits;
+  }
+  lanes[lane]->pool.start(wider);
+}
+
+// Once the class has shrunk, it is back to pool_kib.
+void Arena::narrowPool(LaneState &state) {
+  const Entropy first = entropyFor(state.shape.slotSize, options.value);
+  if (state.pool.width() > size_t{1} << first.bits &&
+      size_t{state.slabCount} * (state.shape.slabMask + 1) <
+          state.pool.width() * state.shape.slotSize * kSlabsPerPool / 2) {
+    drain(state);
+    state.pool.start(first);
+  }
+}
+
+RunStore &Arena::runsFor(Bucket bucket) {
+  return use == Use::Isolated || use == Use::Inaccessible ? ownRuns : sharedRuns[bucket];
+}
+
 Slab *Arena::addSlab(Lane lane) {
   const Bucket bucket = lane / kClassCount;
-  Slab *slab = Slab::create(classOfLane(lane), runs[bucket], stream.get());
+  Slab *slab =
+      Slab::create(classOfLane(lane), use == Use::Inaccessible, runsFor(bucket), stream.get());
   if (!slab)
     return nullptr;
   slab->bucket = bucket;
@@ -81,7 +120,7 @@ void Arena::releaseSlab(Slab &slab) {
   state.slabCount--;
   slabs.remove(&slab);
   slabCount--;
-  slab.destroy(runs[slab.bucket]);
+  slab.destroy(runsFor(slab.bucket));
 }
 
 size_t Arena::draw(Lane lane, bool isExact, Draw *out, size_t wanted, Shape &shape) {
@@ -106,6 +145,8 @@ size_t Arena::draw(Lane lane, bool isExact, Draw *out, size_t wanted, Shape &sha
              state->slabsToFill +
                  min<size_t>(2 * state->slabsToFill, kMostSharedGrowth / slab->run->bytes))
       openLane(asked);
+    widenPool(lane);
+    state = lanes[lane];
   }
   return made;
 }
@@ -187,6 +228,8 @@ bool Arena::audit(const Deadline &deadline) {
     return true;
   const os::Locked locked(lock);
   for (Lane lane = 0; unaudited != 0 && lane < laneCount(); lane++) {
+    if (lanes[lane])
+      narrowPool(*lanes[lane]);
     if (lanes[lane] && lanes[lane]->idlePeriods == kPeriodsBeforeDrain) {
       if (deadline.hasPassed())
         return false;
@@ -249,8 +292,8 @@ void Arena::clear() {
   while (Slab *slab = slabs.front()) {
     for (size_t index = 0; index < slab->table.slotCount; index++) {
       Atomic<map::State> &state = slab->table.states()[index];
-      if (map::isLive(state.load()) && settings->demands.wipes)
-        zeroSparingly(slab->table.startOf(index), slab->slotSize());
+      if (const map::Slot slot = map::slotIn(slab->table, index); slot.live() && claim(slot))
+        erase(slot);
       if (state.load() != map::kUnusable)
         state.store(map::kFree);
     }

@@ -11,8 +11,9 @@ class Arena {
 public:
   enum class Use : uint8_t {
     Shared,
-    Isolated, // It shares no addresses with any other.
-    Lending,  // Its slabs are on loan to the supplier.
+    Isolated,     // It shares no addresses with any other.
+    Inaccessible, // Nor does this, whose slabs are for blocks of no bytes.
+    Lending,      // Its slabs are on loan to the supplier.
   };
 
   // Null if there is no memory. An arena lasts as long as the process.
@@ -70,10 +71,14 @@ private:
     uint32_t slabCount;
     uint32_t slabsToFill; // How many it took to fill the pool.
     uint32_t idlePeriods;
-    Pool<Slab> pool; // Its slots follow.
+    uint32_t mostBits; // That there is room for, if it has been widened.
+    Pool<Slab> pool;   // Its slots follow.
   };
 
   LaneState *openLane(Lane lane);
+  void widenPool(Lane lane);
+  void narrowPool(LaneState &state);
+  RunStore &runsFor(Bucket bucket);
   Slab *addSlab(Lane lane);
   void releaseSlab(Slab &slab);
   bool review(Slab &slab, bool recounts);
@@ -83,7 +88,7 @@ private:
   void visitOwnLocks(os::LockVisitor visit);
 
   Use use;
-  RunStore *runs; // One for each bucket. An isolated arena uses only the untyped one.
+  RunStore ownRuns; // If it shares none.
   Arena *older;
   SlabList slabs; // The next to be audited first.
   size_t slabCount;

@@ -3,7 +3,7 @@
 
 #include "heap/canary.h"
 #include "heap/queues.h"
-#include "heap/zero.h"
+#include "heap/wipe.h"
 #include "map/lookup.h"
 
 #include <sys/single_threaded.h>
@@ -14,21 +14,30 @@ SECHEAP_INLINE map::State liveStateFor(uintptr_t block, size_t size, Shape shape
   return static_cast<map::State>((block & shape.slabMask) + shape.slotSize + size);
 }
 
-SECHEAP_INLINE void *activate(Draw slot, size_t size, size_t slotSize, map::State liveState) {
-  SECHEAP_ASSERT(size < slotSize && map::isLive(liveState));
+SECHEAP_INLINE void *makeLive(Draw slot, [[maybe_unused]] size_t size, map::State liveState) {
+  SECHEAP_ASSERT(map::isLive(liveState));
   SECHEAP_ASSERT(slot.record->load() == map::kDrawn || slot.record->load() == map::kDrawnFresh);
-  Canary(slot.address, size, slotSize).write();
   slot.record->release(liveState);
   SECHEAP_ASSERT(map::describe(slot.address).room() == size);
   return pointerTo(slot.address);
 }
 
+// Reports the write after free, and if the program goes on, does what activate() was to do.
+SECHEAP_COLD void *activateWritten(Draw slot, size_t size);
+
+// Reading a page that was never touched would cost a second fault.
+SECHEAP_INLINE bool isFresh(Draw slot) { return slot.record->load() == map::kDrawnFresh; }
+
 SECHEAP_INLINE void *activate(Draw slot, size_t size, Shape shape) {
-  return activate(slot, size, shape.slotSize, liveStateFor(slot.address, size, shape));
+  SECHEAP_ASSERT(size < shape.slotSize);
+  if (SECHEAP_UNLIKELY(!isFresh(slot) && !isWiped(slot.address, shape.wipedBytes)))
+    return activateWritten(slot, size);
+  Canary(slot.address, size, shape.slotSize).write();
+  return makeLive(slot, size, liveStateFor(slot.address, size, shape));
 }
 
-SECHEAP_INLINE bool hasCanary(const map::Slot &slot) {
-  return Canary(slot.start, slot.blockSize, slot.slotSize).intact();
+SECHEAP_INLINE Canary canaryOf(const map::Slot &slot) {
+  return {slot.start, slot.blockSize, slot.slotSize};
 }
 
 // Whether a live block of a slab starts at `address`. A caller whose fast path is shut passes a
@@ -51,15 +60,28 @@ SECHEAP_INLINE bool startsSmall(uintptr_t address, map::Slot &slot,
 // The same, with its canary whole.
 SECHEAP_INLINE bool findSmall(uintptr_t address, map::Slot &slot,
                               map::State leastLive = map::kLeastLive) {
-  return startsSmall(address, slot, leastLive) && SECHEAP_LIKELY(hasCanary(slot));
+  return startsSmall(address, slot, leastLive) && SECHEAP_LIKELY(canaryOf(slot).intact());
 }
 
-// False if another thread changed the state first. Of two racing frees, one must lose.
-SECHEAP_INLINE bool claim(const map::Slot &slot, map::State next) {
-  SECHEAP_ASSERT(slot.live() && (next == map::kFree || next == map::kHeld));
+// Makes a live slot held. False if another thread changed the state first: of two racing frees, one
+// must lose.
+SECHEAP_INLINE bool claim(const map::Slot &slot) {
+  SECHEAP_ASSERT(slot.live());
   if (!__libc_single_threaded)
-    return slot.record->compareAndSwap(slot.state, next);
-  slot.record->release(next);
+    return slot.record->compareAndSwap(slot.state, map::kHeld);
+  slot.record->store(map::kHeld);
+  __atomic_signal_fence(__ATOMIC_SEQ_CST); // No handler may find it live without its canary.
+  return true;
+}
+
+// Ends a block that findSmall() has found. False as claim().
+SECHEAP_INLINE bool freeSmall(const map::Slot &slot) {
+  const size_t wipedBytes = slot.table->wipedBytes;
+  if (SECHEAP_UNLIKELY(!claim(slot)))
+    return false;
+  canaryOf(slot).wipe();
+  wipe(slot.start, wipedBytes);
+  slot.record->release(map::kFree);
   return true;
 }
 
@@ -84,18 +106,20 @@ SECHEAP_INLINE void prefetchAround(uintptr_t freed) {
   __builtin_prefetch(pointerTo(freed + kDistance), 0, 2);
 }
 
-// A block that shrinks to less than half moves, or it would waste its slot.
+// A block that shrinks to less than half moves, or it would waste its slot. So does one that
+// would no longer be wiped where its size says that it must.
 SECHEAP_INLINE bool staysInSlot(const map::Slot &slot, size_t size) {
-  return size < slot.slotSize && (size >= min(slot.slotSize / 2, slot.blockSize) ||
-                                  kSlotSizes[sharedClassOf(classOf(size))] >= slot.slotSize);
+  return size < slot.slotSize && (size > kMostWipedBlock || slot.slotSize <= kMostWipedSlot) &&
+         (size >= min(slot.slotSize / 2, slot.blockSize) ||
+          kSlotSizes[sharedClassOf(classOf(size))] >= slot.slotSize);
 }
 
 // For a size that stays in the slot. False if another thread has freed the block.
 SECHEAP_INLINE bool resizeSmall(const map::Slot &slot, size_t size) {
   // Held meanwhile, or a neighbour's check would find no canary where the state says.
-  if (!claim(slot, map::kHeld))
+  if (!claim(slot))
     return false;
-  Canary(slot.start, slot.blockSize, slot.slotSize).erase(); // It may become part of the block.
+  canaryOf(slot).erase(); // It may become part of the block.
   if (SECHEAP_UNLIKELY(settings->demands.wipes) && size < slot.blockSize)
     zeroSparingly(slot.start + size, slot.blockSize - size);
   Canary(slot.start, size, slot.slotSize).writeAfterData();

@@ -1,9 +1,11 @@
-// The secret bytes right after each block: eight of them, or as many as the slot has room for.
+// The secret bytes right after each block: eight of them, or as many as the slot has room for. Some
+// blocks have a *lead* of such bytes in front too.
 //
 // They are a keyed hash of their address, so one that leaks fits nowhere else. The first is at
 // least 0x80, which no ASCII text and no terminator matches.
 #pragma once
 
+#include "base/range.h"
 #include "heap/settings.h"
 
 namespace secheap::heap {
@@ -40,6 +42,9 @@ public:
     return (loadFrom<uint64_t>(address) ^ word << blockBits) >> blockBits == 0;
   }
 
+  // For a block that has been freed, so that no later one shows it.
+  SECHEAP_INLINE void wipe() const { storeTo(address, uint64_t{0}); }
+
   // For a block in use.
   void writeAfterData() const { replace(word); }
   void erase() const { replace(0); }
@@ -53,6 +58,38 @@ private:
   uintptr_t address;
   size_t blockBits;
   uint64_t word;
+};
+
+// Under Demands::leadsSmall, a slot ends with room for a whole canary and the next block's lead.
+inline constexpr size_t kLeadRoom = 16;
+
+class Lead {
+public:
+  // For the block that starts there. It may be empty.
+  Lead(map::SlotTable &table, uintptr_t block);
+
+  uintptr_t start() const { return words.low; }
+
+  void write() const {
+    for (uintptr_t at = words.low; at < words.high; at += sizeof(uint64_t))
+      storeTo(at, wordAt(at));
+  }
+  void wipe() const {
+    for (uintptr_t at = words.low; at < words.high; at += sizeof(uint64_t))
+      storeTo(at, uint64_t{0});
+  }
+  bool intact() const {
+    uint64_t changed = 0;
+    for (uintptr_t at = words.low; at < words.high; at += sizeof(uint64_t))
+      changed |= loadFrom<uint64_t>(at) ^ wordAt(at);
+    return changed == 0;
+  }
+
+private:
+  // Here the last byte is the one that must match no text.
+  static uint64_t wordAt(uintptr_t address) { return __builtin_bswap64(canaryFor(address)); }
+
+  Range words;
 };
 
 } // namespace secheap::heap

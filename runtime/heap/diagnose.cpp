@@ -7,7 +7,8 @@ namespace {
 
 bool findSound(uintptr_t address, map::Slot &slot) {
   slot = map::slotAround(address);
-  return slot.live() && slot.start == address && slot.blockSize < slot.slotSize && hasCanary(slot);
+  return slot.live() && slot.start == address && slot.blockSize <= slot.slotSize &&
+         hasCanary(slot) && hasLead(slot);
 }
 
 // Whether a freed block started here, as far as that is still known.
@@ -28,21 +29,33 @@ SECHEAP_COLD bool reconsider(uintptr_t address, report::Caller caller) {
     if (findSound(address, slot))
       return true;
     // If the state has changed, another thread freed the block while we looked.
-    const bool damaged = slot.live() && slot.record->acquire() == slot.state;
-    error.kind = damaged ? Kind::HeapBufferOverflow : Kind::DoubleFree;
-    error.access = damaged ? report::Access::PastWrite : report::Access::Free;
+    if (slot.live() && slot.record->acquire() == slot.state) {
+      reportDamaged(slot, caller);
+      // The program goes on, and the block is its own to free or resize.
+      if (needsCanary(slot))
+        canaryOf(slot).writeAfterData();
+      Lead(*slot.table, address).write();
+      return true;
+    }
+    error.kind = Kind::DoubleFree;
   } else if (wasBlock(address, place)) {
     error.kind = Kind::DoubleFree;
   }
   report::raise(error);
-  if (error.kind != Kind::HeapBufferOverflow)
-    return false;
-  // The program goes on, and the block is its own to free or resize.
-  Canary(address, slot.blockSize, slot.slotSize).writeAfterData();
-  return true;
+  return false;
 }
 
 } // namespace
+
+void reportDamaged(const map::Slot &slot, report::Caller caller) {
+  const bool isInFront = hasCanary(slot) && !hasLead(slot);
+  report::raise({report::Kind::HeapBufferOverflow,
+                 caller,
+                 report::Access::PastWrite,
+                 slot.start - isInFront,
+                 0,
+                 {map::Place::Live, slot.start, slot.blockSize, 0}});
+}
 
 bool findOrReport(uintptr_t address, report::Caller caller, map::Slot &slot) {
   while (!findSound(address, slot))

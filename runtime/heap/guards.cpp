@@ -1,42 +1,81 @@
 #include "heap/guards.h"
 
+#include "map/growing_array.h"
+#include "os/file.h"
+
 namespace secheap::heap {
 namespace {
 
-// After the first fences, each further group is half as dense as the one before.
-constexpr size_t kDenseFences = 384;
-constexpr size_t kFencesPerGroup = 96;
-constexpr size_t kMostFences = 1536;
-
+os::Lock lock;
+map::GrowingArray<Range> fences;
+Atomic<size_t> fenceCount;
+size_t fencesDue;
 Atomic<size_t> markers;
-Atomic<size_t> fences;
 Atomic<size_t> missing; // Thinned out, or refused by the kernel.
 
-bool fenceIsAffordable(Random &random) {
-  const size_t made = fences.load();
-  if (made < kDenseFences)
-    return true;
-  return made < kMostFences &&
-         random.below(size_t{2} << (made - kDenseFences) / kFencesPerGroup) == 0;
+// The caller holds the lock.
+void dropFence(size_t index) {
+  fenceCount.store(fenceCount.load() - 1);
+  *fences.find(index) = *fences.find(fenceCount.load());
 }
 
-void guard(Run &run, size_t firstPage, size_t endPage, Random &random) {
-  const uintptr_t address = run.base + firstPage * os::pageSize();
-  const size_t bytes = (endPage - firstPage) * os::pageSize();
-  if (settings->hasMarkers && os::installMarkers(address, bytes)) {
-    markers.add(1);
-  } else if (fenceIsAffordable(random) && os::protect(address, bytes, os::Protection::None)) {
-    fences.add(1);
-    run.fenceCount++;
-  } else {
-    missing.add(1);
-    return;
-  }
-  for (size_t page = firstPage; page < endPage; page++)
-    run.setGuard(page);
+// The pages of one that gives way stay unused.
+bool makeRoomForFence() {
+  fencesDue++;
+  if (fenceCount.load() < mostFences())
+    return true;
+  const size_t index = randomBelow(fencesDue);
+  const Range *old = index < fenceCount.load() ? fences.find(index) : nullptr;
+  if (!old || !os::protect(old->low, old->bytes(), os::Protection::ReadWrite))
+    return false;
+  dropFence(index);
+  missing.add(1);
+  return true;
+}
+
+bool guard(Range pages) {
+  if (!settings->hasMarkers || !os::installMarkers(pages.low, pages.bytes()))
+    return fence(pages);
+  markers.add(1);
+  return true;
+}
+
+void guard(Run &run, size_t firstPage, size_t endPage) {
+  if (guard({run.base + firstPage * os::pageSize(), run.base + endPage * os::pageSize()}))
+    for (size_t page = firstPage; page < endPage; page++)
+      run.setGuard(page);
 }
 
 } // namespace
+
+size_t findMostMappings() {
+  constexpr size_t kUsual = 65530;
+  constexpr size_t kEnough = size_t{1} << 20; // More would only slow the kernel down.
+  char digits[16];
+  const long count =
+      settings->hasMarkers ? 0 : os::File("/proc/sys/vm/max_map_count").read(digits, sizeof digits);
+  size_t most = 0;
+  for (long at = 0; at < count && digits[at] >= '0'; at++)
+    most = most * 10 + (digits[at] - '0');
+  return most == 0 ? kUsual : min(most, kEnough);
+}
+
+bool fence(Range pages) {
+  const os::Locked locked(lock);
+  Range *entry = makeRoomForFence() ? fences.make(fenceCount.load()) : nullptr;
+  if (!entry || !os::protect(pages.low, pages.bytes(), os::Protection::None)) {
+    missing.add(1);
+    return false;
+  }
+  *entry = pages;
+  fenceCount.store(fenceCount.load() + 1);
+  return true;
+}
+
+void guardWhole(Run &run) {
+  run.guarded = run.inaccessible = true;
+  guard({run.base, run.base + run.bytes});
+}
 
 void placeGuards(Run &run, size_t slotSize, Random &random) {
   run.guarded = true;
@@ -44,7 +83,7 @@ void placeGuards(Run &run, size_t slotSize, Random &random) {
     return;
   const size_t page = os::pageSize();
   const size_t pages = run.bytes / page;
-  guard(run, pages - 1, pages, random);
+  guard(run, pages - 1, pages);
 
   // The rest of the share falls on pages, or on slots, chosen without repeats.
   const size_t unit = max(slotSize, page);
@@ -58,18 +97,28 @@ void placeGuards(Run &run, size_t slotSize, Random &random) {
     const size_t firstPage = alignUp(index * unit, page) / page;
     const size_t endPage = max((index + 1) * unit / page, firstPage + 1);
     if (firstPage < pages - 1)
-      guard(run, firstPage, endPage, random);
+      guard(run, firstPage, endPage);
   }
 }
 
-void forgetGuards(const Run &run) { fences.subtract(run.fenceCount); }
+void forgetGuards(Range range) {
+  const os::Locked locked(lock);
+  const size_t before = fenceCount.load();
+  for (size_t index = before; index-- != 0;)
+    if (range.holds(fences.find(index)->low))
+      dropFence(index);
+  if (before != 0)
+    fencesDue = fencesDue * fenceCount.load() / before;
+}
 
 void countMissingGuard() { missing.add(1); }
 
 void countGuards(Usage &usage) {
   usage.markers = markers.load();
-  usage.fences = fences.load();
+  usage.fences = fenceCount.load();
   usage.missingGuards = missing.load();
 }
+
+void visitGuardLock(os::LockVisitor visit) { visit(lock); }
 
 } // namespace secheap::heap

@@ -1,7 +1,8 @@
-// Guard pages in slabs: one at the end of each, and more at random.
+// Guard pages in slabs and packs. A slab has one at its end, and more at random.
 //
 // A guard marker costs nothing but its system call. A fence, which is a guard made with mprotect,
-// costs two of the 65,530 mappings that a process may have, so fences thin out as the heap grows.
+// costs two of the mappings that a process may have. So fences have a budget. Beyond it a new one
+// takes the place of an old one by chance, such that each that was ever due is as likely to stand.
 #pragma once
 
 #include "heap/heap.h"
@@ -9,15 +10,28 @@
 
 namespace secheap::heap {
 
+// For start-up, since a sandbox may forbid opening files later.
+size_t findMostMappings();
+
+// Fences take a quarter of those, and large blocks an eighth.
+inline size_t mostFences() { return settings->mostMappings / 8; }
+inline size_t mostLargeMappings() { return settings->mostMappings / 16; }
+
 // For a run's first slab. Where slots span pages, a guard takes a whole slot.
 void placeGuards(Run &run, size_t slotSize, Random &random);
+void guardWhole(Run &run);
 
-// Before the run is unmapped.
-void forgetGuards(const Run &run);
+// False if the pages stay accessible.
+bool fence(Range pages);
+
+// Before the range is unmapped.
+void forgetGuards(Range range);
 
 // For a guard of a large block that could not be made.
 void countMissingGuard();
 
 void countGuards(Usage &usage);
+
+void visitGuardLock(os::LockVisitor visit);
 
 } // namespace secheap::heap

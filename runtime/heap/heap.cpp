@@ -2,6 +2,7 @@
 
 #include "heap/address_space.h"
 #include "heap/arena_choice.h"
+#include "heap/guards.h"
 #include "heap/isolated.h"
 #include "heap/large.h"
 #include "heap/large_cache.h"
@@ -19,6 +20,15 @@ namespace {
 uintptr_t randomAddressBelow(uintptr_t kernelChoice) {
   const uintptr_t distance = kernelChoice / 512 + randomBelow(kernelChoice / 256);
   return alignDown(kernelChoice - distance, map::kChunkSize);
+}
+
+Shape makeShape(SizeClass sizeClass, const Demands &demands) {
+  const size_t slotSize = kSlotSizes[sizeClass];
+  size_t wiped = slotSize - (demands.leadsSmall ? kLeadRoom : 0);
+  if (!demands.wipes)
+    wiped = demands.wipesSmall && mayHoldWiped(sizeClass) ? min(wiped, kMostWipedSlot) : 0;
+  return {static_cast<uint32_t>(slotSize), static_cast<uint32_t>(slabBytesFor(slotSize) - 1),
+          static_cast<uint32_t>(wiped)};
 }
 
 bool drawSlot(const Request &request, SizeClass sizeClass, Draw &slot, Shape &shape) {
@@ -39,31 +49,51 @@ SECHEAP_SEALED os::Sealed<Settings> settings = {};
 void start(const Demands &demands) {
   Settings &made = settings.value;
   made.demands = demands;
+  for (SizeClass each = 0; each < kClassCount; each++)
+    made.shapes[each] = makeShape(each, demands);
   made.clock.open();
 
   const uintptr_t kernelChoice = startSecrets(made);
   made.pointerBuckets = options->type_buckets;
   made.anchor = randomAddressBelow(kernelChoice);
+  made.largeSpan = (kernelChoice - made.anchor) / 4 * 3;
+  made.mostMappings = findMostMappings();
   map::placeMetadataAt(randomAddressBelow(kernelChoice));
   startArenaChoice();
   startThreadCaches();
+  if (demands.guardsEmpty)
+    made.emptyBlocks = Arena::create(Arena::Use::Inaccessible);
 }
 
 uintptr_t randomAddress() { return randomAddressBelow(settings->anchor); }
 
 bool takeSlowly(const Request &request, Taken &taken) {
-  const SizeClass sizeClass = request.grown && request.size < kLargeSize
-                                  ? grownClassOf(request.size)
-                                  : alignedClassOf(request.size, request.alignment);
+  const size_t padded = paddedSize(request.size);
+  const SizeClass sizeClass = request.grown && padded < kLargeSize
+                                  ? grownClassOf(padded)
+                                  : alignedClassOf(padded, request.alignment);
   if (sizeClass == kNoClass) {
     decayIfDue();
     return takeLarge(request, taken);
   }
   Shape shape;
+  if (Arena *arena = request.size == 0 && !request.home ? settings->emptyBlocks : nullptr) {
+    if (!arena->drawOne(laneOf(request.bucket, sizeClass), true, taken.slot, shape))
+      return false;
+    taken = {taken.slot, 0, liveStateFor(taken.slot.address, 0, shape), false, 0, 0};
+    return true;
+  }
   if (!drawSlot(request, sizeClass, taken.slot, shape))
     return false;
   describeSmall(taken, request.size, shape);
   return true;
+}
+
+void *activateWritten(Draw slot, size_t size) {
+  const Shape shape = shapeOf(Slab::of(*map::tableAt(slot.address)).sizeClass);
+  requireWiped(slot.address, shape.wipedBytes, {"malloc"});
+  Canary(slot.address, size, shape.slotSize).write();
+  return makeLive(slot, size, liveStateFor(slot.address, size, shape));
 }
 
 bool isBeyondHope(size_t size) { return size / 8 > mappedBytes(); }
@@ -76,7 +106,8 @@ void makeRoom() {
 uintptr_t resize(const map::Slot &slot, size_t size) {
   if (!slot.table->isSlab())
     return size < kLargeSize ? 0 : resizeLarge(slot, size);
-  if (!staysInSlot(slot, size) || !resizeSmall(slot, size))
+  if (!staysInSlot(slot, size) || paddedSize(size) >= slot.slotSize || slot.table->isInaccessible ||
+      !resizeSmall(slot, size))
     return 0;
   return slot.start;
 }
@@ -111,7 +142,8 @@ void populate() {
     if (table.isSlab())
       Slab::of(table).run->populate();
     else
-      os::populate(table.startOf(0), alignUp(table.slotSize.load(), os::pageSize()));
+      os::populate(alignDown(table.startOf(0), os::pageSize()),
+                   table.startOf(0) % os::pageSize() + table.slotSize.load());
   });
   populateFreeRuns();
 }
@@ -126,6 +158,13 @@ void forEachTable(void (*visit)(map::SlotTable &, void *), void *context) {
   for (Arena *arena = Arena::first(); arena; arena = arena->next())
     arena->forEachSlab([&](Slab &slab) { visit(slab.table, context); });
   forEachLarge(visit, context);
+}
+
+uintptr_t findWrittenAnywhere() {
+  uintptr_t found = takeWritten();
+  for (Arena *arena = Arena::first(); arena; arena = arena->next())
+    arena->forEachSlab([&](Slab &slab) { found = found != 0 ? found : slab.findWritten(); });
+  return found != 0 ? found : findWrittenInRuns();
 }
 
 Annex &annexOf(Arena &arena) { return arena.annex; }
@@ -146,6 +185,7 @@ void visitLocks(os::LockVisitor visit) {
   visitPackLock(visit);
   visitSlabLock(visit);
   visitRunLock(visit);
+  visitGuardLock(visit);
   visitAddressSpaceLock(visit);
   visitSeedLock(visit);
   map::visitRootLock(visit);

@@ -1,7 +1,8 @@
 // The heap's front door: all that other layers may know of it.
 //
-// A block is made in two steps, take and activate, and ended in three: find, claim and makeFree.
-// The fast paths in block.h are those same steps, inline. The defences put their own in between.
+// A block is made in two steps, take and activate, and ended in four: find, claim, erase and
+// makeFree. The fast paths in block.h are those same steps, inline, for the usual slab. The
+// defences put their own in between.
 #pragma once
 
 #include "base/range.h"
@@ -16,26 +17,34 @@ void start(const Demands &demands);
 // A slot that is its holder's alone, and not yet live.
 struct Taken {
   Draw slot;
-  size_t slotSize;
+  size_t slotSize; // The block's own size if there is no room for a canary.
   map::State liveState;
-  bool isSmall;
-  size_t dirtyBytes; // From here on the block is known to be zero.
+  bool hasLead;
+  size_t wipedBytes; // These must be zero,
+  size_t dirtyBytes; // and from here on the block is known to be.
 };
 
 SECHEAP_INLINE void describeSmall(Taken &taken, size_t size, Shape shape) {
   taken.slotSize = shape.slotSize;
   taken.liveState = liveStateFor(taken.slot.address, size, shape);
-  taken.isSmall = true;
-  taken.dirtyBytes = taken.slot.record->load() == map::kDrawnFresh ? 0 : taken.slotSize;
+  taken.hasLead = settings->demands.leadsSmall;
+  taken.wipedBytes = isFresh(taken.slot) ? 0 : shape.wipedBytes;
+  taken.dirtyBytes = isFresh(taken.slot) || size <= shape.wipedBytes ? 0 : size;
+}
+
+// The size that decides a block's class.
+SECHEAP_INLINE size_t paddedSize(size_t size) {
+  return SECHEAP_UNLIKELY(settings->demands.leadsSmall) ? saturatingAdd(size, kLeadRoom - 1) : size;
 }
 
 bool takeSlowly(const Request &request, Taken &taken);
 
 // False if there is no memory.
 SECHEAP_INLINE bool take(const Request &request, Taken &taken) {
-  if (request.size < kLargeSize && request.alignment == kMinAlignment && !request.home &&
-      !request.grown) {
-    if (Shape shape; pop(threadQueues[laneOf(request.bucket, classOf(request.size))], request.size,
+  const size_t padded = paddedSize(request.size);
+  if (padded < kLargeSize && request.size != 0 && request.alignment == kMinAlignment &&
+      !request.home && !request.grown) {
+    if (Shape shape; pop(threadQueues[laneOf(request.bucket, classOf(padded))], request.size,
                          taken.slot, shape)) {
       describeSmall(taken, request.size, shape);
       return true;
@@ -48,11 +57,33 @@ SECHEAP_INLINE bool take(const Request &request, Taken &taken) {
   return isTaken;
 }
 
+SECHEAP_INLINE void *activate(const Taken &taken, size_t size) {
+  if (SECHEAP_LIKELY(size != taken.slotSize))
+    Canary(taken.slot.address, size, taken.slotSize).write();
+  if (taken.hasLead)
+    Lead(*map::Probe(taken.slot.address).table, taken.slot.address).write();
+  return makeLive(taken.slot, size, taken.liveState);
+}
+
 // After `take` has failed: gives up all unused memory and addresses.
 void makeRoom();
 
 // Whether no room that could be made would do, so that the heap should keep its caches.
 bool isBeyondHope(size_t size);
+
+// A large block may end right at its guard page.
+SECHEAP_INLINE bool needsCanary(const map::Slot &slot) {
+  return slot.blockSize != slot.slotSize && !slot.table->isInaccessible;
+}
+SECHEAP_INLINE bool hasCanary(const map::Slot &slot) {
+  return !needsCanary(slot) || canaryOf(slot).intact();
+}
+SECHEAP_INLINE bool hasLead(const map::Slot &slot) {
+  return Lead(*slot.table, slot.start).intact();
+}
+
+// For a live block that lacks one of them.
+SECHEAP_COLD void reportDamaged(const map::Slot &slot, report::Caller caller);
 
 // Finds the live block that starts at `address`. False after a report that there is none.
 bool findOrReport(uintptr_t address, report::Caller caller, map::Slot &slot);
@@ -63,6 +94,16 @@ uintptr_t resize(const map::Slot &slot, size_t size);
 
 // What it takes to keep a block that moves in its bucket and its isolated heap.
 Request requestToMove(const map::Slot &slot, size_t size);
+
+// For a slot that the caller has claimed: wipes its canaries, and as much else as its class wants.
+SECHEAP_INLINE void erase(const map::Slot &slot) {
+  if (needsCanary(slot))
+    canaryOf(slot).wipe();
+  if (!slot.table->isSlab() || settings->demands.leadsSmall)
+    Lead(*slot.table, slot.start).wipe();
+  const size_t bytes = slot.table->wipedBytes;
+  bytes <= kMostWipedSlot ? wipe(slot.start, bytes) : zeroSparingly(slot.start, bytes);
+}
 
 void makeFreeSlowly(map::SlotTable &table, Draw slot);
 
@@ -96,6 +137,9 @@ template <class Visit> void forEachTable(Visit visit) {
       [](map::SlotTable &table, void *context) { (*static_cast<Visit *>(context))(table); },
       &visit);
 }
+
+// Under zero_on_free: the address of a byte that was written in a free slot or run, or 0.
+uintptr_t findWrittenAnywhere();
 
 // Each arena has room for a record of someone else's, with a lock that forks respect.
 struct Annex {
@@ -132,6 +176,15 @@ struct Usage {
   size_t missingGuards;
 };
 Usage measureUsage();
+
+// Asks the kernel about each guard, since those made by mprotect may have been thinned out.
+struct GuardShare {
+  size_t slabPages;
+  size_t guardPages;
+  size_t mostFences; // The budgets that vm.max_map_count leaves.
+  size_t mostLarge;
+};
+GuardShare measureGuards();
 
 // Covers all that the heap has ever mapped. The caller holds every lock.
 Range mappedSpan();

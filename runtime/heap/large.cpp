@@ -1,5 +1,6 @@
 #include "heap/large.h"
 
+#include "heap/guards.h"
 #include "heap/large_cache.h"
 #include "heap/pack.h"
 #include "heap/supplier.h"
@@ -9,13 +10,15 @@
 namespace secheap::heap {
 namespace {
 
-constexpr size_t kSlack = 8; // Room for a whole canary.
+constexpr size_t kMostCanary = 8;
 constexpr size_t kMostSize = size_t{1} << map::kMappedBits;
 
 struct Large {
   Link<Large> link;
   Link<Large> leaving;
   Mapping mapping;
+  size_t skew; // Of the block in its first page.
+  size_t size;
   Pack *pack; // Null if it has a mapping of its own.
   Arena *home;
   bool isPageAligned;
@@ -27,8 +30,7 @@ struct Large {
   static Large &of(map::SlotTable &table) {
     return *pointerTo<Large>(addressOf(&table) - offsetof(Large, table));
   }
-  size_t size() const { return table.slotSize.load() - kSlack; }
-  Canary canary() const { return {mapping.base, size(), size() + kSlack}; }
+  uintptr_t start() const { return mapping.base + skew; }
 };
 
 os::Lock lock;
@@ -36,10 +38,15 @@ List<Large, &Large::link> liveBlocks;
 List<Large, &Large::link> spareRecords;
 Atomic<size_t> ownMappings;
 
-size_t openBytesFor(size_t size) { return alignUp(size + kSlack, os::pageSize()); }
+size_t openBytesFor(size_t end) { return alignUp(max<size_t>(end, 1), os::pageSize()); }
 
-// Each costs two mappings. Where slabs need fences too, those get most of the budget.
-bool ownMappingIsAffordable() { return ownMappings.load() < (settings->hasMarkers ? 1536 : 448); }
+// So that the block ends as near its guard page as its alignment allows. A tiny one that is here
+// for its alignment gets 0.
+size_t skewFor(const Request &request) {
+  return alignDown(openBytesFor(request.size) - request.size, request.alignment) % os::pageSize();
+}
+
+bool ownMappingIsAffordable() { return ownMappings.load() < mostLargeMappings(); }
 
 Large *takeRecord() {
   {
@@ -82,33 +89,38 @@ void withdraw(Large &large) {
 
 void admit(Large &large, size_t size) {
   if (settings->supplier)
-    settings->supplier->admitLarge(large.entry, large.mapping.base, size + kSlack);
+    settings->supplier->admitLarge(large.entry, large.mapping.base,
+                                   openBytesFor(large.skew + size));
 }
 
 // Writes the table of a block that is not live, and returns the state that would make it so.
 map::State describe(Large &large, size_t size, bool isNew) {
-  const uintptr_t base = large.mapping.base;
-  // A huge block's origin moves in steps, or each realloc of it would rewrite all its rows.
-  const size_t reach = size + map::kLeastLive;
+  const uintptr_t start = large.start();
+  // Whatever lies before a skewed block must have no position. A huge block's origin moves in
+  // steps, or each realloc of it would rewrite all its rows.
+  const size_t reach = size + (large.skew == 0 ? map::kLeastLive : 0);
   const size_t end =
       reach - alignUp(reach - min(reach, map::kMostPosition), map::kMostPosition / 4);
-  isNew |= large.table.first.load() != base || large.table.origin.load() != base + size - end;
-  large.table.origin.store(base + size - end);
-  large.table.first.store(base);
-  large.table.slotSize.store(size + kSlack);
+  isNew |= large.table.first.load() != start || large.table.origin.load() != start + size - end;
+  large.size = size;
+  large.table.origin.store(start + size - end);
+  large.table.first.store(start);
+  large.table.slotSize.store(min(size + kMostCanary, openBytesFor(large.skew + size) - large.skew));
   if (isNew)
-    map::assign(base, large.mapping.capacity, &large.table);
+    map::assign(large.mapping.base, large.mapping.capacity, &large.table);
   return static_cast<map::State>(end);
 }
 
-template <class Claim> void releaseEach(Claim claim) {
+template <class IsWanted> void releaseEach(IsWanted isWanted) {
   List<Large, &Large::leaving> found;
   {
     const os::Locked locked(lock);
-    for (Large *large = liveBlocks.front(); large; large = decltype(liveBlocks)::after(large))
-      if (const map::State state = large->table.stateZero.load();
-          claim(*large, state) && large->table.stateZero.compareAndSwap(state, map::kFree))
+    for (Large *large = liveBlocks.front(); large; large = decltype(liveBlocks)::after(large)) {
+      if (isWanted(*large, map::slotIn(large->table, 0))) {
+        large->table.stateZero.release(map::kFree);
         found.pushBack(large);
+      }
+    }
   }
   while (Large *large = found.popFront())
     releaseLarge(large->table);
@@ -125,15 +137,18 @@ bool takeLarge(const Request &request, Taken &taken) {
     spareRecords.pushFront(large);
     return false;
   }
+  large->skew = skewFor(request);
   large->home = request.home;
   large->isPageAligned = request.alignment >= os::pageSize();
   admit(*large, request.size);
   noteInUse(large->mapping.touched);
   large->table.stateZero.store(map::kDrawn);
-  taken.slot = {large->mapping.base, &large->table.stateZero};
-  taken.isSmall = false;
-  taken.slotSize = request.size + kSlack;
+  taken.slot = {large->start(), &large->table.stateZero};
   taken.liveState = describe(*large, request.size, true);
+  taken.slotSize = large->table.slotSize.load();
+  taken.hasLead = true;
+  taken.wipedBytes = 0;
+  taken.dirtyBytes = min(taken.dirtyBytes - min(taken.dirtyBytes, large->skew), request.size);
   const os::Locked locked(lock);
   liveBlocks.pushBack(large);
   return true;
@@ -142,31 +157,36 @@ bool takeLarge(const Request &request, Taken &taken) {
 uintptr_t resizeLarge(const map::Slot &slot, size_t size) {
   Large &large = Large::of(*slot.table);
   Mapping &mapping = large.mapping;
-  const size_t open = openBytesFor(min(size, kMostSize));
+  const size_t open = openBytesFor(large.skew + min(size, kMostSize));
   if (size > kMostSize || (settings->demands.holdsAddresses && open >= mapping.capacity))
     return 0;
   // Claimed, so that a racing free is reported instead of unmapping the block under us. The lock
   // waits for whoever is reading its canary.
-  if (const os::Locked locked(lock); !claim(slot, map::kHeld))
+  if (const os::Locked locked(lock); !claim(slot))
     return 0;
   const Mapping was = mapping;
-  large.canary().erase();
+  if (needsCanary(slot))
+    canaryOf(slot).erase();
   bool isResized = true;
-  if (open != openBytesFor(large.size())) {
+  if (open != openBytesFor(large.skew + large.size)) {
     withdraw(large);
-    if (open > mapping.open || size < large.size())
+    if (open > mapping.open || size < large.size)
       isResized = large.pack ? resizePacked(mapping, open) : mapping.resize(open);
-    size = isResized ? size : large.size();
+    size = isResized ? size : large.size;
     admit(large, size);
   }
+  if (mapping.base != was.base)
+    map::rememberFreedLarge(slot.start, slot.blockSize, large.origin);
   const map::State live = describe(large, size, mapping.capacity > was.capacity);
-  large.canary().write();
+  if (const size_t slotSize = large.table.slotSize.load(); slotSize != size)
+    Canary(large.start(), size, slotSize).writeAfterData();
+  Lead(large.table, large.start()).write();
   slot.record->release(live);
   if (mapping.touched > was.touched)
     noteInUse(mapping.touched - was.touched);
   else if (mapping.touched < was.touched)
     noteUnused(was.touched - mapping.touched);
-  return isResized ? mapping.base : 0;
+  return isResized ? large.start() : 0;
 }
 
 void releaseLarge(map::SlotTable &table) {
@@ -177,7 +197,7 @@ void releaseLarge(map::SlotTable &table) {
     const os::Locked locked(lock);
     liveBlocks.remove(&large);
   }
-  map::rememberFreedLarge(large.mapping.base, large.size(), large.origin);
+  map::rememberFreedLarge(large.start(), large.size, large.origin);
   if (large.pack) {
     releasePacked(*large.pack, large.mapping);
   } else {
@@ -190,17 +210,24 @@ void releaseLarge(map::SlotTable &table) {
 }
 
 void releaseLargeOf(const Arena *home) {
-  releaseEach(
-      [&](Large &large, map::State state) { return large.home == home && map::isLive(state); });
+  releaseEach([&](const Large &large, const map::Slot &slot) {
+    if (large.home != home || !slot.live() || !claim(slot))
+      return false;
+    erase(slot);
+    return true;
+  });
 }
 
 void releaseSweptLarge() {
-  releaseEach([](Large &, map::State state) { return state == map::kSwept; });
+  releaseEach([](const Large &, const map::Slot &slot) { return slot.state == map::kSwept; });
 }
 
 void emptyLarge(map::SlotTable &table) {
   const Large &large = Large::of(table);
-  map::rememberFreedLarge(large.mapping.base, large.size(), large.origin);
+  map::rememberFreedLarge(large.start(), large.size, large.origin);
+  // Its state is about to be a small number for long, which must be the end of no position.
+  table.origin.store(large.mapping.base - map::kLeastLive);
+  map::assign(large.mapping.base, large.mapping.capacity, &table);
   // A new mapping ends any lock or advice too. Locked memory cannot be discarded.
   if (!large.pack && os::replace(large.mapping.base, large.mapping.open))
     return;

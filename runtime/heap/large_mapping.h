@@ -1,4 +1,4 @@
-// The mapping of one large block: accessible up to the page that holds its canary, and no further.
+// The mapping of one large block: accessible up to the page that holds its end, and no further.
 #pragma once
 
 #include "base/compiler.h"

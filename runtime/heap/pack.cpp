@@ -3,6 +3,7 @@
 #include "heap/address_space.h"
 #include "heap/guards.h"
 #include "heap/seed.h"
+#include "map/freed_large.h"
 #include "map/metadata.h"
 
 namespace secheap::heap {
@@ -41,7 +42,7 @@ auto &listFor(size_t slotBytes) {
 }
 
 void markGuard(uintptr_t address, size_t bytes) {
-  if (!settings->hasMarkers || !os::installMarkers(address, bytes))
+  if (settings->hasMarkers && !os::installMarkers(address, bytes))
     countMissingGuard();
 }
 
@@ -54,12 +55,24 @@ Pack *addPack(size_t slotBytes) {
       const uint64_t all = UINT64_MAX >> (64 - slots);
       *pack = {{}, base, slotBytes, all, all, 0};
       map::assign(base, pack->bytes(), map::unusedChunks());
+      for (size_t end = slotBytes; !settings->hasMarkers && end <= pack->bytes(); end += slotBytes)
+        fence({base + end - os::pageSize(), base + end});
       listFor(slotBytes).pushBack(pack);
       return pack;
     }
   }
   spareRecords.pushFront(pack);
   return nullptr;
+}
+
+// Its free slots, but for those that rest.
+uint64_t candidatesIn(const Pack &pack) {
+  uint64_t slots = pack.free;
+  map::forEachResting([&](Range freed) {
+    if (freed.low - pack.base < pack.bytes())
+      slots &= ~(uint64_t{1} << (freed.low - pack.base) / pack.slotBytes);
+  });
+  return slots;
 }
 
 void giveSlot(Pack &pack, size_t index, bool isDirty) {
@@ -71,6 +84,7 @@ void giveSlot(Pack &pack, size_t index, bool isDirty) {
   if (pack.free != pack.all)
     return;
   listFor(pack.slotBytes).remove(&pack);
+  forgetGuards({pack.base, pack.base + pack.bytes()});
   unmapChunks(pack.base, pack.bytes());
   spareRecords.pushFront(&pack);
 }
@@ -87,9 +101,13 @@ Pack *takePacked(size_t open, size_t alignment, Mapping &mapping, size_t &dirtyB
   size_t index = 0;
   {
     const os::Locked locked(lock);
-    if (!(pack = listFor(slotBytes).front()) && !(pack = addPack(slotBytes)))
+    uint64_t candidates = 0;
+    pack = listFor(slotBytes).front();
+    while (pack && (candidates = candidatesIn(*pack)) == 0)
+      pack = listFor(slotBytes).after(pack);
+    if (!pack && !(pack = addPack(slotBytes)))
       return nullptr;
-    uint64_t candidates = pack->free;
+    candidates = candidates != 0 ? candidates : pack->free;
     for (size_t skipped = randomBelow(countBits(candidates)); skipped != 0; skipped--)
       candidates &= candidates - 1;
     index = __builtin_ctzll(candidates);

@@ -1,6 +1,6 @@
 // A pack is one mapping with slots for up to 64 large blocks of about one size. Packs serve when
-// there are so many blocks that a mapping for each could exhaust the kernel's limit. Their guards
-// are markers, if the kernel has those.
+// there are so many blocks that a mapping for each could exhaust the kernel's limit. A marker
+// follows each block, if the kernel has those, and otherwise a fence each slot.
 #pragma once
 
 #include "heap/large_mapping.h"

@@ -51,6 +51,8 @@ public:
                                : (places + 1) * (sizeof(Stretch) + entropy.slots * sizeof(Index)));
   }
 
+  // A pool that draws each slot may start again: with more bits at any time, and with fewer if
+  // empty.
   void start(Entropy entropy) {
     capacity = uint32_t{1} << entropy.bits;
     stretchSlots = entropy.slots;
@@ -86,6 +88,9 @@ public:
   size_t draw(Slot *out, size_t wanted, Random &random) {
     return stretchSlots == 1 ? drawSlots(out, wanted, random) : drawStretches(out, wanted, random);
   }
+
+  size_t width() const { return capacity; }
+  bool drawsEachSlot() const { return stretchSlots == 1; }
 
   // How many more slots it needs before it can draw at all.
   size_t shortfall() const { return size_t{capacity - filled} * stretchSlots; }

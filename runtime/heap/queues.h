@@ -37,13 +37,21 @@ SECHEAP_INLINE bool pop(Queue &queue, size_t size, Draw &slot, Shape &shape) {
   if (SECHEAP_UNLIKELY(next == 0))
     return false;
   const Draw *draws = pointerTo<Draw>(addressOf(queue.end) + next);
-  queue.next.store(static_cast<int32_t>(next + sizeof(Draw)));
   slot = draws[0];
   shape = queue.shape;
-  // The program writes the start of a slot, and its canary will lie about where this one's does.
-  const uintptr_t coming = draws[kPrefetchDistance].address;
-  __builtin_prefetch(pointerTo(coming), 1);
-  __builtin_prefetch(pointerTo(coming + size + 4), 1);
+  queue.next.store(static_cast<int32_t>(next + sizeof(Draw)));
+  // A forked child takes what is left for unwritten.
+  __atomic_signal_fence(__ATOMIC_SEQ_CST);
+  // The program writes the start of a slot, its canary will lie about where this one's does, and
+  // what was wiped of it is read.
+  constexpr ptrdiff_t kLine = 64;
+  const Draw coming = draws[kPrefetchDistance];
+  __builtin_prefetch(coming.record, 1);
+  __builtin_prefetch(pointerTo(coming.address), 1);
+  __builtin_prefetch(pointerTo(coming.address + size + 4), 1);
+#pragma GCC unroll 1
+  for (ptrdiff_t end = shape.wipedBytes; end > 0; end -= kLine)
+    __builtin_prefetch(pointerTo(coming.address + end - 1), 1);
   return true;
 }
 

@@ -29,11 +29,13 @@ uint32_t period;
 
 size_t sizeIndexOf(size_t bytes) { return floorLog2(bytes / map::kChunkSize); }
 
-// Regions grow with the heap, so that their number stays small.
+// Small regions leave a far access little to hit, but each is a mapping. So they grow with the
+// heap, slowly: a terabyte takes some 4,400. Without guards, room for huge pages matters more.
 bool startRegion(Source &source, size_t runBytes) {
   // The first are smaller still, since mlockall counts them against a limit of 8 MiB.
   const size_t least = source.mapped < 2 * kMiB ? kLeastRegion / 2 : kLeastRegion;
-  const size_t usual = alignUp(clamp(source.mapped / 4, least, kMostRegion), runBytes);
+  const size_t share = options->guard_percent != 0 ? 512 : 4;
+  const size_t usual = alignUp(clamp(source.mapped / share, least, kMostRegion), runBytes);
   for (size_t bytes = usual;; bytes = alignUp(bytes / 4, runBytes)) {
     if (const uintptr_t base = mapRegion(bytes, runBytes)) {
       if (bytes > kLeastRegion && runBytes > slabBytesFor(kLeastMedium / 2))
@@ -58,7 +60,7 @@ void wake(Run *run) {
 void discardOldest(bool isEarly) {
   Run *run = idleRuns.front();
   wake(run);
-  run->zeroed = os::discard(run->base, run->bytes);
+  run->zeroed = run->discard(0, run->bytes);
   run->wasMissed = isEarly;
   run->since = period;
 }
@@ -66,16 +68,13 @@ void discardOldest(bool isEarly) {
 } // namespace
 
 void Run::populate() const {
-  const size_t page = os::pageSize();
-  const size_t pages = bytes / page;
-  for (size_t first = 0; first < pages; first++) {
-    size_t end = first;
-    while (end < pages && !isGuard(end))
-      end++;
-    if (end != first)
-      os::populate(base + first * page, (end - first) * page);
-    first = end;
-  }
+  forEachOpen(0, bytes, [](Range pages) { os::populate(pages.low, pages.bytes()); });
+}
+
+bool Run::discard(size_t from, size_t to) const {
+  if (settings->demands.wipes)
+    forEachOpen(from, to, noteWritten);
+  return os::discard(base + from, to - from);
 }
 
 // Cuts several runs at once and shuffles them, so that no slab's neighbour can be foreseen.
@@ -129,6 +128,7 @@ void RunStore::give(Run *run) {
   const os::Locked locked(lock);
   auto &list = runs[sizeIndexOf(run->bytes)];
   run->wasMissed = false;
+  run->wasUsed = true;
   if (run->zeroed) {
     list.pushBack(run);
     return;
@@ -179,7 +179,8 @@ void unmapFreeRuns() {
     for (auto &list : store->runs) {
       while (Run *run = list.popFront()) {
         wake(run);
-        forgetGuards(*run);
+        if (run->guarded)
+          forgetGuards({run->base, run->base + run->bytes});
         unmap(sources[sizeIndexOf(run->bytes)], run->base, run->bytes);
         spareRecords.pushFront(run);
       }
@@ -187,14 +188,26 @@ void unmapFreeRuns() {
   }
 }
 
+// The caller holds the lock.
+template <class Visit> void forEachFreeRun(Visit visit) {
+  for (RunStore *store = stores; store; store = store->next)
+    for (auto &list : store->runs)
+      for (Run *run = list.front(); run; run = list.after(run))
+        visit(*run);
+}
+
 void populateFreeRuns() {
   const os::Locked locked(lock);
   for (const Source &source : sources)
     os::populate(source.cursor, source.left);
-  for (RunStore *store = stores; store; store = store->next)
-    for (auto &list : store->runs)
-      for (Run *run = list.front(); run; run = list.after(run))
-        run->populate();
+  forEachFreeRun([](const Run &run) { run.populate(); });
+}
+
+uintptr_t findWrittenInRuns() {
+  const os::Locked locked(lock);
+  forEachFreeRun(
+      [](const Run &run) { run.forEachOpen(0, run.wasUsed ? run.bytes : 0, noteWritten); });
+  return takeWritten();
 }
 
 void visitRunLock(os::LockVisitor visit) { visit(lock); }

@@ -7,16 +7,26 @@
 
 namespace secheap::heap {
 
+class Arena;
 struct Supplier;
 
 // What the defences need of the heap.
 struct Demands {
   bool keepsMarks;
   bool keepsOrigins;
-  bool wipes; // No byte of a freed block may stay, and none may pass to a large block.
-  bool
-      holdsAddresses; // A large block's addresses may not leave the heap while it is being resized.
-  bool alwaysCloses;  // A freed large block becomes inaccessible, whatever that costs.
+  bool wipesSmall;     // See wipe.h.
+  bool wipes;          // The same for every slot, and no byte may pass to a large block.
+  bool leadsSmall;     // Blocks in slabs have a canary in front too.
+  bool guardsEmpty;    // Blocks of no bytes lie in inaccessible slabs.
+  bool holdsAddresses; // A large block's may not leave the heap while it is being resized.
+  bool alwaysCloses;   // A freed large block becomes inaccessible, whatever that costs.
+};
+
+// What malloc needs to know of a class.
+struct Shape {
+  uint32_t slotSize;
+  uint32_t slabMask;   // Slabs are aligned to their size, so it gives a slot's place in its slab.
+  uint32_t wipedBytes; // As in map::SlotTable.
 };
 
 // The factors are odd.
@@ -34,13 +44,19 @@ struct Settings {
 
   Atomic<uint32_t> *generation; // Reads as 0 in a new child; see seed.h.
   os::Clock clock;
-  uintptr_t anchor; // A random address. Regions go below it, and large blocks above.
-  bool hasMarkers;  // Guard markers work, and are wanted.
+  uintptr_t anchor;    // A random address. Regions go below it, and large blocks above.
+  size_t largeSpan;    // How far above it they may go.
+  bool hasMarkers;     // Guard markers work, and are wanted.
+  size_t mostMappings; // vm.max_map_count, as far as that matters.
   Demands demands;
+  Arena *emptyBlocks;       // For guardsEmpty.
   const Supplier *supplier; // Usually null.
+  Shape shapes[kClassCount];
 };
 
 extern SECHEAP_HIDDEN os::Sealed<Settings> settings;
+
+inline Shape shapeOf(SizeClass sizeClass) { return settings->shapes[sizeClass]; }
 
 // How a size class is drawn: one draw chooses among 2^bits stretches of up to `slots` slots.
 struct Entropy {

@@ -62,11 +62,21 @@ SECHEAP_INLINE constexpr SizeClass classOf(size_t size) {
   return SECHEAP_LIKELY(size < detail::kFineLimit) ? detail::kFine[size] : detail::kCoarse[size];
 }
 
+// Freed blocks of up to this size are wiped by default. Only slots up to kMostWipedSlot and those
+// for larger alignments ever hold one.
+inline constexpr size_t kMostWipedBlock = kKiB;
+inline constexpr size_t kMostWipedSlot = kSlotSizes[classOf(kMostWipedBlock)];
+
+constexpr bool isForAlignment(SizeClass sizeClass) { return sizeClass > classOf(kLargeSize - 1); }
+constexpr bool mayHoldWiped(SizeClass sizeClass) {
+  return kSlotSizes[sizeClass] <= kMostWipedSlot || isForAlignment(sizeClass);
+}
+
 // A pool costs more memory than a few blocks do. So a class draws from the pool of the next power
 // of two until it has enough blocks to be worth its own. Both have the same entropy.
 constexpr SizeClass sharedClassOf(SizeClass sizeClass) {
   const size_t nominal = max<size_t>(ceilPowerOfTwo(kSlotSizes[sizeClass] * 31 / 32 - 15), 64);
-  return sizeClass > classOf(kLargeSize - 1) ? sizeClass : classOf(min(nominal, kLargeSize - 1));
+  return isForAlignment(sizeClass) ? sizeClass : classOf(min(nominal, kLargeSize - 1));
 }
 
 // For a block that realloc moves as it grows. One that grows by small steps would pass through
@@ -85,6 +95,7 @@ constexpr SizeClass alignedClassOf(size_t size, size_t alignment) {
   SizeClass best = kNoClass;
   for (SizeClass each = 0; each < kClassCount; each++)
     if ((kSlotSizes[each] & (alignment - 1)) == 0 && size < kSlotSizes[each] &&
+        (size >= kMostWipedSlot || mayHoldWiped(each)) &&
         (best == kNoClass || kSlotSizes[each] < kSlotSizes[best]))
       best = each;
   return best;
@@ -98,16 +109,6 @@ constexpr size_t slabBytesFor(size_t slotSize, size_t pageSize = os::pageSize())
 // Whole scans' worth, and enough for any offset in the slab.
 inline size_t slotCountFor(size_t slotSize) {
   return alignUp((slabBytesFor(slotSize) - 1) / slotSize + 1, map::kScanWidth);
-}
-
-// What malloc needs to know of a class. Slabs are aligned to their size, so the mask gives a slot's
-// place in its slab.
-struct Shape {
-  uint32_t slotSize;
-  uint32_t slabMask;
-};
-inline Shape shapeOf(SizeClass sizeClass) {
-  return {kSlotSizes[sizeClass], static_cast<uint32_t>(slabBytesFor(kSlotSizes[sizeClass]) - 1)};
 }
 
 static_assert([] {

@@ -90,7 +90,7 @@ void layOut(Slab &slab, Random &random) {
 
 } // namespace
 
-Slab *Slab::create(SizeClass sizeClass, RunStore &runs, Random &random) {
+Slab *Slab::create(SizeClass sizeClass, bool isInaccessible, RunStore &runs, Random &random) {
   Slab *slab = takeRecord(sizeClass);
   if (!slab)
     return nullptr;
@@ -105,7 +105,11 @@ Slab *Slab::create(SizeClass sizeClass, RunStore &runs, Random &random) {
   if (run->wasMissed)
     noteMissed(run->bytes);
   if (!run->guarded)
-    placeGuards(*run, slab->slotSize(), random);
+    isInaccessible ? guardWhole(*run) : placeGuards(*run, slab->slotSize(), random);
+  slab->table.isInaccessible = isInaccessible;
+  slab->table.wipedBytes = isInaccessible ? 0 : shapeOf(sizeClass).wipedBytes;
+  if (slab->table.wipedBytes != 0 && !run->zeroed && !run->wiped)
+    run->forEachOpen(0, run->bytes, [](Range pages) { zeroSparingly(pages.low, pages.bytes()); });
   layOut(*slab, random);
   noteInUse(likelyResident(*slab));
   slab->listing = {};
@@ -123,7 +127,9 @@ void Slab::destroy(RunStore &runs) {
   SECHEAP_ASSERT(!listing.isInUsed && !listing.isInFresh);
   const size_t bytes = likelyResident(*this);
   arena.store(nullptr);
-  run->zeroed = isMedium() && mayRefault(bytes) && os::discard(run->base, run->bytes);
+  run->wiped = table.wipedBytes + (settings->demands.leadsSmall ? kLeadRoom : 0) == slotSize();
+  run->zeroed =
+      run->inaccessible || (isMedium() && mayRefault(bytes) && run->discard(0, run->bytes));
   runs.give(run);
   giveRecord(this);
   noteUnused(bytes);
@@ -152,22 +158,19 @@ bool Slab::endScan() {
 }
 
 void Slab::emptyFreeSlots() {
-  const size_t page = os::pageSize();
-  if (slotSize() < 4 * page)
+  if (slotSize() < 4 * os::pageSize())
     return;
   SECHEAP_ASSERT(isMedium() && table.slotCount == map::kScanWidth);
   uint64_t waiting = slots(false).maskAt(0) & ~emptied;
   for (; waiting != 0 && mayRefault(slotSize()); waiting &= waiting - 1) {
     const size_t index = __builtin_ctzll(waiting);
-    const size_t from = alignUp(index * slotSize(), page);
-    os::discard(run->base + from, alignDown((index + 1) * slotSize(), page) - from);
+    discard(index * slotSize(), (index + 1) * slotSize());
     emptied |= uint64_t{1} << index;
   }
 }
 
 bool Slab::purge() {
   bool any = false;
-  const size_t page = os::pageSize();
   auto isEmpty = [&](size_t index) {
     const map::State state = table.states()[index].acquire();
     return state == map::kFree || state == map::kUnusable || state == map::kNeverUsed ||
@@ -177,14 +180,40 @@ bool Slab::purge() {
     size_t end = first;
     while (end < table.slotCount && isEmpty(end))
       end++;
-    const size_t from = alignUp(first * slotSize(), page);
-    const size_t to = alignDown(min<size_t>(end * slotSize(), run->bytes), page);
-    if (from < to && (to - from > page || !run->isGuard(from / page)))
-      any |= os::discard(run->base + from, to - from);
+    any |= discard(first * slotSize(), min<size_t>(end * slotSize(), run->bytes));
     first = end;
   }
   isPurged = true;
   return any;
+}
+
+bool Slab::discard(size_t from, size_t to) const {
+  const size_t page = os::pageSize();
+  from = alignUp(from, page);
+  // The next block's lead may lie at the end.
+  to = alignDown(to - min<size_t>(to, settings->demands.leadsSmall), page);
+  return from < to && (to - from > page || !run->isGuard(from / page)) && run->discard(from, to);
+}
+
+uintptr_t Slab::findWritten() {
+  for (size_t index = 0; index < table.slotCount; index++) {
+    const map::State state = table.states()[index].acquire();
+    const bool isNew = state == map::kNeverUsed || state == map::kDrawnFresh;
+    if (isNew ? !run->wasUsed : !map::wasFreed(state) || state == map::kHeld)
+      continue;
+    const uintptr_t start = table.startOf(index);
+    const uintptr_t found = heap::findWritten(start, table.wipedBytes);
+    if (found == 0)
+      continue;
+    // Its thread may be making a block of it, and writes the canary first.
+    const bool isCanary = Canary(start, found - start, slotSize()).intact();
+    __atomic_thread_fence(__ATOMIC_SEQ_CST); // Orders those loads before the state's.
+    if (!isCanary && table.states()[index].load() == state &&
+        heap::findWritten(start, table.wipedBytes) == found &&
+        table.states()[index].acquire() == state)
+      return found;
+  }
+  return 0;
 }
 
 void visitSlabLock(os::LockVisitor visit) { visit(spareLock); }

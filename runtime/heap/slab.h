@@ -28,7 +28,7 @@ struct Slab {
   map::SlotTable table;  // The states follow.
 
   // Null if there is no memory.
-  static Slab *create(SizeClass sizeClass, RunStore &runs, Random &random);
+  static Slab *create(SizeClass sizeClass, bool isInaccessible, RunStore &runs, Random &random);
   static Slab &of(map::SlotTable &table) {
     return *pointerTo<Slab>(addressOf(&table) - offsetof(Slab, table));
   }
@@ -39,6 +39,9 @@ struct Slab {
   Lane lane() const { return laneOf(bucket, sizeClass); }
   size_t slotSize() const { return table.classSize; }
   bool isMedium() const { return slotSize() >= kLeastMedium; }
+
+  // Whether slots that it has never handed out need neither a look nor zeroes.
+  bool isUntouched() const { return run->zeroed && (!run->wasUsed || table.wipedBytes == 0); }
 
   // By the counts, which may have lost some frees or be a few late.
   int32_t likelyFree() const { return static_cast<int32_t>(table.frees.load() - retaken); }
@@ -60,6 +63,13 @@ struct Slab {
 
   // Returns to the kernel the pages that hold only free slots. True if there were any.
   bool purge();
+
+  // Returns to the kernel the whole pages between those offsets, where no slot is in use. False if
+  // there are none.
+  bool discard(size_t from, size_t to) const;
+
+  // As findWrittenAnywhere().
+  uintptr_t findWritten();
 
   // What Pool asks of it.
   using Slot = Draw;
@@ -88,7 +98,7 @@ struct Slab {
             table.slotCount,
             pointerTo<Atomic<map::State>>(addressOf(&table + 1)),
             fresh ? map::kNeverUsed : map::kFree,
-            fresh && run->zeroed ? map::kDrawnFresh : map::kDrawn};
+            fresh && isUntouched() ? map::kDrawnFresh : map::kDrawn};
   }
   SECHEAP_INLINE void noteTaken(size_t count, bool fresh) {
     if (fresh)

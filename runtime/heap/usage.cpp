@@ -29,4 +29,16 @@ Usage measureUsage() {
   return usage;
 }
 
+GuardShare measureGuards() {
+  GuardShare share = {0, 0, mostFences(), mostLargeMappings()};
+  forEachTable([&](map::SlotTable &table) {
+    if (!table.isSlab() || table.isInaccessible)
+      return;
+    const Run &run = *Slab::of(table).run;
+    for (size_t page = 0; page < run.bytes / os::pageSize(); page++, share.slabPages++)
+      share.guardPages += run.isGuard(page) && !os::canRead(run.base + page * os::pageSize());
+  });
+  return share;
+}
+
 } // namespace secheap::heap

@@ -20,8 +20,10 @@ Place describe(uintptr_t address) {
       return {slot.table == freedChunks() ? Place::Freed : Place::Unused};
     const size_t offset = address - slot.start;
     if (tableAt(address) != slot.table || slot.start != slot.table->startOf(slot.index()) ||
-        address < slot.start || (slot.table->isSlab() && offset >= slot.slotSize))
+        (slot.table->isSlab() && offset >= slot.slotSize))
       continue;
+    if (address < slot.start) // In the first page of a large block.
+      return {Place::Unused};
     if (slot.live())
       return {Place::Live, slot.start, slot.blockSize, offset};
     return {wasFreed(slot.state) ? Place::Freed : Place::Unused, slot.start, 0, offset};

@@ -64,9 +64,11 @@ void assign(uintptr_t address, size_t bytes, SlotTable *table) {
       table ? static_cast<int64_t>(addressOf(table) - addressOf(&pageMap.foreign)) / 4 : 0;
   const uint64_t magic = table && table->isSlab() ? magicFor(table->classSize) : 0;
   const uintptr_t origin = table ? table->origin.load() : 0;
+  const uintptr_t first = table ? table->first.load() : 0;
   for (uintptr_t chunk = address; chunk < address + bytes; chunk += kChunkSize) {
     // Far from the origin, a row counts from a nearer one, which errs towards less room.
-    const uintptr_t near = clamp(origin, chunk - min(chunk, 2 * kMostPosition), chunk - kLeastLive);
+    const uintptr_t near = clamp(origin, chunk - min(chunk, 2 * kMostPosition),
+                                 first > chunk ? first : chunk - kLeastLive);
     Row &row = rowAt(chunk);
     SECHEAP_ASSERT(&row != &pageMap.emptyLeaf[(chunk >> kChunkShift) % kLeafRows]);
     row.scale.store(table ? magic << 32 | static_cast<uint32_t>(near) : 0);

@@ -18,9 +18,9 @@ namespace secheap::map {
 //   Free          Drawn         The same
 //   Drawn(Fresh)  live          Whoever has the draw: a pool's user, or a queue's thread
 //   Drawn(Fresh)  Free          The same, to give the draw back
-//   live          Free, Held    Any thread, by compare and swap: of two frees, one must lose
+//   live          Held          Any thread, by compare and swap: of two frees, one must lose
 //   Held          live          The thread that made it Held, at the end of a realloc
-//   Held          Free          The same, or the quarantine that it has passed the slot to
+//   Held          Free          The same, once it is wiped, or the quarantine that has it
 //   Held          AwaitsSweep   The same
 //   AwaitsSweep   PointedTo     A sweep, while all other threads are paused; and back again
 //   AwaitsSweep   Free, Swept   A sweep. Only a large block becomes Swept, and then Free
@@ -68,6 +68,8 @@ struct alignas(64) SlotTable {
   // From this header to the arrays of notes; 0 where there is none.
   uint32_t marksOffset;
   uint32_t originsOffset;
+  uint32_t wipedBytes; // This many at the start of each slot are zero while it is free.
+  bool isInaccessible; // Its blocks have no bytes, and its slots cannot be touched.
 
   alignas(64) Atomic<uintptr_t> origin; // The address of position 0.
   Atomic<uintptr_t> first;              // The start of slot 0.

@@ -102,7 +102,8 @@ void describeDamage(TextBuffer &out, const Error &error, const Subject &block) {
   if (!error.detail.empty()) {
     out.add("WRITE at ").hex(error.address).add(": ").add(error.detail);
   } else if (error.place.kind == Place::Live) {
-    sized(out.add("WRITE past the end of "), block).add(" at ").hex(block.start);
+    out.add(error.address < block.start ? "WRITE before the start of " : "WRITE past the end of ");
+    sized(out, block).add(" at ").hex(block.start);
     out.add(", found by its damaged canary");
   } else {
     out.add("WRITE at ").hex(error.address);

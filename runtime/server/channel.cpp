@@ -15,13 +15,12 @@ os::Lock orderLock;
 
 void carryOut(Word order, heap::Arena &arena) {
   const uintptr_t start = order.low(kOrderLowBits) << kOrderUnitShift;
-  const uintptr_t from = alignUp(start, os::pageSize());
-  const uintptr_t to =
-      alignDown(start + (order.high(kOrderLowBits) << kOrderUnitShift), os::pageSize());
+  const size_t bytes = order.high(kOrderLowBits) << kOrderUnitShift;
+  heap::Slab &slab = heap::Slab::of(*map::tableAt(start));
   if (order.kind<Order>() == Order::Release)
-    arena.takeBack(heap::Slab::of(*map::tableAt(start)));
-  else if (from < to && (order.kind<Order>() == Order::Discard || heap::mayRefault(to - from)))
-    os::discard(from, to - from);
+    arena.takeBack(slab);
+  else if (order.kind<Order>() == Order::Discard || heap::mayRefault(bytes))
+    slab.discard(start - slab.run->base, start - slab.run->base + bytes);
 }
 
 } // namespace

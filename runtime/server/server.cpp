@@ -75,7 +75,7 @@ SECHEAP_INLINE bool takeSlot(uint64_t drawn, heap::Draw &slot) {
   if (SECHEAP_LIKELY(state.load() == map::kFree))
     state.store(map::kDrawn);
   else if (state.load() == map::kNeverUsed)
-    state.store(heap::Slab::of(*table).run->zeroed ? map::kDrawnFresh : map::kDrawn);
+    state.store(heap::Slab::of(*table).slots(true).drawn);
   else
     return false;
   slot = {address, &state};
@@ -204,7 +204,7 @@ SECHEAP_NOINLINE void releaseAs(void *block, const heap::Disposal &disposal) {
   if (map::Slot slot;
       SECHEAP_LIKELY(heap::findSmall(address, slot) && heap::isOnLoan(slot.table))) {
     const bool isDone = briefly<kIsAlone>([&](Channel channel) __attribute__((always_inline)) {
-      if (SECHEAP_UNLIKELY(!channel.hasRoom() || !heap::claim(slot, map::kFree)))
+      if (SECHEAP_UNLIKELY(!channel.hasRoom() || !heap::freeSmall(slot)))
         return false;
       channel.append({address});
       return true;

@@ -158,10 +158,11 @@ template <unsigned kLevel> void *reallocate(void *start, size_t size, report::Ca
 }
 
 size_t sizeOf(const void *start) {
-  if (!index::isOn())
-    return settings->next.usableSize ? settings->next.usableSize(const_cast<void *>(start)) : 0;
-  index::Block block = {};
-  return index::find(addressOf(start), block) ? block.size : 0;
+  if (index::Block block = {}; index::isOn() && index::find(addressOf(start), block))
+    return block.size;
+  if (isIndexTrusted())
+    return heap::kNoBlock;
+  return settings->next.usableSize ? settings->next.usableSize(const_cast<void *>(start)) : 0;
 }
 
 // The allocator takes its own locks for a fork, and the index has none. Only the configuration must

@@ -57,7 +57,7 @@ TEST(Claim, FailsOnceTheStateHasChanged) {
   char *block = allocate(24);
   const map::Slot stale = slotOf(block);
   release(block);
-  EXPECT_FALSE(heap::claim(stale, map::kFree));
+  EXPECT_FALSE(heap::claim(stale));
 }
 
 // A free counts after it has made its slot free, by when the slab's record may serve another.
