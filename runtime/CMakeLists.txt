@@ -7,7 +7,7 @@ option(SECHEAP_DEBUG "Assert the runtime's invariants" OFF)
 set(core_sources
     base/chacha.cpp base/text.cpp
     os/clock.cpp os/libc.cpp os/lock.cpp os/memory.cpp os/module.cpp os/process.cpp
-    os/child.cpp os/confine.cpp os/futex.cpp os/mappings.cpp
+    os/child.cpp os/confine.cpp os/futex.cpp os/halt.cpp os/mappings.cpp
     os/pause.cpp os/pause_by_signal.cpp os/pause_by_tracing.cpp
     os/code.cpp os/elf_file.cpp os/stack_range.cpp os/tool.cpp
     options/parser.cpp options/scanner.cpp options/table.cpp

@@ -33,6 +33,14 @@ struct Text {
     return index;
   }
 
+  // What follows the last '/'.
+  constexpr Text fileName() const {
+    size_t start = size;
+    while (start != 0 && data[start - 1] != '/')
+      start--;
+    return from(start);
+  }
+
   constexpr bool operator==(Text other) const {
     for (size_t i = 0; i < size && size == other.size; i++)
       if (data[i] != other.data[i])

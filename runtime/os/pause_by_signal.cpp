@@ -1,12 +1,11 @@
-// Each thread waits in a handler. The signal is the one by which glibc passes setuid on to all
-// threads: no program uses it, and glibc lets none block it.
+// Each thread waits in a handler of the signal by which glibc passes setuid on to all threads.
 #include "base/bits.h"
 #include "os/futex.h"
 #include "os/memory.h"
 #include "os/pause.h"
 #include "os/process.h"
 #include "os/sealed.h"
-#include "os/syscall.h"
+#include "os/signals.h"
 
 #include <limits.h>
 #include <signal.h>
@@ -14,19 +13,7 @@
 namespace secheap::os::pausing {
 namespace {
 
-constexpr int kSignal = 33;
-
-using Handler = void (*)(int, siginfo_t *, void *);
-
-// As the kernel has it.
-struct Action {
-  Handler handler;
-  uint64_t flags;
-  void *restorer;
-  uint64_t mask;
-};
-
-SECHEAP_SEALED Sealed<Handler> glibcHandler = {};
+SECHEAP_SEALED Sealed<SignalAction::Handler> glibcHandler = {};
 Atomic<PausedThread *> threads;
 Atomic<uint32_t> turn; // Odd during a pause.
 
@@ -45,28 +32,25 @@ void holdStill(int signal, siginfo_t *info, void *context) {
     waitWhile(turn, wanted, Sharing::Threads);
 }
 
-// glibc installs its own with the first thread.
 bool install() {
   if (glibcHandler.value)
     return true;
-  Action action = {};
-  call(SYS_rt_sigaction, kSignal, 0, &action, sizeof action.mask);
+  const SignalAction action = SignalAction::of(kSetIdSignal);
   if (!(action.flags & SA_SIGINFO))
     return false;
   if (const Unsealed unsealed; unsealed)
     glibcHandler.value = action.handler;
   else
     return false;
-  action = {holdStill, action.flags | SA_RESTART | SA_ONSTACK, action.restorer, UINT64_MAX};
-  return !failed(call(SYS_rt_sigaction, kSignal, &action, 0, sizeof action.mask));
+  return action.with(holdStill).install(kSetIdSignal);
 }
 
 void send(int process, int thread, uintptr_t value) {
   siginfo_t info = {};
-  info.si_signo = kSignal;
+  info.si_signo = kSetIdSignal;
   info.si_code = SI_QUEUE;
   info.si_value.sival_ptr = pointerTo(value);
-  call(SYS_rt_tgsigqueueinfo, process, thread, kSignal, &info);
+  call(SYS_rt_tgsigqueueinfo, process, thread, kSetIdSignal, &info);
 }
 
 bool awaitHandler(int process, const PausedThread &thread, uint32_t current) {

@@ -1,4 +1,4 @@
-// Keeps the program's signal handlers from running in this thread.
+// Signals, without libc's wrappers.
 #pragma once
 
 #include "os/syscall.h"
@@ -7,6 +7,35 @@
 
 namespace secheap::os {
 
+// glibc keeps these two for itself, so no program uses them, and it lets none block them.
+inline constexpr int kCancelSignal = 32;
+inline constexpr int kSetIdSignal = 33; // It installs this one's handler with the first thread.
+
+// As the kernel has it.
+struct SignalAction {
+  using Handler = void (*)(int, siginfo_t *, void *);
+
+  Handler handler;
+  uint64_t flags;
+  void *restorer;
+  uint64_t mask;
+
+  static SignalAction of(int signal) {
+    SignalAction action = {};
+    call(SYS_rt_sigaction, signal, 0, &action, sizeof action.mask);
+    return action;
+  }
+  bool install(int signal) const {
+    return !failed(call(SYS_rt_sigaction, signal, this, 0, sizeof mask));
+  }
+
+  // For a handler of ours in place of one of glibc's. It runs with every signal blocked.
+  SignalAction with(Handler other) const {
+    return {other, flags | SA_RESTART | SA_ONSTACK, restorer, UINT64_MAX};
+  }
+};
+
+// Keeps the program's signal handlers from running in this thread.
 class BlockedSignals {
 public:
   BlockedSignals() {

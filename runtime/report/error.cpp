@@ -33,7 +33,19 @@ bool needsNoReport(const Error &error, const Stack &stack) {
 void writeReport(const Error &error, const Stack &stack) {
   SECHEAP_BULKY static char storage[kReportBytes];
   TextBuffer out(storage, sizeof storage);
-  (options->log_format == LogFormat::Json ? writeJson : writeText)(out, diagnose(error, stack));
+  const Diagnosis diagnosis = diagnose(error, stack);
+  if (options->log_format == LogFormat::Json) {
+    writeJson(out, diagnosis);
+  } else {
+    writeTextHead(out, diagnosis);
+    // Whatever happens while the frames get their names, this much has been said.
+    if (Turn::isEnding()) {
+      writeRawStack(out, stack);
+      writeToLog(out.text());
+      out.clear();
+    }
+    writeTextStacks(out, diagnosis);
+  }
   writeToLog(out.text());
 }
 
@@ -55,7 +67,11 @@ void raiseAt(const Error &error, const Stack &stack) {
   Turn turn;
   if (turn.granted()) {
     // Another thread may have been at the same place meanwhile.
-    if (needsNoReport(error, stack) || isSuppressed(error, stack))
+    if (needsNoReport(error, stack) || isSuppressed(error, stack, false))
+      return;
+    if (!goesOn())
+      turn.beginEnding();
+    if (isSuppressed(error, stack, true))
       return;
     writeReport(error, stack);
   }

@@ -1,5 +1,6 @@
 #include "report/forms.h"
 #include "report/json.h"
+#include "report/turn.h"
 
 namespace secheap::report {
 namespace {
@@ -9,19 +10,21 @@ void addIfKnown(TextBuffer &out, Text key, Text value) {
     jsonString(jsonKey(out, key), value.first(kMostName));
 }
 
+// A report is one line, so the last cannot be written first and completed later.
 void addStack(TextBuffer &out, Text key, const Stack &stack, const abi::Site *site) {
-  writeFrames(jsonKey(out, key).add('['), stack, site, [&](const Frame &frame, size_t number) {
-    jsonAddress(out.add(number == 0 ? "" : ",").add("{\"pc\":"), frame.pc);
-    addIfKnown(out, "module", frame.module);
-    if (*frame.module)
-      jsonAddress(jsonKey(out, "offset"), frame.offset);
-    addIfKnown(out, "build_id", frame.buildId);
-    addIfKnown(out, "function", frame.function);
-    addIfKnown(out, "file", frame.file);
-    if (frame.line != 0)
-      jsonKey(out, "line").decimal(frame.line);
-    out.add('}');
-  });
+  writeFrames(jsonKey(out, key).add('['), stack, site, !Turn::isEnding(),
+              [&](const Frame &frame, size_t number) {
+                jsonAddress(out.add(number == 0 ? "" : ",").add("{\"pc\":"), frame.pc);
+                addIfKnown(out, "module", frame.module);
+                if (*frame.module)
+                  jsonAddress(jsonKey(out, "offset"), frame.offset);
+                addIfKnown(out, "build_id", frame.buildId);
+                addIfKnown(out, "function", frame.function);
+                addIfKnown(out, "file", frame.file);
+                if (frame.line != 0)
+                  jsonKey(out, "line").decimal(frame.line);
+                out.add('}');
+              });
   out.add(']');
 }
 

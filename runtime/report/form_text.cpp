@@ -1,5 +1,8 @@
+#include "os/code.h"
 #include "os/process.h"
 #include "report/forms.h"
+
+#include <elf.h>
 
 namespace secheap::report {
 namespace {
@@ -25,7 +28,7 @@ void addFrame(TextBuffer &out, const Frame &frame, size_t number) {
 
 void addOrigin(TextBuffer &out, Text title, const Stack &stack) {
   if (stack.count != 0)
-    writeFrames(out.add(title), stack, nullptr,
+    writeFrames(out.add(title), stack, nullptr, true,
                 [&](const Frame &frame, size_t number) { addFrame(out, frame, number); });
 }
 
@@ -42,19 +45,38 @@ void summarize(TextBuffer &out, const Caller &caller, const Frame &innermost) {
 
 } // namespace
 
-void writeText(TextBuffer &out, const Diagnosis &diagnosis) {
+void writeTextHead(TextBuffer &out, const Diagnosis &diagnosis) {
   const Error &error = diagnosis.error;
   out.add("==").decimal(os::processId()).add("==ERROR: SecHeap: ").add(nameOf(error.kind));
   out.add(" in ").add(error.caller.function).add('\n').add(diagnosis.words).add('\n');
+}
 
+void writeRawStack(TextBuffer &out, const Stack &stack) {
+  out.add("Raw stack:");
+  for (size_t index = 0; index < stack.count; index++) {
+    os::Code code = {};
+    out.add(' ');
+    if (os::findCode(stack.pcs[index], code)) {
+      const char *path =
+          code.isProgram() ? pointerTo<char>(os::auxiliaryValue(AT_EXECFN)) : code.path;
+      out.printable(Text(path ? path : "").fileName().first(kMostName)).add('+');
+    }
+    out.hex(stack.pcs[index] - code.bias);
+  }
+  out.add('\n');
+}
+
+void writeTextStacks(TextBuffer &out, const Diagnosis &diagnosis) {
+  const Error &error = diagnosis.error;
   SECHEAP_BULKY static char storage[kFrameBytes];
   TextBuffer summary(storage, sizeof storage);
   summarize(summary, error.caller, {});
-  writeFrames(out, diagnosis.stack, error.caller.site, [&](const Frame &frame, size_t number) {
-    addFrame(out, frame, number);
-    if (number == 0)
-      summarize(summary, error.caller, frame);
-  });
+  writeFrames(out, diagnosis.stack, error.caller.site, true,
+              [&](const Frame &frame, size_t number) {
+                addFrame(out, frame, number);
+                if (number == 0)
+                  summarize(summary, error.caller, frame);
+              });
   addOrigin(out, "The block was freed here:\n", diagnosis.origins.freed);
   addOrigin(out, "The block was allocated here:\n", diagnosis.origins.allocated);
   out.add("SUMMARY: SecHeap: ").add(nameOf(error.kind)).add(summary.text()).add('\n');

@@ -12,13 +12,18 @@ inline constexpr size_t kStackBytes = 24 * kKiB;
 inline constexpr size_t kFrameBytes = kMostName * 4 * 6 + 256;
 inline constexpr size_t kReportBytes = 3 * (kStackBytes + kFrameBytes) + 2 * kFrameBytes;
 
-void writeText(TextBuffer &out, const Diagnosis &diagnosis);
+// The text comes in up to three parts. Only the last opens files, or may start a symbolizer.
+void writeTextHead(TextBuffer &out, const Diagnosis &diagnosis);
+void writeRawStack(TextBuffer &out, const Stack &stack);
+void writeTextStacks(TextBuffer &out, const Diagnosis &diagnosis);
+
 void writeJson(TextBuffer &out, const Diagnosis &diagnosis);
 
 // Calls write(frame, number) for each frame that fits `out`. Where the innermost frame lacks a
 // name or a line, it gets that of `site`.
 template <class Write>
-void writeFrames(const TextBuffer &out, const Stack &stack, const abi::Site *site, Write write) {
+void writeFrames(const TextBuffer &out, const Stack &stack, const abi::Site *site, bool withTools,
+                 Write write) {
   const size_t limit = out.text().size + kStackBytes;
   size_t number = 0;
   auto visit = [&](Frame frame) {
@@ -38,7 +43,7 @@ void writeFrames(const TextBuffer &out, const Stack &stack, const abi::Site *sit
   };
   if (stack.count != 0)
     symbolize(
-        stack, true,
+        stack, withTools,
         [](const Frame &frame, void *context) {
           (*static_cast<decltype(visit) *>(context))(frame);
         },

@@ -39,15 +39,25 @@ Text logPath() { return options->log_path; }
 bool logsToStandardError() { return logPath().empty() || logPath().equalsIgnoringCase("stderr"); }
 bool logsToSyslog() { return logPath().equalsIgnoringCase("syslog"); }
 
+// 0 if the time ran out, or -errno.
+long awaitRoom(long descriptor) {
+  pollfd wanted = {static_cast<int>(descriptor), POLLOUT, 0};
+  timespec patience = {5, 0};
+  return os::call(SYS_ppoll, &wanted, 1, Turn::isEnding() ? &Turn::lastPatience : &patience);
+}
+
 long writeWhole(long descriptor, Text text) {
+  // A pipe that has room takes PIPE_BUF bytes without blocking.
+  const bool mustNotBlock =
+      Turn::isEnding() && os::call(SYS_lseek, descriptor, 0, SEEK_CUR) == -ESPIPE;
   while (!text.empty()) {
-    const long written = os::call(SYS_write, descriptor, text.data, text.size);
-    pollfd wanted = {static_cast<int>(descriptor), POLLOUT, 0};
-    timespec patience = {5, 0};
+    if (mustNotBlock && awaitRoom(descriptor) == 0)
+      return -EAGAIN;
+    const long written = os::call(SYS_write, descriptor, text.data,
+                                  mustNotBlock ? min<size_t>(text.size, PIPE_BUF) : text.size);
     if (written > 0)
       text = text.from(written);
-    else if (written == -EAGAIN ? os::call(SYS_ppoll, &wanted, 1, &patience) <= 0
-                                : written != -EINTR)
+    else if (written == -EAGAIN ? awaitRoom(descriptor) <= 0 : written != -EINTR)
       return written == 0 ? -EIO : written;
   }
   return 0;
@@ -165,8 +175,10 @@ TextBuffer &addFailure(TextBuffer &out, long result) {
 void warn(Text message) { writeNotice(true, message); }
 
 void abortWith(Text message) {
+  Turn turn;
+  turn.beginEnding();
   warn(message);
-  Turn().abortProcess();
+  turn.abortProcess();
 }
 
 void print(Text line) { writeNotice(false, line); }

@@ -68,11 +68,9 @@ struct Search {
   static void tryFrame(const Frame &frame, void *context) {
     Search &search = *static_cast<Search *>(context);
     search.tryName(frame.function);
-    Text module = frame.module ? frame.module : "";
+    const Text module = frame.module ? frame.module : "";
     search.tryName(module);
-    while (module.find('/') < module.size)
-      module = module.from(module.find('/') + 1);
-    search.tryName(module);
+    search.tryName(module.fileName());
   }
 };
 
@@ -93,7 +91,7 @@ bool wasSuppressed(const Error &error, const Stack &stack) {
   return inForce() && suppressedStacks.has(hashOf(error, stack));
 }
 
-bool isSuppressed(const Error &error, const Stack &stack) {
+bool isSuppressed(const Error &error, const Stack &stack, bool withTools) {
   if (!inForce())
     return false;
   if (wasSuppressed(error, stack))
@@ -101,11 +99,8 @@ bool isSuppressed(const Error &error, const Stack &stack) {
   Search search = {error.kind};
   search.tryName(error.caller.function);
   search.tryName(frameOfSite(error.caller.site).function);
-  // Only inlined functions and demangled names need a process to be started.
   if (!search.found)
-    symbolize(stack, false, Search::tryFrame, &search);
-  if (!search.found)
-    symbolize(stack, true, Search::tryFrame, &search);
+    symbolize(stack, withTools, Search::tryFrame, &search);
   if (!search.found)
     return false;
   if (suppressedStacks.full())

@@ -12,7 +12,7 @@ void loadSuppressions(bool quietly);
 // Whether isSuppressed() has said yes to this before. Takes no lock and makes no system call.
 bool wasSuppressed(const Error &error, const Stack &stack);
 
-// The caller has the turn.
-bool isSuppressed(const Error &error, const Stack &stack);
+// The caller has the turn. Only inlined functions and demangled names need the tools.
+bool isSuppressed(const Error &error, const Stack &stack, bool withTools);
 
 } // namespace secheap::report

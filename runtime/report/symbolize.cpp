@@ -1,3 +1,4 @@
+#include "options/options.h"
 #include "os/code.h"
 #include "os/elf_file.h"
 #include "os/memory.h"
@@ -40,7 +41,7 @@ void readLocation(Text location, Frame &frame) {
 class Symbolizer {
 public:
   Symbolizer(const Stack &frames, bool withTools)
-      : stack(frames), hasTool(withTools && os::mayRunTools() && findTool()) {
+      : stack(frames), hasTool(withTools && options->symbolize && os::mayRunTools() && findTool()) {
     const long size = os::call(SYS_readlinkat, AT_FDCWD, os::kOwnProgram, output, PATH_MAX);
     if (size > 0)
       program.add({output, static_cast<size_t>(size)});

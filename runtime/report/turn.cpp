@@ -17,6 +17,7 @@ namespace {
 // forked during a report, and takes over. Taking it acquires the buffers; leaving releases them.
 Atomic<int> holder;
 SECHEAP_THREAD_LOCAL bool hasTurn;
+bool isLastTurn;
 
 constexpr uint64_t bitOf(int signal) { return uint64_t{1} << (signal - 1); }
 
@@ -51,10 +52,25 @@ Turn::Turn() : nested(hasTurn), savedErrno(errno) {
   const uint64_t blocked = ~bitOf(SIGSYS);
   os::call(SYS_rt_sigprocmask, SIG_BLOCK, &blocked, &savedMask, sizeof blocked);
   hasTurn = locked = lock();
+  if (locked)
+    isLastTurn = false;
   pendingBefore = pendingSignals();
 }
 
+timespec Turn::lastPatience;
+
+void Turn::beginEnding() {
+  if (!locked)
+    return;
+  isLastTurn = true;
+  lastPatience = {2, 0};
+  halt.begin();
+}
+
+bool Turn::isEnding() { return isLastTurn; }
+
 void Turn::leave() {
+  halt.end();
   if (locked) {
     hasTurn = locked = false;
     holder.release(0);

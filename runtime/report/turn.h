@@ -1,7 +1,9 @@
 // One thread at a time writes to the log.
 #pragma once
 
-#include "base/compiler.h"
+#include "os/halt.h"
+
+#include <time.h>
 
 namespace secheap::report {
 
@@ -19,12 +21,20 @@ public:
 
   static bool isThisThreads();
 
-  // Keeps the turn, so that no other report begins, unless the program handles SIGABRT.
+  // For a turn that will probably be the last: stops the other threads until it is left, and from
+  // now on no reader of the log can hold the process up for long.
+  void beginEnding();
+  static bool isEnding();
+  static timespec lastPatience; // What is left of that time. The kernel counts it down.
+
+  // Keeps the turn, so that no other report begins and no thread goes on, unless the program
+  // handles SIGABRT.
   [[noreturn]] void abortProcess();
 
 private:
   void leave();
 
+  os::Halt halt;
   bool nested;
   bool locked = false;
   int savedErrno;

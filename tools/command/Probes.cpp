@@ -78,6 +78,19 @@ int storeIntoKept(bool Wrong, const Options &) {
   return 0;
 }
 
+int storeInFront(bool Wrong, const Options &) {
+  char *Made = block(Small);
+  hidden(Made)[-static_cast<int>(Wrong)] = 0;
+  std::free(Made);
+  return 0;
+}
+
+int readEmpty(bool Wrong, const Options &) {
+  const volatile char *Made = hidden(block(Wrong ? 0 : 1));
+  (void)*Made;
+  return 0;
+}
+
 int readFar(bool Wrong, const Options &) {
   const volatile char *Made = hidden(block(Small));
   const size_t SlabBytes = 16 * sysconf(_SC_PAGESIZE);
@@ -176,7 +189,9 @@ template <uint32_t Level> bool shadows(const Options &O) {
 }
 bool sweeps(const Options &O) { return O.sweep != 0 && O.backend == BackendKind::Local; }
 // A block that is held is not handed out, and so not looked at.
-bool checksWipes(const Options &O) { return isOnInHeap<&Options::zero_on_free>(O) && !sweeps(O); }
+bool checksWipes(const Options &O) {
+  return ownsHeap(O) && (O.zero_small || O.zero_on_free) && !sweeps(O);
+}
 
 int measureEntropy(const Options &Chosen) {
   // With draw_kib, it looks at blocks that cannot have come from one draw.
@@ -218,6 +233,8 @@ const std::vector<Probe> &probes() {
       {"canary", ownsHeap, Report, Overflow, storePastEnd},
       {"canary of a block never freed", isOnInHeap<&O::check_neighbours>, Report, Overflow,
        storeIntoKept},
+      {"canary in front", isOnInHeap<&O::check_neighbours>, Report, Overflow, storeInFront},
+      {"read of an empty block", isOnInHeap<&O::guard_empty>, Fault, "", readEmpty},
       {"guard pages", isOnInHeap<&O::guard_percent>, Fault, "", readFar},
       {"use of a freed large block", ownsHeap, Fault, "", storeIntoLarge},
       {"new freed by free", isOnInHeap<&O::check_mismatch>, Report, "alloc-dealloc-mismatch",

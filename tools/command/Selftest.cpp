@@ -102,6 +102,12 @@ Host survey(const Options &Chosen, const std::string &Text, std::vector<Result> 
        Found.GuardMethod == "madvise" ||
            (Found.GuardMethod == "mprotect" && Chosen.guard_method != GuardMethod::Madvise),
        Found.GuardMethod});
+  // Guards fall at random, and the child has only some twenty slabs.
+  constexpr double LeastPart = 0.7;
+  const std::string Share = Stated("guard share"), Budget = Stated("guard budget");
+  Results.push_back({"guard share", OwnsHeap && Chosen.guard_percent != 0,
+                     std::strtod(Share.c_str(), nullptr) >= LeastPart * Chosen.guard_percent,
+                     Budget.empty() ? Share : Share + "; at most " + Budget});
   return Found;
 }
 
@@ -130,8 +136,8 @@ int selftest(const Settings &Given, bool AsJson) {
   std::string Text = Given.text();
   const Options Chosen = parse(Text);
   // The children's reports must come here, and not fill the user's log. They need no symbols.
-  Text += "\nlog_path=stderr:log_format=text:help=0:stats=0:explain_faults=0:heap_or_stack_only=0";
-  setenv("PATH", "", 1);
+  Text += "\nlog_path=stderr:log_format=text:help=0:stats=0:explain_faults=0:heap_or_stack_only=0:"
+          "symbolize=0";
   preloadRuntime();
 
   std::vector<Result> Results;
