@@ -118,9 +118,23 @@ void Arena::releaseSlab(Slab &slab) {
   LaneState &state = *lanes[slab.lane()];
   state.pool.remove(slab);
   state.slabCount--;
+  patrolled = patrolled == &slab ? SlabList::after(&slab) : patrolled;
   slabs.remove(&slab);
   slabCount--;
   slab.destroy(runsFor(slab.bucket));
+}
+
+// A free slot may wait long for its next use: pools prefer the slabs that are warm, and a class
+// that has its own pool leaves the shared one. So for every few bytes drawn, one that waits is
+// looked at.
+void Arena::patrol(size_t drawnBytes) {
+  constexpr size_t kDrawnPerPatrolled = 8;
+  patrolCredit += static_cast<ptrdiff_t>(drawnBytes / kDrawnPerPatrolled);
+  while (patrolCredit > 0) {
+    Slab *slab = patrolled ? patrolled : slabs.front();
+    patrolCredit -= static_cast<ptrdiff_t>(slab->patrol());
+    patrolled = SlabList::after(slab);
+  }
 }
 
 size_t Arena::draw(Lane lane, bool isExact, Draw *out, size_t wanted, Shape &shape) {
@@ -148,6 +162,7 @@ size_t Arena::draw(Lane lane, bool isExact, Draw *out, size_t wanted, Shape &sha
     widenPool(lane);
     state = lanes[lane];
   }
+  patrol(made * min<size_t>(shape.wipedBytes, kMostWipedSlot));
   return made;
 }
 

@@ -76,6 +76,7 @@ private:
   };
 
   LaneState *openLane(Lane lane);
+  void patrol(size_t drawnBytes);
   void widenPool(Lane lane);
   void narrowPool(LaneState &state);
   RunStore &runsFor(Bucket bucket);
@@ -93,6 +94,8 @@ private:
   SlabList slabs; // The next to be audited first.
   size_t slabCount;
   size_t unaudited;
+  Slab *patrolled; // The next.
+  ptrdiff_t patrolCredit;
   Stream stream;
   LaneState *lanes[]; // As many as are in use.
 };

@@ -13,9 +13,11 @@ namespace secheap::heap {
 // For start-up, since a sandbox may forbid opening files later.
 size_t findMostMappings();
 
-// Fences take a quarter of those, and large blocks an eighth.
+// Fences take a quarter of those, and large blocks an eighth. With markers a pack serves as well.
 inline size_t mostFences() { return settings->mostMappings / 8; }
-inline size_t mostLargeMappings() { return settings->mostMappings / 16; }
+inline size_t mostLargeMappings() {
+  return settings->hasMarkers ? 1536 : settings->mostMappings / 16;
+}
 
 // For a run's first slab. Where slots span pages, a guard takes a whole slot.
 void placeGuards(Run &run, size_t slotSize, Random &random);

@@ -72,7 +72,7 @@ void Run::populate() const {
 }
 
 bool Run::discard(size_t from, size_t to) const {
-  if (settings->demands.wipes)
+  if (settings->demands.wipes) // The evidence would go with them.
     forEachOpen(from, to, noteWritten);
   return os::discard(base + from, to - from);
 }

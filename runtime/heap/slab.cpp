@@ -195,6 +195,20 @@ bool Slab::discard(size_t from, size_t to) const {
   return from < to && (to - from > page || !run->isGuard(from / page)) && run->discard(from, to);
 }
 
+size_t Slab::patrol() {
+  size_t bytes = sizeof(Slab);
+  if (isPurged || table.wipedBytes == 0 || slotSize() > kMostWipedSlot)
+    return bytes;
+  const View view = slots(false);
+  for (size_t first = 0; first < view.count; first += map::kScanWidth) {
+    for (uint64_t free = view.maskAt(first); free != 0; free &= free - 1, bytes += table.wipedBytes)
+      if (const uintptr_t start = view.at(first + __builtin_ctzll(free)).address;
+          SECHEAP_UNLIKELY(!isWiped(start, table.wipedBytes)))
+        noteWritten({start, start + table.wipedBytes});
+  }
+  return bytes + view.count * sizeof(map::State);
+}
+
 uintptr_t Slab::findWritten() {
   for (size_t index = 0; index < table.slotCount; index++) {
     const map::State state = table.states()[index].acquire();

@@ -68,6 +68,9 @@ struct Slab {
   // there are none.
   bool discard(size_t from, size_t to) const;
 
+  // Calls noteWritten() for each free slot of up to 1 KiB. Returns about how many bytes it read.
+  size_t patrol();
+
   // As findWrittenAnywhere().
   uintptr_t findWritten();
 

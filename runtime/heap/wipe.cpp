@@ -36,8 +36,10 @@ uintptr_t findWritten(uintptr_t start, size_t bytes) {
 }
 
 void reportWritten(uintptr_t address, report::Caller caller) {
+  // What was noted earlier may be in use again.
+  const map::Place place = map::describe(address);
   report::raise({report::Kind::HeapUseAfterFree, caller, report::Access::PastWrite, address, 1,
-                 map::describe(address)});
+                 place.kind == map::Place::Live ? map::Place{map::Place::Freed} : place});
 }
 
 void requireWiped(uintptr_t start, size_t bytes, report::Caller caller) {
@@ -47,9 +49,11 @@ void requireWiped(uintptr_t start, size_t bytes, report::Caller caller) {
   }
 }
 
-void noteWritten(Range pages) {
-  if (const uintptr_t address = findWritten(pages.low, pages.bytes()))
+void noteWritten(Range unused) {
+  if (const uintptr_t address = findWritten(unused.low, unused.bytes())) {
     written.store(address);
+    zeroSparingly(address, unused.high - address);
+  }
 }
 
 uintptr_t takeWritten() { return SECHEAP_LIKELY(written.load() == 0) ? 0 : written.exchange(0); }

@@ -50,9 +50,9 @@ uintptr_t findWritten(uintptr_t start, size_t bytes);
 SECHEAP_COLD void reportWritten(uintptr_t address, report::Caller caller);
 void requireWiped(uintptr_t start, size_t bytes, report::Caller caller);
 
-// Under zero_on_free, for pages that are about to go back to the kernel with the evidence. The heap
-// holds locks then, so what it finds is kept for takeWritten(), which returns 0 if there is none.
-void noteWritten(Range pages);
+// For a caller that holds a lock: what this finds is wiped, and kept for takeWritten(), which
+// returns 0 if there is nothing.
+void noteWritten(Range unused);
 uintptr_t takeWritten();
 
 } // namespace secheap::heap

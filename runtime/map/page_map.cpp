@@ -10,6 +10,21 @@ bool wasSealed;
 unsigned writers;        // More than one only if a signal handler has interrupted one.
 Atomic<Row *> spareLeaf; // One that could not be entered.
 
+// For a sandbox that lets nothing become writable: puts a changed copy in the page's place.
+bool enterInCopy(uintptr_t entry, uintptr_t value) {
+  const size_t bytes = os::pageSize();
+  const uintptr_t page = alignDown(entry, bytes);
+  const uintptr_t copy = os::mapAligned(bytes, bytes, os::Protection::ReadWrite);
+  if (copy == 0)
+    return false;
+  for (uintptr_t at = page; at < page + bytes; at += sizeof value)
+    storeTo(copy + (at - page), at == entry ? value : loadFrom<uintptr_t>(at));
+  if (os::protect(copy, bytes, os::Protection::Read) && os::move(copy, bytes, page, bytes))
+    return true;
+  os::unmap(copy, bytes);
+  return false;
+}
+
 // The caller holds the lock.
 bool addLeaf(Atomic<uintptr_t> &entry) {
   Row *leaf = spareLeaf.exchange(nullptr);
@@ -18,11 +33,12 @@ bool addLeaf(Atomic<uintptr_t> &entry) {
   const uintptr_t page = alignDown(addressOf(&entry), os::pageSize());
   writers++;
   const bool isOpen = !wasSealed || os::protect(page, os::pageSize(), os::Protection::ReadWrite);
-  if (!isOpen || !entry.compareAndSwap(0, addressOf(leaf) - addressOf(&pageMap)))
+  const uintptr_t offset = addressOf(leaf) - addressOf(&pageMap);
+  if (!(isOpen ? entry.compareAndSwap(0, offset) : enterInCopy(addressOf(&entry), offset)))
     spareLeaf.release(leaf);
   if (--writers == 0 && wasSealed)
     os::protect(page, os::pageSize(), os::Protection::Read);
-  return isOpen;
+  return entry.load() != 0;
 }
 
 } // namespace

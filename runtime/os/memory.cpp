@@ -76,7 +76,7 @@ uintptr_t mapGuarded(size_t bytes, uintptr_t hint) {
                               : mapAligned(total, pageSize(), Protection::None);
   if (start == 0)
     return 0;
-  if (protect(start + pageSize(), bytes, Protection::ReadWrite))
+  if (!failed(map(start + pageSize(), bytes, Protection::ReadWrite, MAP_FIXED)))
     return start + pageSize();
   unmap(start, total);
   return 0;

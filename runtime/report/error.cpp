@@ -37,10 +37,11 @@ void writeReport(const Error &error, const Stack &stack) {
   if (options->log_format == LogFormat::Json) {
     writeJson(out, diagnosis);
   } else {
+    if (Turn::isEnding())
+      writeRawStack(out, stack);
     writeTextHead(out, diagnosis);
     // Whatever happens while the frames get their names, this much has been said.
     if (Turn::isEnding()) {
-      writeRawStack(out, stack);
       writeToLog(out.text());
       out.clear();
     }

@@ -52,7 +52,7 @@ void writeTextHead(TextBuffer &out, const Diagnosis &diagnosis) {
 }
 
 void writeRawStack(TextBuffer &out, const Stack &stack) {
-  out.add("Raw stack:");
+  out.add("==").decimal(os::processId()).add("==Ending the process at");
   for (size_t index = 0; index < stack.count; index++) {
     os::Code code = {};
     out.add(' ');

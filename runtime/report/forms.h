@@ -13,8 +13,8 @@ inline constexpr size_t kFrameBytes = kMostName * 4 * 6 + 256;
 inline constexpr size_t kReportBytes = 3 * (kStackBytes + kFrameBytes) + 2 * kFrameBytes;
 
 // The text comes in up to three parts. Only the last opens files, or may start a symbolizer.
-void writeTextHead(TextBuffer &out, const Diagnosis &diagnosis);
 void writeRawStack(TextBuffer &out, const Stack &stack);
+void writeTextHead(TextBuffer &out, const Diagnosis &diagnosis);
 void writeTextStacks(TextBuffer &out, const Diagnosis &diagnosis);
 
 void writeJson(TextBuffer &out, const Diagnosis &diagnosis);

@@ -3,7 +3,7 @@
 
 #include "testing.h"
 
-enum { CHURNED_SIZE = 300000 };
+enum { CHURNED_SIZE = 300001 };
 
 // The blocks before it were longer, so its guard page has had to move. On a slow machine the budget
 // for closing may not run out, and all that the tests ask must hold then too.

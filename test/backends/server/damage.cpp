@@ -2,8 +2,8 @@
 //
 // RUN: %cxx -O1 %s -o %t && %served %t nothing
 //
-// A slot table that calls a live block free fools `local`, but not the server.
-// RUN: not %preload %t table-free 2>&1 | FileCheck %s --check-prefix=FOOLED
+// A slot table that calls a live block free fools `local`, if nothing is wiped, but not the server.
+// RUN: not %preload SECHEAP_OPTIONS=zero_small=0 %t table-free 2>&1 | FileCheck %s --check-prefix=FOOLED
 // RUN: %served %t table-free
 // FOOLED: failed: block != live
 //
@@ -84,7 +84,10 @@ void damageTable(std::string_view what) {
     return;
   }
   const map::State live = stateOf(kept[0]).load();
+  volatile uint64_t &canary = *reinterpret_cast<uint64_t *>(OPAQUE(kept[0]) + kSize);
+  const uint64_t secret = canary;
   free(OPAQUE(kept[0]));
+  canary = secret;
   stateOf(kept[0]).store(live);
   free(kept[0]);
   exit(0);

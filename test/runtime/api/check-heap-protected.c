@@ -9,7 +9,18 @@
 #include <secheap.h>
 #include <sys/mman.h>
 
+// The block is not aligned to a page.
+static void protect_whole_pages_of(size_t size) {
+  const uintptr_t block = (uintptr_t)allocate(size);
+  void *pages = (void *)(block / page_size() * page_size());
+  const size_t bytes = block + size - (uintptr_t)pages;
+  REQUIRE(mprotect(pages, bytes, PROT_NONE) == 0 && secheap_check_heap() == 0);
+  REQUIRE(mprotect(pages, bytes, PROT_READ | PROT_WRITE) == 0);
+}
+
 int main(int argc, char **argv) {
+  protect_whole_pages_of(20000);
+  protect_whole_pages_of(MIB + 100);
   const size_t sizes[] = {100, MIB + 100};
   for (size_t i = 0; i < COUNT_OF(sizes); i++) {
     void *secret = NULL;

@@ -1,14 +1,19 @@
-// Guards made with mprotect split mappings. They must leave the program most of the kernel's
-// 65,530.
-// RUN: %cc %s -o %t
+// Guards made with mprotect split mappings. They take a quarter of those that the kernel allows and
+// no more, and beyond that the oldest slabs keep as many as the newest.
+// UNSUPPORTED: emulator
+// RUN: %cc -O1 %s -o %t
 // RUN: %preload SECHEAP_OPTIONS=guard_method=mprotect:guard_percent=50 %t
 
-#include "testing.h"
+#include "Inputs/share.h"
 
 int main(void) {
-  for (int i = 0; i < 60000; i++)
-    allocate(3000);
-  size_t mappings = count_mappings();
+  enum { USUAL_LIMIT = 65530, OTHER_MAPPINGS = 1000 };
+  double shares[QUARTERS];
+  measure_shares(128, shares); // Its slabs would need some 32,000 guards.
+  const size_t mappings = count_mappings(), budget = most_mappings() / 4;
   fprintf(stderr, "%zu mappings\n", mappings);
-  REQUIRE(mappings < 6000);
+  REQUIRE(mappings < budget + OTHER_MAPPINGS);
+  REQUIRE(mappings > (budget < USUAL_LIMIT / 4 ? budget : USUAL_LIMIT / 4) / 2);
+  for (size_t quarter = 1; quarter < QUARTERS; quarter++)
+    REQUIRE(shares[quarter] > 0.75 * shares[0] && shares[quarter] < shares[0] / 0.75);
 }

@@ -1,46 +1,20 @@
-// guard_percent sets the share of guards among a slab's pages.
-// RUN: %cc %s -o %t
-// RUN: %preload SECHEAP_OPTIONS=guard_percent=0 %t 0 8
-// RUN: %preload %t 5 20
-// RUN: %preload SECHEAP_OPTIONS=guard_method=mprotect %t 5 20
-// RUN: %preload SECHEAP_OPTIONS=guard_percent=40 %t 28 52
-// RUN: %preload SECHEAP_OPTIONS=guard_percent=40:guard_method=mprotect %t 28 52
+// guard_percent sets the share of guards among the slabs' pages, and stats=1 tells it.
+// The arguments are the heap's MiB, and the least and the most percent in each quarter of it.
+//
+// RUN: %cc -O1 %s -o %t
+// RUN: %preload SECHEAP_OPTIONS=guard_percent=0 %t 16 0 0
+// RUN: %preload SECHEAP_OPTIONS=stats=1 %t 256 9 11 2>&1 | FileCheck %s
+// RUN: %preload SECHEAP_OPTIONS=stats=1:guard_method=mprotect %t 256 9 11 2>&1 | FileCheck %s
+// RUN: %preload SECHEAP_OPTIONS=guard_percent=40 %t 32 36 44
+// RUN: %preload SECHEAP_OPTIONS=guard_percent=40:guard_method=mprotect %t 32 36 44
 
-#include "testing.h"
+// CHECK: guard share: {{9|10}}.{{[0-9]}}% of {{[0-9]+}} slab pages
 
-#include <sys/syscall.h>
-
-// Few enough blocks that guards made with mprotect have not begun to thin out.
-enum { PAGES = 383, SIZE = 100, SLOT = 112, PAGES_PER_SLAB = 16 };
-
-static int compare(const void *left, const void *right) {
-  uintptr_t a = *(const uintptr_t *)left, b = *(const uintptr_t *)right;
-  return (a > b) - (a < b);
-}
-
-// The kernel answers EFAULT where the program itself would get a signal. libc's write is checked.
-static bool is_readable(uintptr_t address, const int pipe_ends[2]) {
-  char byte;
-  return syscall(SYS_write, pipe_ends[1], address, 1) == 1 && read(pipe_ends[0], &byte, 1) == 1;
-}
+#include "Inputs/share.h"
 
 int main(int argc, char **argv) {
-  int pipe_ends[2];
-  REQUIRE(pipe(pipe_ends) == 0);
-  const size_t page = page_size(), count = PAGES * page / SLOT;
-  uintptr_t used[count];
-  for (size_t i = 0; i < count; i++)
-    used[i] = (uintptr_t)allocate(SIZE) / page;
-  qsort(used, count, sizeof used[0], compare);
-
-  size_t pages = 0, guards = 0;
-  for (size_t i = 1; i < count; i++) {
-    if (used[i] - used[i - 1] > PAGES_PER_SLAB) // The gap between two regions.
-      continue;
-    for (uintptr_t each = used[i - 1]; each < used[i]; each++, pages++)
-      guards += !is_readable(each * page, pipe_ends);
-  }
-  fprintf(stderr, "%zu of %zu pages are guards\n", guards, pages);
-  REQUIRE(100 * guards >= to_size(argv[1]) * pages);
-  REQUIRE(100 * guards <= to_size(argv[2]) * pages);
+  double shares[QUARTERS];
+  measure_shares(to_size(argv[1]), shares);
+  for (size_t quarter = 0; quarter < QUARTERS; quarter++)
+    REQUIRE(shares[quarter] >= to_size(argv[2]) && shares[quarter] <= to_size(argv[3]));
 }

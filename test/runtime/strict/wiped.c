@@ -3,7 +3,7 @@
 // RUN: %preload SECHEAP_OPTIONS=zero_on_free=1 %t 60 | FileCheck %s --check-prefix=WIPED
 // RUN: %preload SECHEAP_OPTIONS=zero_on_free=1 %t 40000 | FileCheck %s --check-prefix=WIPED
 // RUN: %preload SECHEAP_OPTIONS=zero_on_free=1 %t 200000 | FileCheck %s --check-prefix=WIPED
-// RUN: %preload %t 60 | FileCheck %s --check-prefix=KEPT
+// RUN: %preload %t 2000 | FileCheck %s --check-prefix=KEPT
 
 // WIPED: all zero
 // KEPT: old bytes
@@ -13,7 +13,7 @@
 int main(int argc, char **argv) {
   const size_t size = to_size(argv[1]);
   bool zero = true;
-  for (size_t i = 0; i < (size < 100 ? 5000 : 100); i++) {
+  for (size_t i = 0; i < (size < 3000 ? 5000 : 100); i++) {
     char *block = allocate(size);
     zero &= all_bytes_are(block, 0, size);
     memset(block, 'x', size);

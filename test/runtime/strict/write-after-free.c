@@ -4,7 +4,7 @@
 // RUN: %preload SECHEAP_OPTIONS=profile=strict %t right 64
 // RUN: %aborts %preload SECHEAP_OPTIONS=profile=strict %t wrong 64 2>&1 | FileCheck %s
 // RUN: %aborts %preload SECHEAP_OPTIONS=profile=strict %t wrong 20000 2>&1 | FileCheck %s
-// RUN: %preload %t wrong 64
+// RUN: %preload %t wrong 20000
 
 // CHECK: ERROR: SecHeap: heap-use-after-free
 // CHECK-NEXT: WRITE at 0x{{[0-9a-f]+}}: {{.*}}freed block
