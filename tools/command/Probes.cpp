@@ -80,6 +80,8 @@ int storeIntoKept(bool Wrong, const Options &) {
 
 int storeInFront(bool Wrong, const Options &) {
   char *Made = block(Small);
+  while (addressOf(Made) % kKiB == 0) // A guard page may lie before it.
+    Made = block(Small);
   hidden(Made)[-static_cast<int>(Wrong)] = 0;
   std::free(Made);
   return 0;

@@ -4,6 +4,7 @@
 #include "Probes.h"
 #include "Process.h"
 
+#include <cmath>
 #include <csignal>
 #include <cstring>
 
@@ -102,11 +103,13 @@ Host survey(const Options &Chosen, const std::string &Text, std::vector<Result> 
        Found.GuardMethod == "madvise" ||
            (Found.GuardMethod == "mprotect" && Chosen.guard_method != GuardMethod::Madvise),
        Found.GuardMethod});
-  // Guards fall at random, and the child has only some twenty slabs.
-  constexpr double LeastPart = 0.7;
-  const std::string Share = Stated("guard share"), Budget = Stated("guard budget");
+  // Guards fall at random, so one slab's share varies by about 3 points. This allows 5 deviations.
+  const std::string Share = Stated("guard share");
+  const std::string Budget = Stated("guard budget");
+  const double Slabs = std::strtod(after(Share, "% of ").c_str(), nullptr) / 16;
+  const double Least = std::max(Chosen.guard_percent - 15 / std::sqrt(Slabs + 1), 1.0);
   Results.push_back({"guard share", OwnsHeap && Chosen.guard_percent != 0,
-                     std::strtod(Share.c_str(), nullptr) >= LeastPart * Chosen.guard_percent,
+                     std::strtod(Share.c_str(), nullptr) >= Least,
                      Budget.empty() ? Share : Share + "; at most " + Budget});
   return Found;
 }

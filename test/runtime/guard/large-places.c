@@ -24,6 +24,7 @@ static void require_many_distances(void) {
 // Page-aligned blocks are unmapped at once, and these are large enough to meet by chance.
 static void require_rest(size_t size, size_t alignment) {
   char *old = aligned_alloc(alignment, size);
+  REQUIRE(aligned_alloc(alignment, size)); // It keeps a pack from being unmapped.
   free(OPAQUE(old));
   char *later[LATER];
   for (size_t i = 0; i < LATER; i++) {
