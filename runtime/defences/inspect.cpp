@@ -108,7 +108,7 @@ size_t checkEveryBlock(report::Caller caller) {
   heap::forEachTable([&](map::SlotTable &table) {
     for (size_t index = 0; index < table.slotCount; index++) {
       const map::Slot slot = map::slotIn(table, index);
-      if (!slot.live() || table.isInaccessible)
+      if (!mayLookAt(slot) || table.isInaccessible)
         continue;
       const uintptr_t end = slot.start + min(slot.blockSize + sizeof(uint64_t), slot.slotSize);
       if (readable.holds(heap::Lead(table, slot.start).start()) &&

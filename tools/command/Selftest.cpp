@@ -103,11 +103,13 @@ Host survey(const Options &Chosen, const std::string &Text, std::vector<Result> 
        Found.GuardMethod == "madvise" ||
            (Found.GuardMethod == "mprotect" && Chosen.guard_method != GuardMethod::Madvise),
        Found.GuardMethod});
-  // Guards fall at random, so one slab's share varies by about 3 points. This allows 5 deviations.
+  // A slot of several pages has guards only in its whole ones, which lowers the share a little.
+  // Guards also fall at random: one slab's share varies by about 3 points, and this allows 5 times
+  // that.
   const std::string Share = Stated("guard share");
   const std::string Budget = Stated("guard budget");
   const double Slabs = std::strtod(after(Share, "% of ").c_str(), nullptr) / 16;
-  const double Least = std::max(Chosen.guard_percent - 15 / std::sqrt(Slabs + 1), 1.0);
+  const double Least = std::max(0.8 * Chosen.guard_percent - 15 / std::sqrt(Slabs + 1), 1.0);
   Results.push_back({"guard share", OwnsHeap && Chosen.guard_percent != 0,
                      std::strtod(Share.c_str(), nullptr) >= Least,
                      Budget.empty() ? Share : Share + "; at most " + Budget});
