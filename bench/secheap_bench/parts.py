@@ -4,11 +4,12 @@ PARTS = ["peers", "startup", "entropy", "defences"]
 PROFILES = ["profile=fast", "", "profile=strict"]
 SWEPT_PROGRAMS = ["lua", "python"]
 
-BARE = "entropy_bits=0:guard_percent=0:check_calls=0"
+BARE = "entropy_bits=0:guard_percent=0:check_calls=0:zero_small=0"
 DEFENCES = [
     "entropy_bits=9",
     "guard_percent=10",
     "check_calls=1",
+    "zero_small=1",
     "spare_percent=12",
     "check_neighbours=1",
     "zero_on_free=1",

@@ -76,7 +76,10 @@ uintptr_t mapGuarded(size_t bytes, uintptr_t hint) {
                               : mapAligned(total, pageSize(), Protection::None);
   if (start == 0)
     return 0;
-  if (!failed(map(start + pageSize(), bytes, Protection::ReadWrite, MAP_FIXED)))
+  long result = call(SYS_mprotect, start + pageSize(), bytes, flagsOf(Protection::ReadWrite));
+  if (failed(result) && result != -ENOMEM) // A sandbox may let nothing become writable.
+    result = map(start + pageSize(), bytes, Protection::ReadWrite, MAP_FIXED);
+  if (!failed(result))
     return start + pageSize();
   unmap(start, total);
   return 0;
