@@ -69,6 +69,23 @@ SECHEAP_INLINE size_t takeNumber(const char *&at, ListCopy &list) {
   return value;
 }
 
+// Passes all that comes before a conversion's letter. The precision is a string's limit.
+SECHEAP_INLINE Part takeConversion(const char *&at, ListCopy &list, size_t &limit) {
+  Part part = kParts.at(at);
+  if (part > Part::Length)
+    return part;
+  for (; part == Part::Flag; part = kParts.at(at))
+    at++;
+  if (part == Part::Width)
+    takeNumber(at, list);
+  if (*at == '.')
+    limit = takeNumber(++at, list);
+  if (kParts.at(at) != Part::Length)
+    return kParts.at(at);
+  at += at[1] == *at && (*at == 'l' || *at == 'h') ? 2 : 1;
+  return kParts.at(at) == Part::Word ? Part::Word : Part::Other;
+}
+
 } // namespace
 
 bool isPlainlyPrintable(const char *format, size_t formatBound, VaList arguments,
@@ -79,19 +96,7 @@ bool isPlainlyPrintable(const char *format, size_t formatBound, VaList arguments
   ListCopy list(arguments);
   for (const char *at = skipText(format); *at != 0; at = skipText(at + 1)) {
     size_t limit = map::kUnbounded;
-    Part part = kParts.at(++at);
-    if (part <= Part::Length) {
-      for (; part == Part::Flag; part = kParts.at(at))
-        at++;
-      if (part == Part::Width)
-        takeNumber(at, list);
-      if (*at == '.')
-        limit = takeNumber(++at, list);
-      if ((part = kParts.at(at)) == Part::Length) {
-        at += at[1] == *at && (*at == 'l' || *at == 'h') ? 2 : 1;
-        part = kParts.at(at) == Part::Word ? Part::Word : Part::Other;
-      }
-    }
+    const Part part = takeConversion(++at, list, limit);
     if (part == Part::String) {
       if (!isPlainlyReadable(list.next<const char *>(), limit, map::kUnbounded, target))
         return false;

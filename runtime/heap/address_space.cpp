@@ -55,7 +55,7 @@ uintptr_t mapChunks(size_t bytes, size_t alignment, os::Protection protection, P
 } // namespace
 
 uintptr_t mapRegion(size_t bytes, size_t alignment) {
-  return mapChunks(bytes, alignment, os::Protection::ReadWrite, [&](unsigned) {
+  const uintptr_t base = mapChunks(bytes, alignment, os::Protection::ReadWrite, [&](unsigned) {
     const os::Locked locked(lock);
     if (regionOffset > settings->anchor / 2)
       regionOffset = 0;
@@ -65,6 +65,13 @@ uintptr_t mapRegion(size_t bytes, size_t alignment) {
     regionOffset = settings->anchor - start;
     return start;
   });
+  // The kernel joins the pieces of a mapping again only if it was written before it was split.
+  // Otherwise each fence that gives way would leave a mapping behind.
+  if (base != 0 && !settings->hasMarkers) {
+    *pointerTo<volatile char>(base) = 0;
+    os::discard(base, bytes);
+  }
+  return base;
 }
 
 uintptr_t mapForLarge(size_t bytes, size_t alignment) {

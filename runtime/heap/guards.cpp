@@ -10,6 +10,7 @@ os::Lock lock;
 map::GrowingArray<Range> fences;
 Atomic<size_t> fenceCount;
 size_t fencesDue;
+Atomic<size_t> inheritedFences;
 Atomic<size_t> markers;
 Atomic<size_t> missing; // Thinned out, or refused by the kernel.
 
@@ -22,7 +23,8 @@ void dropFence(size_t index) {
 // The pages of one that gives way stay unused.
 bool makeRoomForFence() {
   fencesDue++;
-  if (fenceCount.load() < mostFences())
+  const size_t left = mostFences() - min(mostFences(), inheritedFences.load());
+  if (fenceCount.load() < max(left, mostFences() / 8))
     return true;
   const size_t index = randomBelow(fencesDue);
   const Range *old = index < fenceCount.load() ? fences.find(index) : nullptr;
@@ -111,11 +113,16 @@ void forgetGuards(Range range) {
     fencesDue = fencesDue * fenceCount.load() / before;
 }
 
+void inheritFences() {
+  inheritedFences.add(fenceCount.exchange(0));
+  fencesDue = 0;
+}
+
 void countMissingGuard() { missing.add(1); }
 
 void countGuards(Usage &usage) {
   usage.markers = markers.load();
-  usage.fences = fenceCount.load();
+  usage.fences = fenceCount.load() + inheritedFences.load();
   usage.missingGuards = missing.load();
 }
 

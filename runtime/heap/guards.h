@@ -29,6 +29,10 @@ bool fence(Range pages);
 // Before the range is unmapped.
 void forgetGuards(Range range);
 
+// In a forked child, where the kernel would not join the pieces around the parent's fences again.
+// Those stay for good, and the child has at least an eighth of the budget for its own.
+void inheritFences();
+
 // For a guard of a large block that could not be made.
 void countMissingGuard();
 

@@ -196,6 +196,7 @@ void prepareFork() { advanceSeed(); }
 
 void startForkedChild() {
   startChildSeed();
+  inheritFences();
   abandonThreadCaches();
 }
 

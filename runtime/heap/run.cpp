@@ -34,8 +34,11 @@ size_t sizeIndexOf(size_t bytes) { return floorLog2(bytes / map::kChunkSize); }
 bool startRegion(Source &source, size_t runBytes) {
   // The first are smaller still, since mlockall counts them against a limit of 8 MiB.
   const size_t least = source.mapped < 2 * kMiB ? kLeastRegion / 2 : kLeastRegion;
-  const size_t share = options->guard_percent != 0 ? 512 : 4;
-  const size_t usual = alignUp(clamp(source.mapped / share, least, kMostRegion), runBytes);
+  size_t all = 0;
+  for (const Source &each : sources)
+    all += each.mapped;
+  const size_t grown = options->guard_percent != 0 ? all / 512 : source.mapped / 4;
+  const size_t usual = alignUp(clamp(grown, least, kMostRegion), runBytes);
   for (size_t bytes = usual;; bytes = alignUp(bytes / 4, runBytes)) {
     if (const uintptr_t base = mapRegion(bytes, runBytes)) {
       if (bytes > kLeastRegion && runBytes > slabBytesFor(kLeastMedium / 2))

@@ -35,11 +35,11 @@ int runWithFault(long call, size_t first, size_t last, bool packed) {
     release(block);
   const heap::Usage usage = heap::measureUsage();
   EXPECT_EQ(usage.smallBlocks + usage.largeBlocks, 0U);
-  // All that is mapped is on record, apart from the secrets' six pages, if any. Only a refused
-  // munmap may leave addresses behind.
+  // All that is mapped is on record, apart from the secrets' six pages and the mark of a lapse.
+  // Only a refused munmap may leave addresses behind.
   const auto recorded = static_cast<ptrdiff_t>(heap::mappedBytes() + map::metadataMappedBytes());
   if (call != SYS_munmap)
-    EXPECT_NEAR(kernel.mappedBytes - recorded, 3 * os::pageSize(), 3 * os::pageSize());
+    EXPECT_NEAR(kernel.mappedBytes - recorded, 3.5 * os::pageSize(), 3.5 * os::pageSize());
   return kernel.failures == 0 ? kNothingFailed : 0;
 }
 
