@@ -1,5 +1,6 @@
-// Two threads free into a slab while a third refills from it, and an audit follows. Follows claim
-// and countFree in heap/block.h, Arena::review, Pool::gather, and the counts of heap/slab.h.
+// Two threads free into a slab while a third refills from it, and an audit follows. Follows
+// freeSmall and countFree in heap/block.h, Arena::review, Pool::gather, and the counts of
+// heap/slab.h.
 //
 // RUN: %verify | grep -x holds
 // RUN: %verify -DDOUBLE_FREE | grep -x holds
@@ -14,7 +15,7 @@
 #define THRESHOLD 1
 #define LIKELY_FREE (frees - retaken)
 
-mtype = {Live, Free, Drawn};
+mtype = {Live, Held, Free, Drawn};
 
 mtype state[SLOTS] = Live;
 short frees, dueAt = THRESHOLD;  // In the slot table, and used without the lock.
@@ -83,16 +84,17 @@ inline endScan() {
 inline release(slot) {
   won = (state[slot] == Live);
 #ifdef WITHOUT_CAS
-  state[slot] = (won -> Free : state[slot]);
+  state[slot] = (won -> Held : state[slot]);
 #else
   atomic {
     won = (won && state[slot] == Live);
-    state[slot] = (won -> Free : state[slot])
+    state[slot] = (won -> Held : state[slot])
   };
 #endif
   if
   :: !won -> reports++
   :: won ->
+    state[slot] = Free; // Once it has been wiped.
     seen = frees + 1;
     frees = seen;
     if
