@@ -30,7 +30,7 @@ SECHEAP_INLINE bool isFresh(Draw slot) { return slot.record->load() == map::kDra
 
 SECHEAP_INLINE void *activate(Draw slot, size_t size, Shape shape) {
   SECHEAP_ASSERT(size < shape.slotSize);
-  if (SECHEAP_UNLIKELY(!isFresh(slot) && !isWiped(slot.address, shape.wipedBytes)))
+  if (!isFresh(slot) && SECHEAP_UNLIKELY(!isWiped(slot.address, shape.wipedBytes)))
     return activateWritten(slot, size);
   Canary(slot.address, size, shape.slotSize).write();
   return makeLive(slot, size, liveStateFor(slot.address, size, shape));

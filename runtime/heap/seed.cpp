@@ -22,7 +22,7 @@ SECHEAP_BULKY struct {
   Keys keys;
   Random master;
   Atomic<uint32_t> generation;
-} fallback;
+} fallback = {};
 
 // Children of _Fork share the parent's key, and differ only by the clock and `salt`.
 void startGeneration(uint32_t salt) {
