@@ -27,8 +27,10 @@
 namespace secheap::heap {
 
 // How many free slots make a slab worth a scan. Fewer would cost time, and more would cost memory.
-constexpr uint32_t scanThresholdFor(size_t slotSize, uint32_t usable) {
-  return slotSize >= kLeastMedium ? 1 : max<uint32_t>(usable / 20, 2);
+// Stretches are drawn so much more cheaply that they can afford more scans.
+inline uint32_t scanThresholdFor(size_t slotSize, uint32_t usable) {
+  const uint32_t share = options->draw_kib != 0 ? usable / 64 : usable / 20;
+  return slotSize >= kLeastMedium ? 1 : max<uint32_t>(share, 2);
 }
 
 // Where a slab stands with its pool.
