@@ -18,7 +18,8 @@ constexpr size_t kLeastWindow = 1024 * kMiB;
 constexpr unsigned kAttempts = 16;
 
 os::Lock lock;
-size_t regionOffset; // Below the anchor.
+size_t regionOffset;         // Below the anchor.
+Atomic<size_t> windowOffset; // Above it.
 Atomic<size_t> mapped;
 Range chunkSpan; // In chunks, or a sweep would take these for pointers.
 
@@ -67,7 +68,7 @@ uintptr_t mapRegion(size_t bytes, size_t alignment) {
   });
   // The kernel joins the pieces of a mapping again only if it was written before it was split.
   // Otherwise each fence that gives way would leave a mapping behind.
-  if (base != 0 && !settings->hasMarkers) {
+  if (base != 0 && !settings->hasMarkers && options->guard_percent != 0) {
     *pointerTo<volatile char>(base) = 0;
     os::discard(base, bytes);
   }
@@ -80,13 +81,24 @@ uintptr_t mapForLarge(size_t bytes, size_t alignment) {
   map::forEachResting([&](Range freed) { taken += freed.bytes(); });
   return mapChunks(bytes, alignment, os::Protection::None, [&](unsigned attempt) {
     // A small window keeps the page map small. It widens for a block that fits in no gap.
-    const size_t window = min(max(kLeastWindow, 4 * min(taken, settings->largeSpan)) << attempt / 2,
-                              settings->largeSpan);
-    uintptr_t start = alignUp(settings->anchor + kChunkSize + randomBelow(window), alignment);
+    const size_t offset = windowOffset.load();
+    const size_t span = settings->largeSpan - offset;
+    const size_t window = min(max(kLeastWindow, 4 * min(taken, span)) << attempt / 2, span);
+    uintptr_t start =
+        alignUp(settings->anchor + offset + kChunkSize + randomBelow(window), alignment);
     const Range wanted = {start, start + bytes};
     map::forEachResting([&](Range freed) { start = wanted.meets(freed) ? 0 : start; });
     return start;
   });
+}
+
+bool forsake(Range large) {
+  const size_t offset = alignUp(large.high, kChunkSize) - settings->anchor;
+  if (large.low < settings->anchor || offset > settings->largeSpan / 2)
+    return false;
+  const os::Locked locked(lock);
+  windowOffset.store(max(windowOffset.load(), offset));
+  return true;
 }
 
 void unmapChunks(uintptr_t address, size_t bytes) {

@@ -16,6 +16,9 @@ uintptr_t mapRegion(size_t bytes, size_t alignment);
 // addresses of blocks that rest.
 uintptr_t mapForLarge(size_t bytes, size_t alignment);
 
+// No later large block gets these addresses, or any below them. False if too few would be left.
+bool forsake(Range large);
+
 // Takes the range out of the page map first, since anyone may map it next. If the kernel refuses,
 // only its addresses are lost.
 void unmapChunks(uintptr_t address, size_t bytes);

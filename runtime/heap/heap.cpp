@@ -99,6 +99,7 @@ void *activateWritten(Draw slot, size_t size) {
 bool isBeyondHope(size_t size) { return size / 8 > mappedBytes(); }
 
 void makeRoom() {
+  releaseUnswept();
   trim();
   unmapFreeRuns();
 }

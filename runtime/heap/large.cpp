@@ -1,5 +1,6 @@
 #include "heap/large.h"
 
+#include "heap/address_space.h"
 #include "heap/guards.h"
 #include "heap/large_cache.h"
 #include "heap/pack.h"
@@ -220,6 +221,14 @@ void releaseLargeOf(const Arena *home) {
 
 void releaseSweptLarge() {
   releaseEach([](const Large &, const map::Slot &slot) { return slot.state == map::kSwept; });
+}
+
+void releaseUnswept() {
+  releaseEach([](const Large &large, const map::Slot &slot) {
+    const Mapping &mapping = large.mapping;
+    return map::awaitsSweep(slot.state) && !large.pack &&
+           forsake({mapping.base, mapping.base + mapping.capacity});
+  });
 }
 
 void emptyLarge(map::SlotTable &table) {

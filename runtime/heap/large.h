@@ -24,6 +24,8 @@ void releaseLarge(map::SlotTable &table);
 
 void releaseLargeOf(const Arena *home);
 void releaseSweptLarge();
+// For when addresses have run out: those that a sweep holds are unmapped, and never used again.
+void releaseUnswept();
 
 // The isolated arena that it counts towards, or null.
 Arena *homeOfLarge(map::SlotTable &table);

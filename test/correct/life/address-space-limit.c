@@ -22,9 +22,7 @@ static void exhaust(size_t size) {
 int main(int argc, char **argv) {
   use_heap();
   REQUIRE(setrlimit(RLIMIT_AS, &(struct rlimit){LIMIT, LIMIT}) == 0);
-  // Under sweep=1 a stray word may keep a freed block, which must not be most of the limit.
-  const char *options = getenv("SECHEAP_OPTIONS");
-  const size_t huge = (options && strstr(options, "sweep=1") ? 24 : 100) * MIB;
+  const size_t huge = 100 * MIB;
   const size_t sizes[] = {8 * MIB, 900, huge, 20000, 140000, 300, 100000, MIB, 5000, huge};
   for (size_t i = 0; i < COUNT_OF(sizes); i++)
     exhaust(sizes[argc == 1 ? i : COUNT_OF(sizes) - 1 - i]);
