@@ -1,6 +1,5 @@
-// Whether malloc and free may take their fast paths. A gate is an operand of a comparison that
-// those paths make anyway, so the defences that must see every call cost nothing while they are
-// off.
+// Which way malloc and free take: the plain fast path, the same path with the defences' steps in
+// it, or the allocator's table.
 #pragma once
 
 #include "heap/heap.h"
@@ -27,13 +26,16 @@ struct SizeGate {
 
 struct Gate {
   SizeGate allocation;
-  Atomic<map::State> leastFreed; // Beyond every state while the gate is shut.
+  Atomic<bool> freesPlainly;
+  Atomic<bool> takesSteps; // Wherever the plain path is shut.
 
   void set(heap::FastPaths paths) {
-    const bool open = paths != heap::FastPaths::None;
+    using heap::FastPaths;
+    const bool open = paths == FastPaths::Plain || paths == FastPaths::WithStepsAtFree;
     allocation.fine.store(open ? heap::detail::kFineLimit : 0);
     allocation.coarse.store(open ? heap::kLargeSize : 0);
-    leastFreed.store(paths == heap::FastPaths::All ? map::kLeastLive : INT32_MAX);
+    freesPlainly.store(paths == FastPaths::Plain);
+    takesSteps.store(paths == FastPaths::WithSteps || paths == FastPaths::WithStepsAtFree);
   }
 };
 

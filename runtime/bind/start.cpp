@@ -93,10 +93,10 @@ void start() {
   made.ownsNew = standing.role == Standing::Owner && !findReplacedOperators(made.libraryOperators);
   if (standing.hasHeap())
     startBesideHeap();
-  const FastPaths fast =
-      hasLinkedHooks() || !standing.hasStaticTls ? FastPaths::None : made.allocator.fastPaths;
-  made.mallocGate.set(fast);
-  made.newGate.set(made.ownsNew ? fast : FastPaths::None);
+  if (!hasLinkedHooks() && standing.hasStaticTls) {
+    made.mallocGate.set(made.allocator.mallocPaths);
+    made.newGate.set(made.ownsNew ? made.allocator.newPaths : FastPaths::None);
+  }
   checks::isPlain.value = options->check_calls && !options->check_stack &&
                           !options->heap_or_stack_only && !map::otherIndex->roomAt;
   made.isStarted.release(true);

@@ -14,37 +14,38 @@ using heap::Disposal;
 using heap::Request;
 using heap::settings;
 
-// The steps between taking a slot and making it live, in order.
-SECHEAP_INLINE void runAllocationSteps(heap::Taken &taken, const Request &request) {
+// The steps that make a taken slot live, in order.
+SECHEAP_INLINE void *runAllocationSteps(const heap::Taken &taken, const Request &request) {
   // First, since the report of a write after free needs the last block's origins.
-  if (SECHEAP_UNLIKELY(!heap::isWiped(taken.slot.address, taken.wipedBytes)))
-    heap::requireWiped(taken.slot.address, taken.wipedBytes, {"malloc"});
-  if (const uintptr_t written = heap::takeWritten())
-    heap::reportWritten(written, {"malloc"});
-  if (!settings->demands.keepsMarks && !settings->demands.keepsOrigins)
-    return;
+  heap::requireWiped(taken.slot.address, taken.wipedBytes, {"malloc"});
   map::SlotTable &table = *map::Probe(taken.slot.address).table;
   const size_t index = taken.slot.record - table.states();
   if (Atomic<uint8_t> *marks = table.marks())
     marks[index].store(marksFor(request));
   if (map::Origin *origins = table.origins())
     report::recordAllocation(origins[index]);
+  // Pages that were never touched stay so.
+  if (taken.dirtyBytes != 0 && (request.zeroed || settings->demands.wipes))
+    heap::zeroSparingly(taken.slot.address, taken.dirtyBytes);
+  return heap::activate(taken, table, request.size);
 }
 
 // The steps after a block has been claimed as held, in order. `slot` is as it was while it lived.
 // A large block has guards for neighbours, is wiped by the kernel, and keeps its address unused.
 SECHEAP_INLINE void runFreeSteps(const map::Slot &slot, report::Caller caller) {
   const bool isSmall = slot.table->isSlab();
+  if (Atomic<uint8_t> *marks = slot.table->marks())
+    marks[slot.index()].store(0);
   if (map::Origin *origins = slot.table->origins())
     report::recordFree(origins[slot.index()]);
   if (options->check_neighbours && isSmall)
-    checkNeighbours(slot, caller);
+    checkNeighbours(*slot.table, slot.index(), slot.state, caller);
   heap::erase(slot);
-  if (const size_t bytes = slot.slotSize - (settings->demands.leadsSmall ? heap::kLeadRoom : 0);
-      isSweeping() && isSmall && bytes != slot.table->wipedBytes && !slot.table->isInaccessible)
-    heap::zeroSparingly(slot.start, bytes);
+  if (isSweeping() && isSmall && !slot.table->isInaccessible)
+    if (const size_t bytes = heap::ownBytesOf(slot.slotSize); bytes != slot.table->wipedBytes)
+      heap::zeroSparingly(slot.start, bytes);
   if (options->quarantine_kib != 0 && isSmall)
-    holdInQuarantine(slot, caller);
+    holdInQuarantine(*slot.table, slot.start, caller);
   else
     sweepOrMakeFree(slot);
 }
@@ -55,11 +56,10 @@ SECHEAP_NOINLINE void *tryAllocate(const Request &request) {
   heap::Taken taken;
   if (SECHEAP_UNLIKELY(!heap::take(request, taken)))
     return nullptr;
-  runAllocationSteps(taken, request);
-  // Pages that were never touched stay so.
-  if (taken.dirtyBytes != 0 && (request.zeroed || settings->demands.wipes))
-    heap::zeroSparingly(taken.slot.address, taken.dirtyBytes);
-  return heap::activate(taken, request.size);
+  // Only this way do refills and discards come, which may have found one.
+  if (const uintptr_t written = heap::takeWritten())
+    heap::reportWritten(written, {"malloc"});
+  return runAllocationSteps(taken, request);
 }
 
 void *allocate(const Request &request) {
@@ -71,16 +71,16 @@ void *allocate(const Request &request) {
   return tryAllocate(request);
 }
 
+SECHEAP_INLINE bool findSmall(void *block, map::Slot &slot) {
+  return heap::startsSmall(addressOf(block), slot) && SECHEAP_LIKELY(heap::isWhole(slot));
+}
+
 // False after a report that it is no block.
-SECHEAP_INLINE bool find(void *block, const Disposal &disposal, map::Slot &slot) {
-  const bool isUsual = !settings->demands.leadsSmall && !settings->demands.guardsEmpty;
-  if (map::Slot other; !isUsual || SECHEAP_UNLIKELY(!heap::findSmall(addressOf(block), slot))) {
-    if (!heap::findOrReport(addressOf(block), disposal.caller, other))
-      return false;
-    slot = other;
-  }
-  if (options->check_mismatch)
-    requireMatch(slot, disposal);
+bool find(void *block, const Disposal &disposal, map::Slot &slot) {
+  if (!findSmall(block, slot) && !heap::findOrReport(addressOf(block), disposal.caller, slot))
+    return false;
+  if (!matches(slot, disposal))
+    reportMismatch(slot, disposal);
   return true;
 }
 
@@ -90,7 +90,6 @@ void release(void *block, const Disposal &disposal) {
     if (!find(block, disposal, slot))
       return;
   } while (!heap::claim(slot));
-  heap::prefetchAround(slot.start);
   runFreeSteps(slot, disposal.caller);
 }
 
@@ -174,12 +173,30 @@ heap::Allocator start() {
     report::startOrigins();
   if (isSweeping())
     startSweeps();
-  heap::FastPaths fast = heap::FastPaths::All;
-  if (demands.keepsMarks || demands.keepsOrigins || demands.wipes || demands.guardsEmpty)
-    fast = heap::FastPaths::None;
-  else if (isSweeping() || options->quarantine_kib != 0)
-    fast = heap::FastPaths::Allocation;
-  return {allocate, release, reallocate, sizeOf, beforeFork, afterFork, fast};
+  heap::FastPaths paths = heap::FastPaths::Plain;
+  if (demands.leadsSmall || demands.keepsOrigins || demands.wipes || demands.guardsEmpty)
+    paths = heap::FastPaths::WithSteps;
+  else if (isSweeping() || options->quarantine_kib != 0 || demands.keepsMarks)
+    paths = heap::FastPaths::WithStepsAtFree;
+  // A free slot's marks are zero, which is what malloc would write.
+  const auto newPaths = demands.keepsMarks ? heap::FastPaths::WithSteps : paths;
+  return {allocate, release, reallocate, sizeOf, beforeFork, afterFork, paths, newPaths};
+}
+
+void *allocateQueued(size_t size, heap::Bucket bucket, map::Family family, bool zeroed) {
+  heap::Taken taken;
+  if (!heap::takeQueued(size, bucket, taken))
+    return nullptr;
+  return runAllocationSteps(taken, {size, heap::kMinAlignment, zeroed, family});
+}
+
+bool releaseSmall(void *block, const Disposal &disposal) {
+  map::Slot slot;
+  if (SECHEAP_UNLIKELY(!findSmall(block, slot) || !matches(slot, disposal) || !heap::claim(slot)))
+    return false;
+  heap::prefetchAround(slot.start);
+  runFreeSteps(slot, disposal.caller);
+  return true;
 }
 
 void checkAtExit() {

@@ -8,6 +8,10 @@ namespace secheap::defences {
 // Starts the heap too. Needs the options.
 heap::Allocator start();
 
+// The fast paths, with the steps in them. Whatever these refuse is for the allocator's table.
+void *allocateQueued(size_t size, heap::Bucket bucket, map::Family family, bool zeroed);
+bool releaseSmall(void *block, const heap::Disposal &disposal);
+
 // The canaries under check_neighbours, and all freed memory under zero_on_free.
 void checkAtExit();
 

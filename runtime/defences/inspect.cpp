@@ -11,14 +11,12 @@ using map::kScanWidth;
 constexpr size_t kNeighbours = 2;
 constexpr size_t kMostDistance = 512; // In slots.
 
-bool isWhole(const map::Slot &slot) { return heap::hasCanary(slot) && heap::hasLead(slot); }
-
 SECHEAP_COLD bool staysDamaged(const map::Slot &slot) {
   // The block may have been freed, and another of its size put there, between any two looks.
   constexpr int kLooks = 64;
   for (int look = 0; look < kLooks; look++) {
     __atomic_thread_fence(__ATOMIC_SEQ_CST); // Orders the canary's load before the state's.
-    if (slot.record->acquire() != slot.state || isWhole(slot))
+    if (slot.record->acquire() != slot.state || heap::isWhole(slot))
       return false;
   }
   return true;
@@ -58,9 +56,7 @@ bool hasStrayByte(const map::Slot &slot) {
 
 } // namespace
 
-void checkNeighbours(const map::Slot &slot, report::Caller caller) {
-  map::SlotTable &table = *slot.table;
-  const size_t own = slot.index();
+void checkNeighbours(map::SlotTable &table, size_t own, map::State state, report::Caller caller) {
   const size_t home = alignDown(own, kScanWidth);
   const uint64_t homeLive = map::matchLive(table.states() + home);
   const uint64_t below = (uint64_t{1} << (own - home)) - 1;
@@ -95,7 +91,8 @@ void checkNeighbours(const map::Slot &slot, report::Caller caller) {
     if (const map::Slot other = map::slotIn(table, index);
         mayLookAt(other) && SECHEAP_UNLIKELY(!heap::hasCanary(other)) && staysDamaged(other))
       heap::reportDamaged(other, caller);
-  if (SECHEAP_UNLIKELY(hasStrayByte(slot)))
+  if (const map::Slot slot = map::slotOf(table, table.states()[own], state, table.startOf(own));
+      SECHEAP_UNLIKELY(hasStrayByte(slot)))
     heap::reportDamaged(slot, caller);
 }
 
@@ -112,8 +109,8 @@ size_t checkEveryBlock(report::Caller caller) {
         continue;
       const uintptr_t end = slot.start + min(slot.blockSize + sizeof(uint64_t), slot.slotSize);
       if (readable.holds(heap::Lead(table, slot.start).start()) &&
-          readable.holds(end - sizeof(uint64_t)) && readable.holds(end - 1) && !isWhole(slot) &&
-          staysDamaged(slot) && count++ < kMostReported)
+          readable.holds(end - sizeof(uint64_t)) && readable.holds(end - 1) &&
+          !heap::isWhole(slot) && staysDamaged(slot) && count++ < kMostReported)
         damaged[count - 1] = slot;
     }
   });

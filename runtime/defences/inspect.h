@@ -7,7 +7,7 @@
 namespace secheap::defences {
 
 // The two nearest live blocks on each side of a slot that the caller has claimed.
-void checkNeighbours(const map::Slot &slot, report::Caller caller);
+void checkNeighbours(map::SlotTable &table, size_t own, map::State state, report::Caller caller);
 
 // Reports every live block whose canary is damaged, and returns their number.
 size_t checkEveryBlock(report::Caller caller);

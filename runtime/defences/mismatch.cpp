@@ -2,14 +2,12 @@
 
 namespace secheap::defences {
 
-void reportMismatch(uintptr_t block, map::Family family, const heap::Disposal &disposal) {
+void reportMismatch(const map::Slot &slot, const heap::Disposal &disposal) {
+  const map::Family family = familyOf(slot);
   static constexpr const char *kAllocators[] = {"malloc", "operator new", "operator new[]"};
-  report::Error error = {report::Kind::AllocDeallocMismatch,
-                         disposal.caller,
-                         report::Access::Free,
-                         block,
-                         0,
-                         map::describe(block)};
+  report::Error error = {
+      report::Kind::AllocDeallocMismatch, disposal.caller, report::Access::Free, slot.start, 0,
+      map::describe(slot.start)};
   FixedText<128> detail;
   detail.add("a ").decimal(error.place.size).add("-byte block");
   if (family != disposal.family)

@@ -12,15 +12,16 @@ SECHEAP_INLINE uint8_t marksFor(const heap::Request &request) {
   return static_cast<uint8_t>(request.family) | (ownsPages ? map::kOwnsPages : 0);
 }
 
-SECHEAP_COLD void reportMismatch(uintptr_t block, map::Family family,
-                                 const heap::Disposal &disposal);
-
-SECHEAP_INLINE void requireMatch(const map::Slot &slot, const heap::Disposal &disposal) {
-  const auto family =
-      static_cast<map::Family>(slot.table->marks()[slot.index()].load() & map::kFamilyMask);
-  if (SECHEAP_UNLIKELY(family != disposal.family ||
-                       (disposal.size != heap::kAnySize && disposal.size != slot.blockSize)))
-    reportMismatch(slot.start, family, disposal);
+SECHEAP_INLINE map::Family familyOf(const map::Slot &slot) {
+  return static_cast<map::Family>(slot.table->marks()[slot.index()].load() & map::kFamilyMask);
 }
+
+SECHEAP_INLINE bool matches(const map::Slot &slot, const heap::Disposal &disposal) {
+  return !options->check_mismatch ||
+         (familyOf(slot) == disposal.family &&
+          (disposal.size == heap::kAnySize || disposal.size == slot.blockSize));
+}
+
+SECHEAP_COLD void reportMismatch(const map::Slot &slot, const heap::Disposal &disposal);
 
 } // namespace secheap::defences

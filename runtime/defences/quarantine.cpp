@@ -32,7 +32,7 @@ public:
 
   uintptr_t takeOldest() {
     const uint64_t entry = pages.front()->entries[oldest++];
-    const uintptr_t address = entry % (uint64_t{1} << map::kAddressBits);
+    const uintptr_t address = addressIn(entry);
     const size_t slotSize = (entry >> map::kAddressBits) * kMinAlignment;
     bytes -= slotSize;
     __builtin_prefetch(pointerTo(address + slotSize - 1));
@@ -48,7 +48,7 @@ public:
     for (Page *page = pages.front(); page; page = pages.after(page))
       for (size_t at = page == pages.front() ? oldest : 0;
            at < (page == pages.back() ? filled : kPageEntries); at++)
-        visit(page->entries[at] % (uint64_t{1} << map::kAddressBits));
+        visit(addressIn(page->entries[at]));
   }
 
   size_t bytes;
@@ -59,6 +59,8 @@ private:
     Link<Page> link;
     uint64_t entries[kPageEntries]; // A slot's address, and above it its size in units of 16.
   };
+
+  static uintptr_t addressIn(uint64_t entry) { return entry % (uint64_t{1} << map::kAddressBits); }
 
   List<Page, &Page::link> pages;
   List<Page, &Page::link> sparePages;
@@ -90,18 +92,18 @@ void shrinkTo(heap::Annex &annex, size_t limit, report::Caller caller) {
 
 } // namespace
 
-void holdInQuarantine(const map::Slot &slot, report::Caller caller) {
+void holdInQuarantine(map::SlotTable &table, uintptr_t address, report::Caller caller) {
   const size_t limit = options->quarantine_kib * kKiB;
-  heap::Annex &annex = heap::annexOf(heap::arenaOf(*slot.table));
+  heap::Annex &annex = heap::annexOf(heap::arenaOf(table));
   annex.lock.lock();
   if (SECHEAP_UNLIKELY(!annex.record))
     annex.record = map::allocateMetadata<Quarantine>();
   auto *quarantine = static_cast<Quarantine *>(annex.record);
-  const bool isHeld = quarantine && quarantine->push(slot.start, slot.slotSize);
+  const bool isHeld = quarantine && quarantine->push(address, table.classSize);
   const bool isFull = isHeld && quarantine->bytes > limit + min(limit / 8, kBatchBytes);
   annex.lock.unlock();
   if (!isHeld)
-    letGo(slot.start, caller);
+    letGo(address, caller);
   if (isFull)
     shrinkTo(annex, limit, caller);
 }

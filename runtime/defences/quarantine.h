@@ -8,7 +8,7 @@ namespace secheap::defences {
 
 // Takes a slot of a slab whose state is kHeld, and frees those that have waited long enough. For
 // both, the caller must hold no lock.
-void holdInQuarantine(const map::Slot &slot, report::Caller caller);
+void holdInQuarantine(map::SlotTable &table, uintptr_t address, report::Caller caller);
 // As heap::findWrittenAnywhere(), which cannot tell these slots from those being freed.
 uintptr_t findWrittenInQuarantine(heap::Arena &arena);
 

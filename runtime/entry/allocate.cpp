@@ -20,15 +20,21 @@ void *allocateSlowly(const heap::Request &request) {
 
 SECHEAP_NOINLINE void *allocateSlowly(size_t size, size_t alignment, bool zeroed,
                                       map::Family family, heap::Bucket bucket) {
+  if (alignment == heap::kMinAlignment)
+    if (void *block = allocateWithSteps(process->mallocGate, size, bucket, family, zeroed))
+      return block;
   return allocateSlowly({size, alignment, zeroed, family, false, nullptr, bucket});
 }
 
 SECHEAP_NOINLINE void releaseSlowly(void *block, report::Caller caller, map::Family family,
                                     size_t size) {
+  const heap::Disposal disposal = {caller, family, size};
+  if (process->mallocGate.takesSteps.load() && defences::releaseSmall(block, disposal))
+    return;
   if (!block || SECHEAP_UNLIKELY(bind::isEarlyBlock(block) || !bind::ensureStarted()) ||
       (SECHEAP_UNLIKELY(bind::hasHooks()) && !bind::runFreeHooks(block, true)))
     return;
-  process->allocator.release(block, {caller, family, size});
+  process->allocator.release(block, disposal);
 }
 
 } // namespace secheap::entry

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bind/process.h"
+#include "defences/defences.h"
 
 namespace secheap::entry {
 
@@ -36,6 +37,12 @@ SECHEAP_INLINE void *allocateQueued(const Gate &gate, size_t size, heap::Bucket 
   return allocateOr(gate, size, bucket, [] { return nullptr; });
 }
 
+// The first thing to try where those have not served. Null in the same case.
+SECHEAP_INLINE void *allocateWithSteps(const Gate &gate, size_t size, heap::Bucket bucket,
+                                       map::Family family, bool zeroed = false) {
+  return gate.takesSteps.load() ? defences::allocateQueued(size, bucket, family, zeroed) : nullptr;
+}
+
 SECHEAP_INLINE void *allocate(size_t size, heap::Bucket bucket = heap::kUntypedBucket) {
   return allocateOr(process->mallocGate, size, bucket, [=] {
     return allocateSlowly(size, heap::kMinAlignment, false, map::Family::Malloc, bucket);
@@ -43,7 +50,7 @@ SECHEAP_INLINE void *allocate(size_t size, heap::Bucket bucket = heap::kUntypedB
 }
 
 SECHEAP_INLINE bool findSmall(const Gate &gate, void *block, map::Slot &slot) {
-  return heap::findSmall(addressOf(block), slot, gate.leastFreed.load());
+  return SECHEAP_LIKELY(gate.freesPlainly.load()) && heap::findSmall(addressOf(block), slot);
 }
 
 template <class Otherwise>

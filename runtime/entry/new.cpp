@@ -28,6 +28,10 @@ using namespace secheap::entry;
 
 #define SECHEAP_NEW(name, parameters, arguments, isQueued, otherwise)                              \
   static SECHEAP_NOINLINE void *slowly##name parameters {                                          \
+    constexpr auto kFamily = #name[3] == 'a' ? map::Family::NewArray : map::Family::New;           \
+    if (isQueued)                                                                                  \
+      if (void *block = allocateWithSteps(process->newGate, size, heap::kUntypedBucket, kFamily))  \
+        return block;                                                                              \
     SECHEAP_PASS_ON(name, arguments)                                                               \
     return standard::otherwise;                                                                    \
   }                                                                                                \

@@ -64,10 +64,11 @@ SECHEAP_INLINE size_t alignmentIn(const void * /*nothrow*/ = nullptr) {
 // Where memory has run out, or the program has replaced an operator, `kOwn` has the rules.
 template <auto kOwn, map::Family kFamily, class... Rest>
 SECHEAP_NOINLINE void *newSlowly(Facts facts, size_t size, Rest... rest) {
-  heap::Request request = {size, max(alignmentIn(rest...), heap::kMinAlignment), false, kFamily};
-  request.bucket = facts.bucket();
-  void *block =
-      process->ownsNew && isPowerOfTwo(request.alignment) ? allocateSlowly(request) : nullptr;
+  const size_t alignment = max(alignmentIn(rest...), heap::kMinAlignment);
+  const heap::Bucket bucket = facts.bucket();
+  void *block = process->ownsNew && isPowerOfTwo(alignment)
+                    ? allocateSlowly(size, alignment, false, kFamily, bucket)
+                    : nullptr;
   return block ? block : kOwn(size, rest...);
 }
 

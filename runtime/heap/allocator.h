@@ -27,8 +27,9 @@ struct Disposal {
   size_t size = kAnySize;
 };
 
-// Whether malloc may pop the thread's queue, and free may claim a slot, without asking.
-enum class FastPaths : uint8_t { None, Allocation, All };
+// Whether malloc may pop the thread's queue, and free may claim a slot, without asking; and which
+// of them must take the defences' steps on the way.
+enum class FastPaths : uint8_t { None, WithSteps, WithStepsAtFree, Plain };
 
 struct Allocator {
   // Null if there is no memory.
@@ -45,7 +46,8 @@ struct Allocator {
   void (*beforeFork)();
   void (*afterFork)(bool inChild);
 
-  FastPaths fastPaths = FastPaths::None;
+  FastPaths mallocPaths = FastPaths::None;
+  FastPaths newPaths = FastPaths::None;
 };
 
 } // namespace secheap::heap

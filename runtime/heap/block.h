@@ -22,45 +22,48 @@ SECHEAP_INLINE void *makeLive(Draw slot, [[maybe_unused]] size_t size, map::Stat
   return pointerTo(slot.address);
 }
 
-// Reports the write after free, and if the program goes on, does what activate() was to do.
+// Reports the write after free, and if the program goes on, activates the slot after all.
 SECHEAP_COLD void *activateWritten(Draw slot, size_t size);
 
 // Reading a page that was never touched would cost a second fault.
 SECHEAP_INLINE bool isFresh(Draw slot) { return slot.record->load() == map::kDrawnFresh; }
 
-SECHEAP_INLINE void *activate(Draw slot, size_t size, Shape shape) {
+SECHEAP_INLINE void *activateWiped(Draw slot, size_t size, Shape shape) {
   SECHEAP_ASSERT(size < shape.slotSize);
-  if (!isFresh(slot) && SECHEAP_UNLIKELY(!isWiped(slot.address, shape.wipedBytes)))
-    return activateWritten(slot, size);
   Canary(slot.address, size, shape.slotSize).write();
   return makeLive(slot, size, liveStateFor(slot.address, size, shape));
+}
+
+SECHEAP_INLINE void *activate(Draw slot, size_t size, Shape shape) {
+  if (!isFresh(slot) && SECHEAP_UNLIKELY(!isWiped(slot.address, shape.wipedBytes)))
+    return activateWritten(slot, size);
+  return activateWiped(slot, size, shape);
 }
 
 SECHEAP_INLINE Canary canaryOf(const map::Slot &slot) {
   return {slot.start, slot.blockSize, slot.slotSize};
 }
 
-// Whether a live block of a slab starts at `address`. A caller whose fast path is shut passes a
-// `leastLive` that no state reaches, and so needs no test of its own.
-SECHEAP_INLINE bool startsSmall(uintptr_t address, map::Slot &slot,
-                                map::State leastLive = map::kLeastLive) {
+// Whether a live block of a slab starts at `address`.
+SECHEAP_INLINE bool startsSmall(uintptr_t address, map::Slot &slot) {
   if (SECHEAP_UNLIKELY(!map::isInReach(address))) // The lookup ignores the highest bits.
     return false;
   const map::Probe probe(address);
   if (SECHEAP_UNLIKELY(!probe.startsSmallSlot()))
     return false;
   asm(""); // Two branches that are never taken beat computing both conditions.
-  if (SECHEAP_UNLIKELY(probe.state < leastLive))
+  if (SECHEAP_UNLIKELY(!map::isLive(probe.state)))
     return false;
+  if (!probe.table->isSlab()) // Only a slab's row has a magic number.
+    __builtin_unreachable();
   slot = {probe.table, probe.record,           probe.state,
           address,     probe.table->classSize, probe.state - probe.position};
   return true;
 }
 
 // The same, with its canary whole.
-SECHEAP_INLINE bool findSmall(uintptr_t address, map::Slot &slot,
-                              map::State leastLive = map::kLeastLive) {
-  return startsSmall(address, slot, leastLive) && SECHEAP_LIKELY(canaryOf(slot).intact());
+SECHEAP_INLINE bool findSmall(uintptr_t address, map::Slot &slot) {
+  return startsSmall(address, slot) && SECHEAP_LIKELY(canaryOf(slot).intact());
 }
 
 // Makes a live slot held. False if another thread changed the state first: of two racing frees, one

@@ -63,29 +63,44 @@ private:
 // Under Demands::leadsSmall, a slot ends with room for a whole canary and the next block's lead.
 inline constexpr size_t kLeadRoom = 16;
 
+// The bytes of a slot that are no other block's.
+inline size_t ownBytesOf(size_t slotSize) {
+  return slotSize - (settings->demands.leadsSmall ? kLeadRoom : 0);
+}
+
 class Lead {
 public:
   // For the block that starts there. It may be empty.
-  Lead(map::SlotTable &table, uintptr_t block);
+  SECHEAP_INLINE Lead(map::SlotTable &table, uintptr_t block) : words{block, block} {
+    if (!table.hasLeads)
+      return;
+    const bool isUsual = table.isSlab() && block % os::pageSize() != 0;
+    words.low -= SECHEAP_LIKELY(isUsual) ? sizeof(uint64_t) : unusualBytes(table, block);
+  }
 
   uintptr_t start() const { return words.low; }
 
-  void write() const {
+  SECHEAP_INLINE void write() const {
+#pragma GCC unroll 1
     for (uintptr_t at = words.low; at < words.high; at += sizeof(uint64_t))
       storeTo(at, wordAt(at));
   }
-  void wipe() const {
+  SECHEAP_INLINE void wipe() const {
+#pragma GCC unroll 1
     for (uintptr_t at = words.low; at < words.high; at += sizeof(uint64_t))
       storeTo(at, uint64_t{0});
   }
-  bool intact() const {
+  SECHEAP_INLINE bool intact() const {
     uint64_t changed = 0;
+#pragma GCC unroll 1
     for (uintptr_t at = words.low; at < words.high; at += sizeof(uint64_t))
       changed |= loadFrom<uint64_t>(at) ^ wordAt(at);
     return changed == 0;
   }
 
 private:
+  static size_t unusualBytes(map::SlotTable &table, uintptr_t block);
+
   // Here the last byte is the one that must match no text.
   static uint64_t wordAt(uintptr_t address) { return __builtin_bswap64(canaryFor(address)); }
 

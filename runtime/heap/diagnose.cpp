@@ -7,8 +7,7 @@ namespace {
 
 bool findSound(uintptr_t address, map::Slot &slot) {
   slot = map::slotAround(address);
-  return slot.live() && slot.start == address && slot.blockSize <= slot.slotSize &&
-         hasCanary(slot) && hasLead(slot);
+  return slot.live() && slot.start == address && slot.blockSize <= slot.slotSize && isWhole(slot);
 }
 
 // Whether a freed block started here, as far as that is still known.

@@ -24,7 +24,7 @@ uintptr_t randomAddressBelow(uintptr_t kernelChoice) {
 
 Shape makeShape(SizeClass sizeClass, const Demands &demands) {
   const size_t slotSize = kSlotSizes[sizeClass];
-  size_t wiped = slotSize - (demands.leadsSmall ? kLeadRoom : 0);
+  size_t wiped = ownBytesOf(slotSize);
   if (!demands.wipes)
     wiped = demands.wipesSmall && mayHoldWiped(sizeClass) ? min(wiped, kMostWipedSlot) : 0;
   return {static_cast<uint32_t>(slotSize), static_cast<uint32_t>(slabBytesFor(slotSize) - 1),
@@ -67,7 +67,7 @@ void start(const Demands &demands) {
 
 uintptr_t randomAddress() { return randomAddressBelow(settings->anchor); }
 
-bool takeSlowly(const Request &request, Taken &taken) {
+bool take(const Request &request, Taken &taken) {
   const size_t padded = paddedSize(request.size);
   const SizeClass sizeClass = request.grown && padded < kLargeSize
                                   ? grownClassOf(padded)
@@ -80,7 +80,7 @@ bool takeSlowly(const Request &request, Taken &taken) {
   if (Arena *arena = request.size == 0 && !request.home ? settings->emptyBlocks : nullptr) {
     if (!arena->drawOne(laneOf(request.bucket, sizeClass), true, taken.slot, shape))
       return false;
-    taken = {taken.slot, 0, liveStateFor(taken.slot.address, 0, shape), false, 0, 0};
+    taken = {taken.slot, 0, liveStateFor(taken.slot.address, 0, shape), 0, 0};
     return true;
   }
   if (!drawSlot(request, sizeClass, taken.slot, shape))
@@ -91,9 +91,8 @@ bool takeSlowly(const Request &request, Taken &taken) {
 
 void *activateWritten(Draw slot, size_t size) {
   const Shape shape = shapeOf(Slab::of(*map::tableAt(slot.address)).sizeClass);
-  requireWiped(slot.address, shape.wipedBytes, {"malloc"});
-  Canary(slot.address, size, shape.slotSize).write();
-  return makeLive(slot, size, liveStateFor(slot.address, size, shape));
+  reportWrittenIn(slot.address, shape.wipedBytes, {"malloc"});
+  return activateWiped(slot, size, shape);
 }
 
 bool isBeyondHope(size_t size) { return size / 8 > mappedBytes(); }

@@ -19,7 +19,6 @@ struct Taken {
   Draw slot;
   size_t slotSize; // The block's own size if there is no room for a canary.
   map::State liveState;
-  bool hasLead;
   size_t wipedBytes; // These must be zero,
   size_t dirtyBytes; // and from here on the block is known to be.
 };
@@ -27,7 +26,6 @@ struct Taken {
 SECHEAP_INLINE void describeSmall(Taken &taken, size_t size, Shape shape) {
   taken.slotSize = shape.slotSize;
   taken.liveState = liveStateFor(taken.slot.address, size, shape);
-  taken.hasLead = settings->demands.leadsSmall;
   taken.wipedBytes = isFresh(taken.slot) ? 0 : shape.wipedBytes;
   taken.dirtyBytes = isFresh(taken.slot) || size <= shape.wipedBytes ? 0 : size;
 }
@@ -37,31 +35,25 @@ SECHEAP_INLINE size_t paddedSize(size_t size) {
   return SECHEAP_UNLIKELY(settings->demands.leadsSmall) ? saturatingAdd(size, kLeadRoom - 1) : size;
 }
 
-bool takeSlowly(const Request &request, Taken &taken);
-
 // False if there is no memory.
-SECHEAP_INLINE bool take(const Request &request, Taken &taken) {
-  const size_t padded = paddedSize(request.size);
-  if (padded < kLargeSize && request.size != 0 && request.alignment == kMinAlignment &&
-      !request.home && !request.grown) {
-    if (Shape shape; pop(threadQueues[laneOf(request.bucket, classOf(padded))], request.size,
-                         taken.slot, shape)) {
-      describeSmall(taken, request.size, shape);
-      return true;
-    }
-  }
-  // A copy, so that the caller's can stay in registers.
-  Taken other = {};
-  const bool isTaken = takeSlowly(request, other);
-  taken = other;
-  return isTaken;
+bool take(const Request &request, Taken &taken);
+
+// The same from the thread's queue alone, for the least alignment. It needs static TLS.
+SECHEAP_INLINE bool takeQueued(size_t size, Bucket bucket, Taken &taken) {
+  const size_t padded = paddedSize(size);
+  Shape shape;
+  if (SECHEAP_UNLIKELY(
+          padded >= kLargeSize || size == 0 ||
+          !pop(queuesAtFixedOffset()[laneOf(bucket, classOf(padded))], size, taken.slot, shape)))
+    return false;
+  describeSmall(taken, size, shape);
+  return true;
 }
 
-SECHEAP_INLINE void *activate(const Taken &taken, size_t size) {
+SECHEAP_INLINE void *activate(const Taken &taken, map::SlotTable &table, size_t size) {
   if (SECHEAP_LIKELY(size != taken.slotSize))
     Canary(taken.slot.address, size, taken.slotSize).write();
-  if (taken.hasLead)
-    Lead(*map::Probe(taken.slot.address).table, taken.slot.address).write();
+  Lead(table, taken.slot.address).write();
   return makeLive(taken.slot, size, taken.liveState);
 }
 
@@ -82,7 +74,9 @@ SECHEAP_INLINE bool hasLead(const map::Slot &slot) {
   return Lead(*slot.table, slot.start).intact();
 }
 
-// For a live block that lacks one of them.
+SECHEAP_INLINE bool isWhole(const map::Slot &slot) { return hasCanary(slot) && hasLead(slot); }
+
+// For a live block that is not.
 SECHEAP_COLD void reportDamaged(const map::Slot &slot, report::Caller caller);
 
 // Finds the live block that starts at `address`. False after a report that there is none.
@@ -99,8 +93,7 @@ Request requestToMove(const map::Slot &slot, size_t size);
 SECHEAP_INLINE void erase(const map::Slot &slot) {
   if (needsCanary(slot))
     canaryOf(slot).wipe();
-  if (!slot.table->isSlab() || settings->demands.leadsSmall)
-    Lead(*slot.table, slot.start).wipe();
+  Lead(*slot.table, slot.start).wipe();
   const size_t bytes = slot.table->wipedBytes;
   bytes <= kMostWipedSlot ? wipe(slot.start, bytes) : zeroSparingly(slot.start, bytes);
 }

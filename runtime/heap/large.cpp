@@ -60,6 +60,7 @@ Large *takeRecord() {
     return nullptr;
   const size_t table = offsetof(Large, table);
   large->table.slotCount = 1;
+  large->table.hasLeads = true;
   large->table.marksOffset = settings->demands.keepsMarks ? offsetof(Large, marks) - table : 0;
   large->table.originsOffset = settings->demands.keepsOrigins ? offsetof(Large, origin) - table : 0;
   return large;
@@ -147,7 +148,6 @@ bool takeLarge(const Request &request, Taken &taken) {
   taken.slot = {large->start(), &large->table.stateZero};
   taken.liveState = describe(*large, request.size, true);
   taken.slotSize = large->table.slotSize.load();
-  taken.hasLead = true;
   taken.wipedBytes = 0;
   taken.dirtyBytes = min(taken.dirtyBytes - min(taken.dirtyBytes, large->skew), request.size);
   const os::Locked locked(lock);

@@ -107,6 +107,9 @@ Slab *Slab::create(SizeClass sizeClass, bool isInaccessible, RunStore &runs, Ran
   if (!run->guarded)
     isInaccessible ? guardWhole(*run) : placeGuards(*run, slab->slotSize(), random);
   slab->table.isInaccessible = isInaccessible;
+  // A block with whole pages to itself may protect them, and the next one's lead with them.
+  slab->table.hasLeads =
+      settings->demands.leadsSmall && !isInaccessible && slab->slotSize() % os::pageSize() != 0;
   slab->table.wipedBytes = isInaccessible ? 0 : shapeOf(sizeClass).wipedBytes;
   if (slab->table.wipedBytes != 0 && !run->zeroed && !run->wiped)
     run->forEachOpen(0, run->bytes, [](Range pages) { zeroSparingly(pages.low, pages.bytes()); });
@@ -127,7 +130,7 @@ void Slab::destroy(RunStore &runs) {
   SECHEAP_ASSERT(!listing.isInUsed && !listing.isInFresh);
   const size_t bytes = likelyResident(*this);
   arena.store(nullptr);
-  run->wiped = table.wipedBytes + (settings->demands.leadsSmall ? kLeadRoom : 0) == slotSize();
+  run->wiped = table.wipedBytes == ownBytesOf(slotSize());
   run->zeroed =
       run->inaccessible || (isMedium() && mayRefault(bytes) && run->discard(0, run->bytes));
   runs.give(run);

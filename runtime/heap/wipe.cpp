@@ -42,7 +42,7 @@ void reportWritten(uintptr_t address, report::Caller caller) {
                  place.kind == map::Place::Live ? map::Place{map::Place::Freed} : place});
 }
 
-void requireWiped(uintptr_t start, size_t bytes, report::Caller caller) {
+void reportWrittenIn(uintptr_t start, size_t bytes, report::Caller caller) {
   if (const uintptr_t address = findWritten(start, bytes)) {
     reportWritten(address, caller);
     zeroSparingly(start, bytes);

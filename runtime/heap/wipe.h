@@ -46,9 +46,13 @@ void zeroSparingly(uintptr_t address, size_t size);
 // The address of the first byte that is not zero, or 0.
 uintptr_t findWritten(uintptr_t start, size_t bytes);
 
-// The caller of these two holds no lock. The second wipes the bytes again, if the program goes on.
+// The caller of these holds no lock. The last two wipe the bytes again, if the program goes on.
 SECHEAP_COLD void reportWritten(uintptr_t address, report::Caller caller);
-void requireWiped(uintptr_t start, size_t bytes, report::Caller caller);
+SECHEAP_COLD void reportWrittenIn(uintptr_t start, size_t bytes, report::Caller caller);
+SECHEAP_INLINE void requireWiped(uintptr_t start, size_t bytes, report::Caller caller) {
+  if (SECHEAP_UNLIKELY(!isWiped(start, bytes)))
+    reportWrittenIn(start, bytes, caller);
+}
 
 // For a caller that holds a lock: what this finds is wiped, and kept for takeWritten(), which
 // returns 0 if there is nothing.

@@ -43,7 +43,7 @@ bool addLeaf(Atomic<uintptr_t> &entry) {
 
 } // namespace
 
-// The linker scripts put it where an overrun of the program's globals meets it first.
+// The archive's linker script puts it where an overrun of the program's globals meets it first.
 __attribute__((section(".bss.secheap_map"))) PageMap pageMap;
 
 void start() {

@@ -24,6 +24,7 @@ namespace secheap::map {
 //   Held          AwaitsSweep   The same
 //   AwaitsSweep   PointedTo     A sweep, while all other threads are paused; and back again
 //   AwaitsSweep   Free, Swept   A sweep. Only a large block becomes Swept, and then Free
+//   AwaitsSweep   Free          The holder of the large blocks' lock, who forsakes the addresses
 using State = int32_t;
 
 inline constexpr State kNeverUsed = 0;
@@ -70,6 +71,7 @@ struct alignas(64) SlotTable {
   uint32_t originsOffset;
   uint32_t wipedBytes; // This many at the start of each slot are zero while it is free.
   bool isInaccessible; // Its blocks have no bytes, and its slots cannot be touched.
+  bool hasLeads;       // Its blocks may have a canary in front. Large ones always may.
 
   alignas(64) Atomic<uintptr_t> origin; // The address of position 0.
   Atomic<uintptr_t> first;              // The start of slot 0.

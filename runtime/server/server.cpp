@@ -234,8 +234,8 @@ heap::Allocator start(const heap::Allocator &slow) {
     return slow;
   heap::settings.value.supplier = &kSupplier;
   heap::Allocator made = slow;
-  made.fastPaths = heap::FastPaths::None;
-  if (slow.fastPaths == heap::FastPaths::All) {
+  made.mallocPaths = made.newPaths = heap::FastPaths::None;
+  if (slow.newPaths == heap::FastPaths::Plain) {
     made.allocate = allocate;
     made.release = release;
   }
