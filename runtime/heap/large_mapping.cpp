@@ -23,9 +23,8 @@ bool mayBeGranted(size_t bytes) {
 
 // Moves the first `moved` bytes of `from`, which have one protection, to a new address, where they
 // grow to `capacity`. With `mayKeepRest`, as Mapping::createFrom. Returns 0 if it cannot.
-uintptr_t relocate(Mapping &from, size_t moved, size_t capacity, size_t alignment,
-                   bool mayKeepRest) {
-  const uintptr_t base = mapForLarge(capacity, alignment);
+uintptr_t relocate(Mapping &from, size_t moved, size_t capacity, bool mayKeepRest) {
+  const uintptr_t base = mapForLarge(capacity, map::kChunkSize);
   if (base == 0)
     return 0;
   const size_t chunks = alignUp(moved, map::kChunkSize);
@@ -62,11 +61,11 @@ bool Mapping::create(size_t openBytes, size_t spareBytes, size_t alignment) {
          openOrUnmap(*this, openBytes);
 }
 
-bool Mapping::createFrom(Mapping &from, size_t openBytes, size_t alignment) {
+bool Mapping::createFrom(Mapping &from, size_t openBytes, size_t spareBytes) {
   SECHEAP_ASSERT(from.open == 0);
-  const size_t moved = min(from.touched, capacityFor(openBytes));
-  *this = {0, 0, moved, capacityFor(openBytes), exceedsAllFreed(openBytes)};
-  return (base = relocate(from, moved, capacity, alignment, true)) != 0 &&
+  const size_t moved = min(from.touched, capacityFor(openBytes + spareBytes));
+  *this = {0, 0, moved, capacityFor(openBytes + spareBytes), exceedsAllFreed(openBytes)};
+  return (base = relocate(from, moved, capacity, true)) != 0 &&
          openOrUnmap(*this, openBytes);
 }
 
@@ -102,9 +101,9 @@ bool Mapping::resize(size_t openBytes) {
     // A block that grew once will grow again: spare room makes that cheap.
     Mapping old = *this;
     size_t roomy = capacityFor(openBytes + openBytes / 2);
-    uintptr_t moved = relocate(old, open, roomy, map::kChunkSize, false);
+    uintptr_t moved = relocate(old, open, roomy, false);
     if (moved == 0 &&
-        (moved = relocate(old, open, roomy = capacityFor(openBytes), map::kChunkSize, false)) == 0)
+        (moved = relocate(old, open, roomy = capacityFor(openBytes), false)) == 0)
       return false;
     *this = {moved, openBytes, openBytes, roomy, false};
     if (!os::protect(base + open, capacity - open, Protection::None))

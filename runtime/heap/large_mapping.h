@@ -25,7 +25,7 @@ struct Mapping {
 
   // Takes the pages of an inaccessible mapping to a new address. What is left of that stays in
   // `from` if it has pages for another block, and is unmapped otherwise.
-  bool createFrom(Mapping &from, size_t openBytes, size_t alignment);
+  bool createFrom(Mapping &from, size_t openBytes, size_t spareBytes);
 };
 
 } // namespace secheap::heap
