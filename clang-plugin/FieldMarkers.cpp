@@ -34,14 +34,15 @@ static bool liesInUnion(const Expr *Object) {
 }
 
 /// The size of the array member that \p Array names, or 0 if it sets no bound. An array of no
-/// elements is a label for the members after it.
-static uint64_t boundOf(const Expr &Array, const ASTContext &Context) {
+/// elements is a label for the members after it. \p OfLast is the answer for the last member.
+static uint64_t boundOf(const Expr &Array, const ASTContext &Context, uint64_t OfLast) {
   const auto *Member = dyn_cast<MemberExpr>(Array.IgnoreParens());
   const auto *Field = Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
   if (!Field || !Field->getType()->isConstantArrayType() || Field->getType().hasAddressSpace() ||
-      Member->getType().hasAddressSpace() || isTrailing(*Field) || liesInUnion(Member))
+      Member->getType().hasAddressSpace() || liesInUnion(Member))
     return 0;
-  return Context.getTypeSizeInChars(Field->getType()).getQuantity();
+  uint64_t Bytes = Context.getTypeSizeInChars(Field->getType()).getQuantity();
+  return Bytes != 0 && isTrailing(*Field) ? OfLast : Bytes;
 }
 
 static Stmt *&child(Stmt &Parent, bool Second = false) {
@@ -66,28 +67,44 @@ void FieldMarkers::mark(CallExpr &Call, const Row &Info) {
     Stmt **Pointer = &Argument;
     while (isa<ParenExpr>(*Pointer) || isPointerCast(**Pointer))
       Pointer = &child(**Pointer);
-    markPointer(*Pointer);
+    markPointer(*Pointer, 0);
     Call.setArg(Index, cast<Expr>(Argument));
   }
 }
 
+void FieldMarkers::markIndexed(Expr &Object) {
+  // The dot of `s->items[i].count` stays in the element.
+  Expr *Inner = Object.IgnoreParens();
+  for (MemberExpr *Member = nullptr; (Member = dyn_cast<MemberExpr>(Inner)) && !Member->isArrow();)
+    Inner = Member->getBase()->IgnoreParens();
+  // What is constant may have to be evaluated, which a marker would forbid.
+  if (Inner->isInstantiationDependent() || Inner->isEvaluatable(Context))
+    return;
+  // The last member has a start, though it may have no end.
+  constexpr uint64_t Endless = uint64_t{1} << 48;
+  if (auto *Element = dyn_cast<ArraySubscriptExpr>(Inner))
+    markPointer(child(*Element, Element->getBase() == Element->getRHS()), Endless);
+  else if (auto *Star = dyn_cast<UnaryOperator>(Inner); Star && Star->getOpcode() == UO_Deref)
+    markPointer(child(*Star), Endless);
+}
+
 /// Descends through `p + i`, `p - i`, `&p[i]` and the rows of an array, to a member's decay.
-void FieldMarkers::markPointer(Stmt *&Pointer) {
+void FieldMarkers::markPointer(Stmt *&Pointer, uint64_t OfLast) {
   auto MarkElement = [&](Expr *Object) {
     if (auto *Element = dyn_cast<ArraySubscriptExpr>(Object->IgnoreParens()))
-      markPointer(child(*Element, Element->getBase() == Element->getRHS()));
+      markPointer(child(*Element, Element->getBase() == Element->getRHS()), OfLast);
   };
   if (isa<ParenExpr>(Pointer)) {
-    markPointer(child(*Pointer));
+    markPointer(child(*Pointer), OfLast);
   } else if (auto *Sum = dyn_cast<BinaryOperator>(Pointer); Sum && Sum->isAdditiveOp()) {
     if (Sum->getType()->isPointerType())
-      markPointer(child(*Sum, Sum->getRHS()->getType()->isPointerType()));
+      markPointer(child(*Sum, Sum->getRHS()->getType()->isPointerType()), OfLast);
   } else if (auto *Address = dyn_cast<UnaryOperator>(Pointer)) {
     if (Address->getOpcode() == UO_AddrOf)
       MarkElement(Address->getSubExpr());
   } else if (auto *Decay = dyn_cast<ImplicitCastExpr>(Pointer);
              Decay && Decay->getCastKind() == CK_ArrayToPointerDecay) {
-    if (uint64_t Bytes = boundOf(*Decay->getSubExpr(), Context))
+    if (uint64_t Bytes = boundOf(*Decay->getSubExpr(), Context, OfLast))
       Pointer = wrap(Decay, Bytes);
     else
       MarkElement(Decay->getSubExpr());

@@ -1,4 +1,5 @@
-// Marks the array members that libc calls write, so that the pass can hold the calls to them.
+// Marks the array members that libc calls write or that are indexed, so that the pass can hold
+// those accesses to them.
 #pragma once
 
 #include "clang/AST/Expr.h"
@@ -15,8 +16,11 @@ public:
   /// \p Info is the row of the function that \p Call calls.
   void mark(clang::CallExpr &Call, const Row &Info);
 
+  /// For an object that is loaded or stored.
+  void markIndexed(clang::Expr &Object);
+
 private:
-  void markPointer(clang::Stmt *&Pointer);
+  void markPointer(clang::Stmt *&Pointer, uint64_t OfLast);
   clang::Expr *wrap(clang::Expr *Pointer, uint64_t Bytes);
   clang::FunctionDecl *markerFor(clang::QualType Pointer);
 

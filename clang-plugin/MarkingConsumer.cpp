@@ -35,11 +35,23 @@ bool isConstexprBuiltin(const CallExpr &Call) {
       Call.getDirectCallee()->getName());
 }
 
+/// What \p S loads or stores, or null.
+Expr *objectAccessedBy(Stmt &S) {
+  if (auto *Cast = dyn_cast<ImplicitCastExpr>(&S); Cast && Cast->getCastKind() == CK_LValueToRValue)
+    return Cast->getSubExpr();
+  if (auto *Binary = dyn_cast<BinaryOperator>(&S); Binary && Binary->isAssignmentOp())
+    return Binary->getLHS();
+  if (auto *Unary = dyn_cast<UnaryOperator>(&S); Unary && Unary->isIncrementDecrementOp())
+    return Unary->getSubExpr();
+  return nullptr;
+}
+
 /// Walks with lists of its own: generated code nests deeper than a stack allows.
 class MarkingConsumer : public ASTConsumer {
 public:
-  MarkingConsumer(ASTContext &Context, bool StrictFields)
-      : Context(Context), Fields(Context, StrictFields), Types(Context) {}
+  MarkingConsumer(ASTContext &Context, const PluginOptions &Options)
+      : Context(Context), Fields(Context, Options.StrictFields), Types(Context),
+        MarksIndexing(Options.StrictFields && Options.Level != "calls") {}
 
   /// Instances of templates come here too.
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
@@ -126,6 +138,8 @@ private:
 
   void visit(Node Current) {
     Stmt *S = Current.Statement;
+    if (Expr *Object = MarksIndexing && !Current.MayBeConstant ? objectAccessedBy(*S) : nullptr)
+      Fields.markIndexed(*Object);
     if (auto *Call = dyn_cast<CallExpr>(S)) {
       visitCall(*Call, Call->getType(), Current.MayBeConstant);
     } else if (auto *Cast = dyn_cast<CastExpr>(S); Cast && Cast->getCastKind() == CK_BitCast) {
@@ -166,6 +180,7 @@ private:
   ASTContext &Context;
   FieldMarkers Fields;
   TypeMarkers Types;
+  bool MarksIndexing;
   SmallVector<Decl *, 16> Declarations;
   SmallVector<Node, 64> Nodes;
   llvm::DenseSet<const Decl *> Walked;
@@ -173,8 +188,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<ASTConsumer> makeMarkingConsumer(ASTContext &Context, bool StrictFields) {
-  return std::make_unique<MarkingConsumer>(Context, StrictFields);
+std::unique_ptr<ASTConsumer> makeMarkingConsumer(ASTContext &Context,
+                                                 const PluginOptions &Options) {
+  return std::make_unique<MarkingConsumer>(Context, Options);
 }
 
 } // namespace secheap

@@ -1,6 +1,8 @@
 // Walks the code that clang is about to generate, and leaves the marks of Markers.h in it.
 #pragma once
 
+#include "Options.h"
+
 #include <memory>
 
 namespace clang {
@@ -11,6 +13,6 @@ class ASTContext;
 namespace secheap {
 
 std::unique_ptr<clang::ASTConsumer> makeMarkingConsumer(clang::ASTContext &Context,
-                                                        bool StrictFields);
+                                                        const PluginOptions &Options);
 
 } // namespace secheap

@@ -60,21 +60,37 @@ private:
   bool IsMuffling = false;
 };
 
+/// clang turns the older spellings into this attribute too.
+bool hasOptedOutOfAddress(const Decl &Declaration) {
+  return llvm::any_of(Declaration.specific_attrs<NoSanitizeAttr>(), [](const NoSanitizeAttr *A) {
+    return static_cast<bool>(A->getMask() &
+                             (SanitizerKind::Address | SanitizerKind::KernelAddress));
+  });
+}
+
 /// Nothing of the attribute reaches IR, but an annotation does.
+void addAnnotation(Decl &Declaration, StringRef Text) {
+  auto IsThere = [&](const AnnotateAttr *A) { return A->getAnnotation() == Text; };
+  if (!Declaration.isTemplated() &&
+      llvm::none_of(Declaration.specific_attrs<AnnotateAttr>(), IsThere))
+    Declaration.addAttr(
+        AnnotateAttr::CreateImplicit(Declaration.getASTContext(), Text, nullptr, 0));
+}
+
 void annotate(FunctionDecl &Function) {
-  auto IsOurs = [](const AnnotateAttr *A) {
-    return A->getAnnotation() == handover::OptOutAnnotation;
-  };
-  if (hasOptedOut(Function) && !Function.isDependentContext() &&
-      !Function.hasAttr<DisableSanitizerInstrumentationAttr>() &&
-      llvm::none_of(Function.specific_attrs<AnnotateAttr>(), IsOurs))
-    Function.addAttr(AnnotateAttr::CreateImplicit(Function.getASTContext(),
-                                                  handover::OptOutAnnotation, nullptr, 0));
+  if (Function.hasAttr<DisableSanitizerInstrumentationAttr>())
+    return;
+  if (hasOptedOut(Function))
+    addAnnotation(Function, handover::OptOutAnnotation);
+  else if (hasOptedOutOfAddress(Function))
+    addAnnotation(Function, handover::NoAccessesAnnotation);
 }
 
 void annotateAllIn(Decl *Declaration) {
   if (auto *Function = dyn_cast<FunctionDecl>(Declaration))
     annotate(*Function);
+  else if (isa<VarDecl>(Declaration) && hasOptedOutOfAddress(*Declaration))
+    addAnnotation(*Declaration, handover::NoAccessesAnnotation);
   else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl>(Declaration))
     for (Decl *Member : cast<DeclContext>(Declaration)->decls())
       annotateAllIn(Member);

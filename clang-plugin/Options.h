@@ -10,7 +10,8 @@
 namespace secheap {
 
 struct PluginOptions {
-  /// Holds memory, I/O and system calls to the array member that they write, like string calls.
+  /// Holds memory, I/O and system calls to the array member that they write, like string calls,
+  /// and loads and stores to the one that they index.
   bool StrictFields = false;
   bool Warns = true;
   std::string Level = "calls";

@@ -36,7 +36,7 @@ Consumers makeConsumers(CompilerInstance &Compiler, const PluginOptions &Options
     All.push_back(makeWarningsConsumer());
   All.push_back(makeNoSanitizeConsumer(Compiler.getPreprocessor()));
   if (generatesCode(Compiler))
-    All.push_back(makeMarkingConsumer(Compiler.getASTContext(), Options.StrictFields));
+    All.push_back(makeMarkingConsumer(Compiler.getASTContext(), Options));
   return All;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "GroupTable.h"
+#include "Objects.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 
@@ -9,6 +10,7 @@ namespace secheap {
 
 /// Code in which nothing may free a block.
 using Epoch = unsigned;
+constexpr Epoch FirstEpoch = 1;
 
 /// Accesses at constant offsets from one pointer, all of which run if the first does.
 struct AccessGroup {
@@ -17,10 +19,12 @@ struct AccessGroup {
   Epoch When;
   int64_t Low, High;
   llvm::SmallVector<GroupMember, 2> Members;
+  std::optional<StaticObject> Object; ///< The origin, if its bounds need no lookup.
 
   llvm::Instruction *start() const { return Members.front().Access.At; }
   llvm::BasicBlock *block() const { return start()->getParent(); }
   llvm::Value *guard() const { return Members.front().Access.Guard; }
+  abi::v2::Use use() const { return Members.front().Access.Use; }
 };
 
 class AccessGroups {
@@ -31,6 +35,8 @@ public:
   std::vector<AccessGroup> Groups; ///< Each after those that dominate it.
   llvm::SmallPtrSet<const llvm::Loop *, 8> FreeingLoops;
   llvm::DenseMap<const llvm::Value *, Epoch> EpochAfter; ///< Of blocks and calls.
+  llvm::SmallVector<std::pair<llvm::CallBase *, Epoch>, 8>
+      LocalCalls; ///< With the epoch before each.
 
 private:
   using OpenGroups = llvm::SmallDenseMap<llvm::Value *, size_t, 8>;

@@ -1,9 +1,9 @@
 #include "Accesses.h"
 
+#include "CheckCalls.h"
 #include "OptOut.h"
 
 #include "llvm/ADT/SetVector.h"
-#include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Operator.h"
 
@@ -44,58 +44,10 @@ MemoryAccesses plainAccessesOf(Instruction &I, Level Chosen) {
   return Found;
 }
 
-/// The scalar that a vector of addresses is computed from, or null.
-static Value *commonOrigin(Value *Addresses) {
-  while (auto *Step = dyn_cast<GEPOperator>(Addresses)) {
-    Addresses = Step->getPointerOperand();
-    if (!Addresses->getType()->isVectorTy())
-      return Addresses;
-  }
-  return nullptr;
-}
-
-MemoryAccesses emitLanesOf(Instruction &I, Level Chosen) {
-  auto *Call = dyn_cast<IntrinsicInst>(&I);
-  if (!Call)
-    return {};
-  using namespace Intrinsic;
-  ID Kind = Call->getIntrinsicID();
-  bool Writes = Kind == masked_store || Kind == masked_scatter || Kind == masked_compressstore;
-  bool Reads = Kind == masked_load || Kind == masked_gather || Kind == masked_expandload;
-  bool IsCovered = Writes || (Reads && Chosen == Level::All);
-  if (!IsCovered || isOptedOut(I))
-    return {};
-  // Counted from the end, as LLVM 22 dropped the alignment from the middle.
-  Value *Mask = Call->getArgOperand(Call->arg_size() - (Writes ? 1 : 2));
-  Value *Address = Call->getArgOperand(Writes ? 1 : 0);
-  auto *Data = dyn_cast<FixedVectorType>(Writes ? Call->getArgOperand(0)->getType() : I.getType());
-  if (!Data || Address->getType()->getPointerAddressSpace() != 0)
-    return {};
-
-  IRBuilder<> Builder(&I);
-  uint64_t Bytes = I.getModule()->getDataLayout().getTypeStoreSize(Data->getElementType());
-  bool IsPacked = Kind == masked_compressstore || Kind == masked_expandload;
-  Value *Next = Address;
-  MemoryAccesses Lanes;
-  for (uint64_t Lane = 0; Lane < Data->getNumElements(); Lane++) {
-    Value *IsOn = Builder.CreateExtractElement(Mask, Lane);
-    if (Address->getType()->isVectorTy()) {
-      Value *Own = Builder.CreateFreeze(Builder.CreateExtractElement(Address, Lane));
-      Lanes.push_back({&I, Own, Bytes, Writes, IsOn, commonOrigin(Address)});
-      continue;
-    }
-    Lanes.push_back({&I, Next, Bytes, Writes, IsOn});
-    Value *Step = Builder.getInt64(Bytes);
-    Next = Builder.CreatePtrAdd(
-        Next, IsPacked ? Builder.CreateSelect(IsOn, Step, Builder.getInt64(0)) : Step);
-  }
-  return Lanes;
-}
-
 bool mayFree(const Instruction &I) {
   const auto *Call = dyn_cast<CallBase>(&I);
   return Call && !isa<IntrinsicInst>(Call) && !Call->hasFnAttr(Attribute::NoFree) &&
-         !Call->onlyReadsMemory();
+         !Call->onlyReadsMemory() && !isColdCall(*Call);
 }
 
 static Value *withoutArithmetic(Value *Pointer) {
@@ -111,17 +63,13 @@ static Value *withoutArithmetic(Value *Pointer) {
   return Pointer;
 }
 
-static bool isOutsideHeap(const Value *Origin) {
-  if (const auto *Call = dyn_cast<IntrinsicInst>(Origin))
-    return Call->getIntrinsicID() == Intrinsic::threadlocal_address;
-  if (const auto *Parameter = dyn_cast<Argument>(Origin))
-    return Parameter->hasByValAttr();
-  return isa<AllocaInst, Constant>(Origin);
+static bool isNoObject(const Value *Origin) {
+  return isa<Constant>(Origin) && !isa<GlobalVariable>(Origin);
 }
 
 Value *Origins::of(Value *Address) {
   Value *Origin = find(Address);
-  return isOutsideHeap(Origin) ? nullptr : Origin;
+  return isNoObject(Origin) ? nullptr : Origin;
 }
 
 Value *Origins::find(Value *Pointer) {
@@ -153,7 +101,7 @@ Value *Origins::find(Value *Pointer) {
     return Known[Pointer] = Pointer;
   if (Sources.size() == 1)
     return Known[Pointer] = Sources.front();
-  if (all_of(Sources, isOutsideHeap))
+  if (all_of(Sources, isNoObject))
     return Known[Pointer] = Constant::getNullValue(Pointer->getType());
   return HasArithmetic ? carry(*cast<Instruction>(Pointer))
                        : static_cast<Value *>(Known[Pointer] = Pointer);

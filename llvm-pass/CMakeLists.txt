@@ -3,13 +3,16 @@
 add_library(SecHeapPass SHARED
   AccessGroups.cpp
   Accesses.cpp
+  BitFields.cpp
   BuildNote.cpp
   CallTable.cpp
   CheckAccesses.cpp
   CheckCalls.cpp
   Classify.cpp
+  Exposure.cpp
   Fields.cpp
   Fortify.cpp
+  GlobalObjects.cpp
   GroupTable.cpp
   Handover.cpp
   IgnoreList.cpp
@@ -18,13 +21,17 @@ add_library(SecHeapPass SHARED
   LoopRanges.cpp
   Objects.cpp
   OptOut.cpp
+  Parameters.cpp
+  PassedPointers.cpp
   Plugin.cpp
   Prove.cpp
   Rewrite.cpp
-  Savings.cpp
   SecHeapPass.cpp
   Sites.cpp
-  Tokens.cpp Variadic.cpp
+  StackObjects.cpp
+  Tokens.cpp
+  Variadic.cpp
+  VectorAccesses.cpp
   VersionCheck.cpp)
 
 separate_arguments(llvm_definitions NATIVE_COMMAND "${LLVM_DEFINITIONS}")

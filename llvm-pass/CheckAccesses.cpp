@@ -4,19 +4,19 @@
 
 #include "AccessGroups.h"
 #include "CheckCalls.h"
+#include "Classify.h"
 #include "InlineLookup.h"
 #include "LoopRanges.h"
 #include "OptOut.h"
-#include "Savings.h"
+#include "Parameters.h"
 #include "secheap/abi.h"
 
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/BlockFrequencyInfo.h"
 #include "llvm/Analysis/BranchProbabilityInfo.h"
 #include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ProfileSummaryInfo.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/MDBuilder.h"
-#include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
 using namespace llvm;
 
@@ -30,6 +30,10 @@ namespace {
 constexpr StringLiteral DoneAttribute = "secheap-accesses-checked";
 // A block that runs less often than once in this many calls of its function is rare.
 constexpr uint64_t RareShare = 32;
+// With a profile, so is any but the blocks that make up this much of the time.
+constexpr int HotPerMillion = 999'990;
+// At -Os, an origin with so few groups is not looked up inline, but in loops without calls.
+constexpr unsigned MaxOutlinedGroups = 3;
 
 /// A group, and how it is checked.
 struct Group : AccessGroup {
@@ -56,26 +60,29 @@ void remember(SmallVectorImpl<T> &Known, const typename SmallVectorImpl<T>::valu
 
 class Checker {
 public:
-  Checker(Function &F, Level Chosen)
-      : F(F), Dominators(F), Loops(Dominators), Grouped(F, Chosen, Loops) {}
+  Checker(Function &F, Level Chosen, Parameters &Passed)
+      : F(F), Dominators(F), Loops(Dominators), Grouped(F, Chosen, Loops), Passed(Passed) {}
 
-  void run(GroupTable &Table) {
-    for (AccessGroup &Each : Grouped.Groups)
+  void run(GroupTable &Table, const ProfileSummaryInfo &Profile) {
+    for (AccessGroup &Each : Grouped.Groups) {
+      GroupsFrom[Each.Origin]++;
       Groups.push_back({std::move(Each)});
-    if (Groups.empty())
-      return;
-    findRareBlocks();
+    }
+    if (!Groups.empty())
+      findRareBlocks(Profile);
     // The dominators hold until the first block is split.
     for (Group &Each : Groups)
       plan(Each);
+    for (auto [Call, When] : Grouped.LocalCalls)
+      for (unsigned Index = 0; Index < Call->arg_size(); Index++)
+        if (Call->getArgOperand(Index)->getType()->isPointerTy())
+          Passed.note(*Call, Index, assuranceAt(*Call, When, Call->getArgOperand(Index)));
     for (const Group &Each : Groups)
       emitCall(Each, Table);
   }
 
 private:
-  void findRareBlocks() {
-    if (!uses(Saving::Outlining))
-      return;
+  void findRareBlocks(const ProfileSummaryInfo &Profile) {
     if (F.hasOptNone() || F.hasMinSize() || F.hasFnAttribute(Attribute::Cold)) {
       for (BasicBlock &Block : F)
         Rare.insert(&Block);
@@ -85,9 +92,41 @@ private:
     BlockFrequencyInfo Frequencies(F, Branches, Loops);
     uint64_t Calls = Frequencies.getEntryFreq().getFrequency();
     for (BasicBlock &Block : F)
-      if (Frequencies.getBlockFreq(&Block).getFrequency() < Calls / RareShare &&
-          !Loops.getLoopFor(&Block))
+      if (F.hasProfileData()
+              ? !Profile.isHotBlockNthPercentile(HotPerMillion, &Block, &Frequencies)
+              : Frequencies.getBlockFreq(&Block).getFrequency() < Calls / RareShare &&
+                    !Loops.getLoopFor(&Block))
         Rare.insert(&Block);
+  }
+
+  /// An inline lookup is six times the code of a call, and pays where it is shared or runs often.
+  bool isBetterOutlined(const Group &Each) const {
+    if (Rare.contains(Each.block()))
+      return true;
+    const Loop *Around = Loops.getLoopFor(Each.block());
+    return F.hasOptSize() && !Each.guard() && GroupsFrom.lookup(Each.Origin) <= MaxOutlinedGroups &&
+           (!Around || Grouped.FreeingLoops.contains(Around));
+  }
+
+  Assurance ofParameter(const Value &Pointer, Epoch When) const {
+    Assurance Given = Passed.of(Pointer);
+    return Given.Lasts || When == FirstEpoch ? Given : Assurance();
+  }
+
+  Assurance assuranceAt(const CallBase &Call, Epoch When, Value *Argument) {
+    APInt Distance(64, 0);
+    Value *Pointer = Argument->stripAndAccumulateConstantOffsets(F.getDataLayout(), Distance, true);
+    int64_t Offset = Distance.getSExtValue();
+    Assurance Best = {declaredSize(*Pointer, F.getDataLayout()), true};
+    if (Best.Bytes == 0)
+      Best = ofParameter(*Pointer, When);
+    Best.Bytes -= std::min(Best.Bytes, Distance.getZExtValue());
+    for (const Group *Other : Checked[Pointer])
+      if (Other->When == When && Other->Low <= Offset &&
+          Other->High - Offset > static_cast<int64_t>(Best.Bytes) &&
+          Dominators.dominates(Other->start(), &Call))
+        Best = {static_cast<uint64_t>(Other->High - Offset), false};
+    return Best;
   }
 
   /// The latest group that surely ran before \p Each and covered its range, or null.
@@ -100,27 +139,33 @@ private:
   }
 
   void plan(Group &Each) {
-    const Group *Cover = uses(Saving::Merging) ? findCover(Each) : nullptr;
+    if (Each.Low >= 0 &&
+        static_cast<uint64_t>(Each.High) <= ofParameter(*Each.Pointer, Each.When).Bytes &&
+        Each.Pointer == Each.Origin)
+      return;
+    const Group *Cover = findCover(Each);
     if (Cover && Cover->When == Each.When)
       return;
-    if (Cover && Cover->Basis && !Each.guard() && uses(Saving::Renewal)) {
+    if (Cover && Cover->Basis && !Each.guard()) {
       IRBuilder<> Builder(Each.start());
       Each.Basis = Cover->Basis;
       Each.Fails = emitHasChanged(*Each.Basis, Builder);
-    } else if (Rare.contains(Each.block()) && !Each.guard() && !findLookup(Each) &&
+    } else if (!Each.Object && isBetterOutlined(Each) && !findLookup(Each) &&
                !visibleAllocation(Each)) {
-      Each.IsOutlined = true;
+      // With a guard, it is the runtime that looks.
+      Each.Fails = Each.guard();
+      Each.IsOutlined = !Each.guard();
     } else {
       Each.Fails = emitTest(Each);
     }
-    if (!Each.guard())
+    if (!Each.guard() && Each.use() == abi::v2::Use::Plain)
       remember(Checked[Each.Pointer], &Each);
   }
 
   /// The call that made the block, if that is still as it was made.
   CallBase *visibleAllocation(const Group &Each) const {
     auto *Call = dyn_cast<CallBase>(Each.Origin);
-    bool IsVisible = Call && uses(Saving::Sizes) && Grouped.EpochAfter.lookup(Call) == Each.When &&
+    bool IsVisible = Call && Grouped.EpochAfter.lookup(Call) == Each.When &&
                      Call->hasFnAttr(Attribute::AllocSize) &&
                      Call->getCalledOperand()->getName().starts_with(abi::kEntryPrefix);
     return IsVisible ? Call : nullptr;
@@ -135,13 +180,11 @@ private:
                  : Call->getArgOperand(Size);
   }
 
-  /// The latest lookup of the origin that surely ran before \p Each and is of use to it, or null.
+  /// The latest lookup of the origin that surely ran before \p Each, or null.
   const PlacedLookup *findLookup(const Group &Each) {
-    if (uses(Saving::Sharing))
-      for (const PlacedLookup &Other : reverse(Lookups[Each.Origin]))
-        if ((Other.When == Each.When || uses(Saving::Renewal)) &&
-            Dominators.dominates(Other.Block, Each.block()))
-          return &Other;
+    for (const PlacedLookup &Other : reverse(Lookups[Each.Origin]))
+      if (Dominators.dominates(Other.Block, Each.block()))
+        return &Other;
     return nullptr;
   }
 
@@ -149,8 +192,8 @@ private:
   Instruction *hoist(const Group &Each, bool PastFrees) const {
     Instruction *Place = Each.start();
     for (Loop *L = Loops.getLoopFor(Each.block());
-         L && uses(Saving::Sharing) && (PastFrees || !Grouped.FreeingLoops.contains(L)) &&
-         L->isLoopInvariant(Each.Origin) && L->getLoopPreheader();
+         L && (PastFrees || !Grouped.FreeingLoops.contains(L)) && L->isLoopInvariant(Each.Origin) &&
+         L->getLoopPreheader();
          L = L->getParentLoop())
       Place = L->getLoopPreheader()->getTerminator();
     return Place;
@@ -162,7 +205,7 @@ private:
       return Earlier->Found;
     auto &Known = Lookups[Each.Origin];
     Instruction *Place = hoist(Each, /*PastFrees=*/false);
-    Instruction *Outermost = hoist(Each, uses(Saving::Renewal));
+    Instruction *Outermost = hoist(Each, /*PastFrees=*/true);
     Lookup Original;
     if (Earlier) {
       Original = Earlier->Original;
@@ -186,7 +229,8 @@ private:
     auto AsWord = [&](Value *Pointer) {
       return Builder.CreatePtrToInt(Pointer, Builder.getInt64Ty());
     };
-    Value *Allocated = emitAllocatedSize(Each, Builder);
+    Value *Allocated =
+        Each.Object ? Each.Object->emitSize(Builder) : emitAllocatedSize(Each, Builder);
     if (!Allocated)
       Each.Basis = lookUp(Each);
     Value *Fails = nullptr;
@@ -200,6 +244,9 @@ private:
       Value *Lowest = Builder.CreateAdd(AsWord(Each.Pointer), Builder.getInt64(Each.Low));
       Fails = emitLeaves(Block, Lowest, Builder.getInt64(Each.High - Each.Low), Builder);
     }
+    // Memory of which nothing is known has no start to stay above.
+    if (Each.use() == abi::v2::Use::Kept && Each.Basis)
+      Fails = Builder.CreateOr(Fails, Builder.CreateIsNeg(Each.Basis->State));
     return Each.guard() ? Builder.CreateLogicalAnd(Each.guard(), Fails) : Fails;
   }
 
@@ -208,19 +255,23 @@ private:
       return;
     ++NumAccessChecks;
     IRBuilder<> Builder(Each.start());
-    Constant *Described = Table.add(Each.Low, Each.High, Each.Members);
+    Constant *Described = Table.add(Each.Low, Each.High, Each.Members,
+                                    Each.Object ? Each.Object->Kind : abi::BoundKind::None);
     if (Each.IsOutlined)
-      return emitOutlinedCheck(Described, Each.Origin, Each.Pointer, Builder);
-    Builder.SetInsertPoint(
-        SplitBlockAndInsertIfThen(Each.Fails, Each.start()->getIterator(), /*Unreachable=*/false,
-                                  MDBuilder(F.getContext()).createUnlikelyBranchWeights()));
-    emitColdCall(Described, Each.Origin, Each.Pointer, Builder);
+      return emitOutlinedCheck(Described, Each.Origin, Each.Pointer, Each.Low, Builder);
+    startColdPath(Each.Fails, Builder);
+    if (Each.Object)
+      emitColdCall(Described, *Each.Object, Each.Pointer, Builder);
+    else
+      emitColdCall(Described, Each.Origin, Each.Pointer, Builder);
   }
 
   Function &F;
   DominatorTree Dominators;
   LoopInfo Loops;
   AccessGroups Grouped;
+  Parameters &Passed;
+  DenseMap<Value *, unsigned> GroupsFrom;
   std::vector<Group> Groups;
   SmallPtrSet<const BasicBlock *, 16> Rare;
   DenseMap<Value *, SmallVector<const Group *, 2>> Checked;
@@ -229,18 +280,27 @@ private:
 
 } // namespace
 
-bool checkAccesses(Function &F, Level Chosen, GroupTable &Table,
-                   FunctionAnalysisManager &Analyses) {
-  if (Chosen == Level::Calls || F.hasFnAttribute(DoneAttribute) ||
-      F.hasFnAttribute(Attribute::Naked) || F.hasAvailableExternallyLinkage() || optsOut(F))
-    return false;
-  F.addFnAttr(DoneAttribute);
-  F.removeFnAttr(Attribute::Memory); // It now reads the page map.
-  Analyses.invalidate(F, PreservedAnalyses::none());
-  if (!F.hasOptNone())
-    versionCountedLoops(F, Chosen, Analyses);
-  Checker(F, Chosen).run(Table);
-  return true;
+void checkAccesses(Module &M, FunctionAnalysisManager &Analyses) {
+  Level Chosen = levelOf(M);
+  if (Chosen == Level::Calls)
+    return;
+  GroupTable Table(M);
+  Parameters Passed;
+  const ProfileSummaryInfo Profile(M);
+  for (Function *F : callersFirst(M)) {
+    if (F->hasFnAttribute(DoneAttribute) || F->hasFnAttribute(Attribute::Naked) ||
+        F->hasAvailableExternallyLinkage() || optsOutOfAccesses(*F) || !mayCallRuntime(*F))
+      continue;
+    F->addFnAttr(DoneAttribute);
+    F->removeFnAttr(Attribute::Memory); // It now reads the page map.
+    Analyses.invalidate(*F, PreservedAnalyses::none());
+    if (!F->hasOptNone())
+      excuseProvenIndices(*F, Chosen, Analyses);
+    if (!F->hasOptNone() && !Profile.isFunctionEntryCold(F))
+      versionCountedLoops(*F, Chosen, Analyses);
+    Checker(*F, Chosen, Passed).run(Table, Profile);
+  }
+  Table.finish();
 }
 
 } // namespace secheap

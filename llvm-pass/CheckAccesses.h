@@ -1,15 +1,10 @@
-// Checks loads and stores against the block of the pointer that they derive from.
+// Adds the checks of loads and stores that the module's level asks for.
 #pragma once
-
-#include "GroupTable.h"
-#include "Level.h"
 
 #include "llvm/IR/PassManager.h"
 
 namespace secheap {
 
-/// Does nothing to a function that it has seen before. Returns whether it changed \p F.
-bool checkAccesses(llvm::Function &F, Level Chosen, GroupTable &Table,
-                   llvm::FunctionAnalysisManager &Analyses);
+void checkAccesses(llvm::Module &M, llvm::FunctionAnalysisManager &Analyses);
 
 } // namespace secheap

@@ -2,16 +2,28 @@
 // them need not.
 #pragma once
 
+#include "Objects.h"
+
 #include "llvm/IR/IRBuilder.h"
 
 namespace secheap {
+
+/// Moves \p Builder into a new block that runs, rarely, if \p Fails.
+void startColdPath(llvm::Value *Fails, llvm::IRBuilderBase &Builder);
 
 /// Has the runtime judge the group, after an inline check failed.
 void emitColdCall(llvm::Constant *Group, llvm::Value *Origin, llvm::Value *Pointer,
                   llvm::IRBuilderBase &Builder);
 
-/// The lookup, the test and the cold call in one: slower than inline, but a tenth of the code.
+/// The same for a group whose bounds are in sight.
+void emitColdCall(llvm::Constant *Group, const StaticObject &Object, llvm::Value *Pointer,
+                  llvm::IRBuilderBase &Builder);
+
+bool isColdCall(const llvm::CallBase &Call);
+
+/// The lookup, the test and the cold call in one: slower than inline, but a sixth of the code. The
+/// group begins at \p Low from \p Pointer.
 void emitOutlinedCheck(llvm::Constant *Group, llvm::Value *Origin, llvm::Value *Pointer,
-                       llvm::IRBuilderBase &Builder);
+                       int64_t Low, llvm::IRBuilderBase &Builder);
 
 } // namespace secheap

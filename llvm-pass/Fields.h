@@ -8,6 +8,9 @@ namespace secheap {
 /// \p V if it is such a call, or else null.
 llvm::CallBase *asFieldMarker(llvm::Value *V);
 
+/// Holds the loads and stores that index a marked member to it, at the levels that check any.
+void checkIndexedFields(llvm::Module &M);
+
 /// Returns whether there were any.
 bool removeFieldMarkers(llvm::Module &M);
 

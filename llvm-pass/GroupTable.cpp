@@ -34,7 +34,8 @@ void GroupTable::addWord(int64_t Word) {
                                                               : endianness::big);
 }
 
-Constant *GroupTable::add(int64_t Low, int64_t High, ArrayRef<GroupMember> Members) {
+Constant *GroupTable::add(int64_t Low, int64_t High, ArrayRef<GroupMember> Members,
+                          abi::BoundKind Bound) {
   // Strings go first, so that the members follow each other.
   for (const GroupMember &Member : Members) {
     SourcePlace Place = sourcePlaceOf(*Member.Access.At);
@@ -50,9 +51,10 @@ Constant *GroupTable::add(int64_t Low, int64_t High, ArrayRef<GroupMember> Membe
     addWord(Place.File.empty() ? 0 : static_cast<int64_t>(addText(Place.File) - Site));
     addWord(static_cast<int64_t>(addFunctionName(Place.Symbol) - Site));
     addWord(Place.Line);
-    addWord(0); // No flags and no bounds.
+    addWord(static_cast<uint8_t>(Access.Use) | static_cast<uint8_t>(Bound) << 16);
     addWord(Offset);
-    addWord(static_cast<int64_t>(Access.Bytes * 2 + Access.Writes));
+    uint64_t Touched = Access.Use == abi::v2::Use::Plain ? Access.Bytes : 0;
+    addWord(static_cast<int64_t>(Touched * 2 + Access.Writes));
   }
 
   Type *Byte = Type::getInt8Ty(M.getContext());

@@ -21,7 +21,8 @@ public:
   explicit GroupTable(llvm::Module &M) : M(M) {}
 
   /// The members lie in [Low, High). The result is valid once finish() has run.
-  llvm::Constant *add(int64_t Low, int64_t High, llvm::ArrayRef<GroupMember> Members);
+  llvm::Constant *add(int64_t Low, int64_t High, llvm::ArrayRef<GroupMember> Members,
+                      abi::BoundKind Bound);
   void finish();
 
 private:

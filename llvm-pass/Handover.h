@@ -12,6 +12,8 @@ namespace secheap::handover {
 
 /// The `annotate` attribute of a function that opted out.
 constexpr llvm::StringLiteral OptOutAnnotation = "secheap.opt-out";
+/// The same for a function or a global that opted out of AddressSanitizer.
+constexpr llvm::StringLiteral NoAccessesAnnotation = "secheap.no-accesses";
 
 // Settings, as attributes that clang gives to every function. Defaults are not sent.
 constexpr llvm::StringLiteral StrictFields = "secheap-strict-fields";

@@ -61,9 +61,13 @@ Lookup emitLookup(Value *Pointer, IRBuilderBase &Builder) {
       Load(Word, At(StateZero, v2::kFirstAt)),
       Builder.CreateMul(Index, Load(Word, At(StateZero, v2::kSlotSizeAt))), "start");
   Value *End =
-      Builder.CreateAdd(Load(Word, At(StateZero, v2::kOriginAt)), Builder.CreateSExt(State, Word));
+      Builder.CreateAdd(Load(Word, At(StateZero, v2::kOriginAt)), Builder.CreateZExt(State, Word));
   Value *Size = Builder.CreateBinaryIntrinsic(Intrinsic::usub_sat, End, Start, nullptr, "size");
   return {{Start, Size}, Room, StateWord, State};
+}
+
+BlockBounds emitBounds(const StaticObject &Object, IRBuilderBase &Builder) {
+  return {Builder.CreatePtrToInt(Object.Base, Builder.getInt64Ty()), Object.emitSize(Builder)};
 }
 
 Value *emitHasChanged(const Lookup &Earlier, IRBuilderBase &Builder) {

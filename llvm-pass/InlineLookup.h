@@ -1,11 +1,14 @@
 // Emits the reading of the page map: see secheap/inline_abi.h.
 #pragma once
 
+#include "Objects.h"
+
 #include "llvm/IR/IRBuilder.h"
 
 namespace secheap {
 
-/// Two i64 values. Outside the heap they cover all addresses, and in no live block the size is 0.
+/// Two i64 values. Where nothing is known they cover all addresses, and in no live block the size
+/// is 0.
 struct BlockBounds {
   llvm::Value *Start;
   llvm::Value *Size;
@@ -20,6 +23,8 @@ struct Lookup {
 
 /// Has no branch, and is safe for any value of \p Pointer, so it may run ahead of its use.
 Lookup emitLookup(llvm::Value *Pointer, llvm::IRBuilderBase &Builder);
+
+BlockBounds emitBounds(const StaticObject &Object, llvm::IRBuilderBase &Builder);
 
 /// An i1: whether the block was freed or resized since.
 llvm::Value *emitHasChanged(const Lookup &Earlier, llvm::IRBuilderBase &Builder);

@@ -32,12 +32,13 @@ bool adoptLevel(Module &M) {
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
-    if (optsOut(F) && !F.hasFnAttribute(Attribute::AlwaysInline))
+    if (optsOutOfAccesses(F) && !F.hasFnAttribute(Attribute::AlwaysInline))
       F.addFnAttr(
           Attribute::NoInline); // The optimizer drops the marks of accesses that it remakes.
-    else if (optsOut(F))
+    else if (optsOutOfAccesses(F))
       for (Instruction &I : instructions(F))
-        I.setNoSanitizeMetadata();
+        if (optsOut(F) || !isa<CallBase>(I))
+          I.setNoSanitizeMetadata();
     // Under this attribute LLVM neither widens a load nor runs one ahead of its condition.
     if (Chosen == Level::All) {
       F.addFnAttr(Attribute::SanitizeHWAddress);

@@ -2,13 +2,14 @@
 
 #include "Accesses.h"
 #include "InlineLookup.h"
-#include "Savings.h"
 
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Dominators.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
@@ -127,7 +128,9 @@ private:
     Value *MayLeave = Builder.CreateICmpUGE(Count, Builder.getInt64(MaxTrips));
     SmallDenseMap<Value *, BlockBounds, 4> Blocks;
     for (const Sweep &Each : Sweeps) {
-      if (!Blocks.contains(Each.Origin))
+      if (std::optional<StaticObject> Object = objectAt(Each.Origin, Before->getDataLayout()))
+        Blocks[Each.Origin] = emitBounds(*Object, Builder);
+      else if (!Blocks.contains(Each.Origin))
         Blocks[Each.Origin] = emitLookup(Each.Origin, Builder).Bounds;
       Value *Travel = Builder.CreateMul(Count, Builder.getInt64(std::abs(Each.Step)));
       Value *Lowest = Builder.CreatePtrToInt(Emit(Each.First), Builder.getInt64Ty());
@@ -179,6 +182,25 @@ void addUncheckedCopy(const Plan &Made, LoopInfo &Loops, DominatorTree &Dominato
 
 } // namespace
 
+void excuseProvenIndices(Function &F, Level Chosen, FunctionAnalysisManager &Analyses) {
+  for (Instruction &I : instructions(F)) {
+    MemoryAccesses Accesses = plainAccessesOf(I, Chosen);
+    if (Accesses.size() != 1)
+      continue;
+    Value *Address = Accesses.front().Address;
+    Value *Base = getUnderlyingObject(Address);
+    uint64_t Size = declaredSize(*Base, F.getDataLayout());
+    if (Size < Accesses.front().Bytes || Address->stripInBoundsConstantOffsets() == Base)
+      continue;
+    ScalarEvolution &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
+    const SCEV *Offset =
+        Evolution.getMinusSCEV(Evolution.getSCEV(Address), Evolution.getSCEV(Base));
+    if (!isa<SCEVCouldNotCompute>(Offset) &&
+        Evolution.getUnsignedRangeMax(Offset).ule(Size - Accesses.front().Bytes))
+      I.setNoSanitizeMetadata();
+  }
+}
+
 void versionCountedLoops(Function &F, Level Chosen, FunctionAnalysisManager &Analyses) {
   LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
   if (Loops.empty())
@@ -189,7 +211,7 @@ void versionCountedLoops(Function &F, Level Chosen, FunctionAnalysisManager &Ana
     simplifyLoop(L, &Dominators, &Loops, nullptr, nullptr, nullptr, /*PreserveLCSSA=*/false);
 
   SmallVector<Plan, 4> Plans;
-  if (!F.hasOptSize() && uses(Saving::Loops)) {
+  if (!F.hasOptSize()) {
     Planner Tests(F, Chosen, Analyses.getResult<ScalarEvolutionAnalysis>(F));
     for (Loop *L : Loops.getLoopsInPreorder())
       if (isWorthCopying(*L))

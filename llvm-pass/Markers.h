@@ -3,8 +3,8 @@
 
 namespace secheap {
 
-/// `T *marker(T *member, size_t bytes)` stands around an array member that a libc call writes. It
-/// has no definition: the early stage removes it.
+/// `T *marker(T *member, size_t bytes)` stands around an array member that a libc call writes, or
+/// that is indexed. It has no definition: the early stage removes it.
 inline constexpr char FieldMarker[] = "__secheap_field_marker";
 
 /// This and a decimal type token make an assumption, the one attribute of free text that clang

@@ -1,6 +1,7 @@
 #include "Objects.h"
 
 #include "Fields.h"
+#include "OptOut.h"
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -26,12 +27,16 @@ std::optional<uint64_t> StaticObject::constantRoom() const {
   return roomAt(*Offset, SaturatingMultiply(ElementSize, Elements->getLimitedValue()));
 }
 
+Value *StaticObject::emitSize(IRBuilderBase &Builder) const {
+  return Builder.CreateMul(Builder.CreateZExtOrTrunc(Count, Builder.getInt64Ty()),
+                           Builder.getInt64(ElementSize));
+}
+
 Value *StaticObject::emitRoom(IRBuilderBase &Builder) const {
   if (std::optional<uint64_t> Room = constantRoom())
     return Builder.getInt64(*Room);
   Type *Int64 = Builder.getInt64Ty();
-  Value *Size =
-      Builder.CreateMul(Builder.CreateZExtOrTrunc(Count, Int64), Builder.getInt64(ElementSize));
+  Value *Size = emitSize(Builder);
   Value *Distance = Offset ? Builder.getInt64(static_cast<uint64_t>(*Offset))
                            : Builder.CreateSub(Builder.CreatePtrToInt(Pointer, Int64),
                                                Builder.CreatePtrToInt(Base, Int64));
@@ -101,7 +106,8 @@ ObjectFinder::Origin ObjectFinder::trace(Value *Pointer, bool StopAtField) const
 /// code may reach through it. Objects in a named section are often walked as one array.
 static bool hasCertainSize(const GlobalVariable &Global) {
   return Global.hasDefinitiveInitializer() && !Global.isDeclarationForLinker() &&
-         Global.isDSOLocal() && !Global.hasSection() && !Global.hasImplicitSection();
+         Global.isDSOLocal() && !Global.hasSection() && !Global.hasImplicitSection() &&
+         !optsOut(Global);
 }
 
 static const GlobalVariable *globalAt(const Value *Base) {
@@ -111,14 +117,10 @@ static const GlobalVariable *globalAt(const Value *Base) {
   return dyn_cast<GlobalVariable>(Base);
 }
 
-std::optional<StaticObject> ObjectFinder::findStatic(Value *Pointer) const {
-  auto [Base, Offset] = trace(Pointer);
-  if (!Base)
-    return std::nullopt;
-
+std::optional<StaticObject> objectAt(Value *Base, const DataLayout &Layout) {
   abi::BoundKind Kind = abi::BoundKind::Stack;
   Type *Element = nullptr;
-  Value *Count = ConstantInt::get(Type::getInt64Ty(Pointer->getContext()), 1);
+  Value *Count = ConstantInt::get(Type::getInt64Ty(Base->getContext()), 1);
   if (auto *Local = dyn_cast<AllocaInst>(Base)) {
     Element = Local->getAllocatedType();
     Count = Local->getArraySize();
@@ -135,7 +137,26 @@ std::optional<StaticObject> ObjectFinder::findStatic(Value *Pointer) const {
   TypeSize Size = Layout.getTypeAllocSize(Element);
   if (Size.isScalable() || Size.isZero())
     return std::nullopt;
-  return StaticObject{Kind, Base, Size.getFixedValue(), Count, Pointer, Offset};
+  return StaticObject{Kind, Base, Size.getFixedValue(), Count, Base, 0};
+}
+
+uint64_t declaredSize(Value &Base, const DataLayout &Layout) {
+  if (const GlobalVariable *Global = globalAt(&Base))
+    return Global->getValueType()->isSized()
+               ? Layout.getTypeAllocSize(Global->getValueType()).getFixedValue()
+               : 0;
+  std::optional<StaticObject> Object = objectAt(&Base, Layout);
+  return Object ? Object->constantRoom().value_or(0) : 0;
+}
+
+std::optional<StaticObject> ObjectFinder::findStatic(Value *Pointer) const {
+  auto [Base, Offset] = trace(Pointer);
+  std::optional<StaticObject> Object = Base ? objectAt(Base, Layout) : std::nullopt;
+  if (Object) {
+    Object->Pointer = Pointer;
+    Object->Offset = Offset;
+  }
+  return Object;
 }
 
 std::optional<StaticObject> ObjectFinder::findField(Value *Pointer) const {

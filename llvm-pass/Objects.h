@@ -21,9 +21,17 @@ struct StaticObject {
 
   /// The bytes from the pointer to the object's end; 0 if it lies outside the object.
   std::optional<uint64_t> constantRoom() const;
-  /// The same as an i64, computed when the program runs if need be.
+  llvm::Value *emitSize(llvm::IRBuilderBase &Builder) const;
+  /// The room as an i64, computed when the program runs if need be.
   llvm::Value *emitRoom(llvm::IRBuilderBase &Builder) const;
 };
+
+/// The object that starts at \p Base, if its size is certain.
+std::optional<StaticObject> objectAt(llvm::Value *Base, const llvm::DataLayout &Layout);
+
+/// The bytes that the type of a stack or global object promises, even if another file defines it.
+/// 0 for anything else.
+uint64_t declaredSize(llvm::Value &Base, const llvm::DataLayout &Layout);
 
 /// Answers questions about the pointers of one function, whose control flow must not change.
 class ObjectFinder {

@@ -15,19 +15,31 @@ using namespace llvm;
 namespace secheap {
 
 constexpr StringLiteral OptOutAttribute = "secheap-opt-out";
+constexpr StringLiteral NoAccessesAttribute = "secheap-no-accesses";
 
 bool optsOut(const Function &F) {
   return F.hasFnAttribute(Attribute::DisableSanitizerInstrumentation) ||
          F.hasFnAttribute(OptOutAttribute);
 }
 
-/// The function that an entry of llvm.global.annotations opts out, if it does.
-static Function *optedOutBy(Constant *Entry) {
+bool optsOutOfAccesses(const Function &F) {
+  return optsOut(F) || F.hasFnAttribute(NoAccessesAttribute);
+}
+
+bool optsOut(const GlobalVariable &Global) { return Global.hasAttribute(NoAccessesAttribute); }
+
+/// Marks what an entry of llvm.global.annotations opts out, and returns it. Null if it does not.
+static GlobalObject *adoptAnnotation(Constant *Entry) {
   StringRef Text;
   if (Entry->getNumOperands() < 2 || !getConstantStringInfo(Entry->getOperand(1), Text) ||
-      Text != handover::OptOutAnnotation)
+      (Text != handover::OptOutAnnotation && Text != handover::NoAccessesAnnotation))
     return nullptr;
-  return dyn_cast<Function>(Entry->getOperand(0)->stripPointerCastsAndAliases());
+  Value *Named = Entry->getOperand(0)->stripPointerCastsAndAliases();
+  if (auto *F = dyn_cast<Function>(Named))
+    F->addFnAttr(Text == handover::OptOutAnnotation ? OptOutAttribute : NoAccessesAttribute);
+  else if (auto *Global = dyn_cast<GlobalVariable>(Named))
+    Global->addAttribute(NoAccessesAttribute);
+  return dyn_cast<GlobalObject>(Named);
 }
 
 /// An annotation would keep its function from being dropped, so ours are taken out.
@@ -39,10 +51,10 @@ static bool adoptAnnotations(Module &M) {
     return false;
 
   SmallVector<Constant *, 8> Others;
-  SmallVector<Function *, 8> Ours;
+  SmallVector<GlobalObject *, 8> Ours;
   for (Value *Entry : Entries->operand_values()) {
-    if (Function *F = optedOutBy(cast<Constant>(Entry)))
-      Ours.push_back(F);
+    if (GlobalObject *Named = adoptAnnotation(cast<Constant>(Entry)))
+      Ours.push_back(Named);
     else
       Others.push_back(cast<Constant>(Entry));
   }
@@ -57,10 +69,8 @@ static bool adoptAnnotations(Module &M) {
     New->takeName(Old);
   }
   Old->eraseFromParent();
-  for (Function *F : Ours) {
-    F->addFnAttr(OptOutAttribute);
-    F->removeDeadConstantUsers();
-  }
+  for (GlobalObject *Named : Ours)
+    Named->removeDeadConstantUsers();
   return true;
 }
 

@@ -2,6 +2,7 @@
 // inlining, so it is copied to the instructions.
 #pragma once
 
+#include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Instruction.h"
 #include "llvm/IR/PassManager.h"
 
@@ -12,6 +13,9 @@ namespace secheap {
 bool adoptOptOuts(llvm::Module &M);
 
 bool optsOut(const llvm::Function &F);
+/// Also true if it opted out of AddressSanitizer, whose reasons hold for our loads and stores too.
+bool optsOutOfAccesses(const llvm::Function &F);
+bool optsOut(const llvm::GlobalVariable &Global);
 bool isOptedOut(const llvm::Instruction &I);
 
 /// Marks the calls of a function that opted out. Returns whether it did.

@@ -1,14 +1,17 @@
 #include "SecHeapPass.h"
 
+#include "BitFields.h"
 #include "BuildNote.h"
 #include "CheckAccesses.h"
 #include "Classify.h"
 #include "Fields.h"
 #include "Fortify.h"
+#include "GlobalObjects.h"
 #include "Handover.h"
 #include "OptOut.h"
 #include "Prove.h"
 #include "Rewrite.h"
+#include "StackObjects.h"
 #include "Tokens.h"
 #include "Variadic.h"
 
@@ -160,6 +163,34 @@ bool instrument(Function &F, Stage When, SiteTable &Sites, FunctionAnalysisManag
   return Changed;
 }
 
+/// Checks the loads and stores, and tells the runtime of stack and global objects.
+bool protectObjects(Module &M, FunctionAnalysisManager &Analyses) {
+  Level Chosen = levelOf(M);
+  Exposures Exposed(M.getDataLayout());
+  Globals Shared = chooseGlobals(M, Exposed);
+  bool Changed = Chosen != Level::Calls;
+  SmallVector<std::pair<Function *, Locals>, 0> Frames;
+  for (Function &F : M) {
+    returnSanitizerAttribute(F);
+    if (F.isDeclaration() || !mayCallRuntime(F))
+      continue;
+    // The runtime believes a stack object's record only once it has unwound to its frame.
+    if (!F.hasUWTable()) {
+      F.setUWTableKind(UWTableKind::Sync);
+      Changed = true;
+    }
+    if (Locals Escaping = chooseLocals(F, Chosen, Exposed); !Escaping.empty())
+      Frames.emplace_back(&F, std::move(Escaping));
+  }
+  checkAccesses(M, Analyses);
+  for (const auto &[F, Escaping] : Frames)
+    recordLocals(*F, Escaping);
+  if (Shared.empty() && Frames.empty())
+    return Changed;
+  recordGlobals(M, Shared);
+  return true;
+}
+
 /// CUDA, HIP, SYCL and OpenMP compile a file once more for each device, with the host's flags.
 bool isForDevice(const Module &M) {
   const Triple &Target = Triple(M.getTargetTriple());
@@ -216,20 +247,17 @@ PreservedAnalyses SecHeapPass::run(Module &M, ModuleAnalysisManager &Analyses) c
     Changed |= instrument(F, When, Sites, FunctionAnalyses);
     Changed |= markOptedOutCalls(F);
   }
-  Changed |= removeFieldMarkers(M);
-  if (Level Chosen = levelOf(M); When == Stage::Late && Chosen != Level::Calls) {
-    Changed = true;
-    GroupTable Groups(M);
-    for (Function &F : M) {
-      returnSanitizerAttribute(F);
-      if (!F.isDeclaration() && mayCallRuntime(F))
-        checkAccesses(F, Chosen, Groups, FunctionAnalyses);
-    }
-    Groups.finish();
+  if (When == Stage::Early && levelOf(M) != Level::Calls) {
+    for (Function &F : M)
+      narrowBitFields(F);
+    checkIndexedFields(M);
   }
-  if (When == Stage::Late)
+  Changed |= removeFieldMarkers(M);
+  if (When == Stage::Late) {
+    Changed |= protectObjects(M, FunctionAnalyses);
     for (Function &F : M)
       Changed |= bypassForOtherCallees(F);
+  }
   return Changed ? PreservedAnalyses::none() : PreservedAnalyses::all();
 }
 

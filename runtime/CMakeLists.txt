@@ -11,7 +11,8 @@ set(core_sources
     os/pause.cpp os/pause_by_signal.cpp os/pause_by_tracing.cpp
     os/code.cpp os/elf_file.cpp os/stack_range.cpp os/tool.cpp
     options/parser.cpp options/scanner.cpp options/table.cpp
-    map/freed_large.cpp map/lookup.cpp map/metadata.cpp map/page_map.cpp
+    map/freed_large.cpp map/lookup.cpp map/metadata.cpp map/objects.cpp map/page_map.cpp
+    map/pieces.cpp
     report/diagnosis.cpp report/error.cpp report/faults.cpp report/form_json.cpp report/form_text.cpp
     report/json.cpp report/suppressed.cpp report/suppressions.cpp report/syslog.cpp
     report/lapse.cpp report/turn.cpp
@@ -32,7 +33,7 @@ set(core_sources
     checks/scratch.cpp checks/stand_in.cpp checks/stream.cpp checks/string_order.cpp
     checks/substring_filter.cpp
     checks/convert.cpp checks/iconv.cpp checks/number.cpp checks/string_search.cpp
-    checks/access.cpp checks/declared.cpp checks/print_into.cpp
+    checks/access.cpp checks/objects.cpp checks/strays.cpp checks/declared.cpp checks/print_into.cpp
     checks/print.cpp checks/print_format.cpp checks/print_quickly.cpp
     checks/scan.cpp checks/scan_format.cpp checks/scan_staging.cpp
     checks/forwarded.cpp checks/stack_room.cpp checks/verdict.cpp
@@ -46,7 +47,7 @@ set(entry_sources
     entry/accesses.cpp entry/alloc_token.cpp entry/allocate.cpp entry/allocators.cpp entry/api.cpp
     entry/api_heaps.cpp entry/copy.cpp entry/malloc.cpp entry/malloc_derived.cpp
     entry/malloc_info.cpp entry/mlockall.cpp entry/new.cpp entry/new_catch.cpp entry/new_standard.cpp
-    entry/sanitizer_interface.cpp entry/stats.cpp
+    entry/objects.cpp entry/pools.cpp entry/sanitizer_interface.cpp entry/stats.cpp
     entry/calls_format.cpp entry/calls_io.cpp entry/calls_memory.cpp entry/calls_old.cpp
     entry/calls_string.cpp entry/calls_system.cpp entry/calls_aliases.cpp entry/calls_ipc.cpp
     entry/calls_library.cpp entry/calls_network.cpp entry/calls_paths.cpp entry/calls_process.cpp

@@ -11,7 +11,7 @@ set(common_sources
     bind/rebind bind/standing bind/start
     os/clock os/libc os/memory os/module os/process os/sealed os/stack_range os/syscall
     options/parser options/scanner options/table report/log report/suppressed
-    base/* map/* heap/* defences/allocator
+    base/* map/freed_large map/lookup map/metadata map/page_map heap/* defences/allocator
     entry/allocate entry/malloc entry/malloc_derived entry/passed_on entry/stats)
 
 # What each process runs at its exit, in files that it otherwise leaves alone.

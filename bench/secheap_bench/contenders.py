@@ -45,25 +45,9 @@ def secheap(build: Path, options: str, linked: bool) -> Contender:
     return replace(runtime, flags=("-fsanitize=secheap",)) if linked else runtime
 
 
-SAVINGS = ("sizes", "sharing", "merging", "loops", "renewal", "outlining")
-
-
-def without(saving: str) -> Contender:
-    """Level `all`, with one of the ways to make it cheaper turned off."""
-    level = at_level("all")
-    flags = (*level.flags, "-mllvm", f"-secheap-without={saving}")
-    return replace(level, name=f"without-{saving}", flags=flags)
-
-
 def at_level(level: str) -> Contender:
     flags = ("-fsanitize=secheap", f"-fsanitize-secheap-level={level}")
     return Contender(f"level-{level}", {}, flags, needs_rebuild=True)
-
-
-def instrumented(name: str) -> Contender:
-    """For `level-LEVEL` or `without-SAVING`."""
-    kind, _, which = name.partition("-")
-    return at_level(which) if kind == "level" else without(which)
 
 
 def mimalloc() -> Contender:

@@ -10,10 +10,7 @@ from .contenders import BASELINE, CONTROL, Contender
 from .parts import PROFILES
 from .programs import CODECS, SETS, STARTUP, Program, by_set
 
-LEVELS = [
-    *(f"level-{level}" for level in ("calls", "writes", "all")),
-    *(f"without-{name}" for name in contenders.SAVINGS),
-]
+LEVELS = [f"level-{level}" for level in ("calls", "writes", "all")]
 BUILT_IN = [
     CONTROL.name,
     "secheap",
@@ -76,7 +73,7 @@ def choose_contenders(arguments: Namespace) -> list[Contender]:
             options = arguments.options or (PROFILES if arguments.parts else [""])
             chosen += [contenders.secheap(arguments.build, o, arguments.linked) for o in options]
         elif name in LEVELS:
-            chosen.append(contenders.instrumented(name))
+            chosen.append(contenders.at_level(name.removeprefix("level-")))
         elif name == CONTROL.name:
             chosen.append(CONTROL)
         elif name == "asan":

@@ -22,10 +22,11 @@
   X(heap_destroy, void, (secheap_heap *))                                                          \
   X(get_stats, void, (secheap_stats *, size_t))                                                    \
   X(check_heap, size_t, ())
-// The last two serve the sanitizers' interface, and are not exported.
+// The last three serve pools and the sanitizers' interface, and are not exported.
 #define SECHEAP_API(X)                                                                             \
   SECHEAP_LOOKUP_API(X)                                                                            \
   SECHEAP_HEAP_API(X)                                                                              \
+  X(carve, void, (uintptr_t, size_t, int))                                                         \
   X(purge, void, ())                                                                               \
   X(install_hooks, int, (secheap::bind::MallocHook, secheap::bind::FreeHook))
 

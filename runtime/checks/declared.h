@@ -68,8 +68,9 @@ SECHEAP_INLINE bool allFit(const Call &call) {
 // As allFit, for a call whose first access is an exact write that check_stack has a say in.
 SECHEAP_INLINE bool fitsInFrame(const Call &call, const report::unwind::Registers &caller) {
   const uintptr_t address = call.addressOf(0);
-  return !options->heap_or_stack_only && quickRoomAt(address, false) == map::kUnbounded &&
-         measure(call, 0, 0) <= min(roomInFrame(address, caller), call.facts.boundOf(0)) &&
+  return !options->heap_or_stack_only && !map::tableAt(address) &&
+         measure(call, 0, 0) <= min(min(roomInFrame(address, caller), quickRoomAt(address, false)),
+                                    call.facts.boundOf(0)) &&
          fits(call, 1) && fits(call, 2) && fits(call, 3);
 }
 

@@ -43,7 +43,7 @@ SECHEAP_NOINLINE SECHEAP_KEEPS_REGISTERS bool staysInRoom(const char *text, size
                                                           size_t bound, uintptr_t target) {
   const map::Probe probe(addressOf(text));
   if (probe.state == map::kForeign && bound == map::kUnbounded)
-    return target == 0 || !map::Probe(target).isForeign();
+    return target == 0 || map::Probe(target).isInHeap();
   const size_t room = min(map::roomOf(probe), bound);
   return target - addressOf(text) >= room && (limit <= room || endsWithin(text, room));
 }

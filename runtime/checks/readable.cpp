@@ -63,8 +63,8 @@ bool isReadable(uintptr_t address, size_t bytes) {
   const uintptr_t frame = addressOf(__builtin_frame_address(0));
   if (address >= frame && address + bytes - frame <= kLeastPageBytes)
     return true;
-  if (const size_t room = roomAt(address, false); room != map::kUnbounded)
-    return bytes <= room;
+  if (const map::Place place = map::describe(address); place.kind != map::Place::Foreign)
+    return bytes <= place.room();
   return isInOwnStack(address, bytes) || isInArguments(address, bytes) ||
          isInModule(address, bytes);
 }

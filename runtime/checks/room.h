@@ -21,7 +21,7 @@ SECHEAP_INLINE bool mayRefuseOutsideHeap(uintptr_t address) {
          (options->heap_or_stack_only || address - os::stackPointer() < os::kMostStackBytes);
 }
 
-// For an address that the page map does not know. Errs only towards 0.
+// For an address outside the heap. Errs only towards 0.
 SECHEAP_INLINE size_t quickRoomElsewhere(uintptr_t address, bool writes) {
   if (SECHEAP_UNLIKELY(map::otherIndex->roomAt))
     if (const size_t room = map::otherIndex->roomAt(address); room != map::kUnbounded)
@@ -32,12 +32,12 @@ SECHEAP_INLINE size_t quickRoomElsewhere(uintptr_t address, bool writes) {
 // Errs only towards 0.
 SECHEAP_INLINE size_t quickRoomAt(uintptr_t address, bool writes) {
   const map::Probe probe(address);
-  return probe.state == map::kForeign ? quickRoomElsewhere(address, writes) : map::roomOf(probe);
+  const size_t room = map::roomOf(probe);
+  return probe.isInHeap() ? room : min(room, quickRoomElsewhere(address, writes));
 }
 
-size_t exactRoomAt(uintptr_t address, bool writes, bool isConfined = true);
-
-// Exact. map::kUnbounded where nothing is known. heap_or_stack_only applies if `isConfined`.
+// Exact, but that a stack object's end may yet prove to be stale. map::kUnbounded where nothing is
+// known. heap_or_stack_only applies if `isConfined`.
 size_t roomAt(uintptr_t address, bool writes, bool isConfined = true);
 
 } // namespace secheap::checks

@@ -1,5 +1,6 @@
 #include "checks/verdict.h"
 
+#include "checks/objects.h"
 #include "checks/stack_room.h"
 #include "report/error.h"
 
@@ -24,14 +25,32 @@ size_t roomOutsideHeap(uintptr_t address, bool isConfined) {
                               : map::kUnbounded;
 }
 
+size_t roomBesideObjects(uintptr_t address, bool writes, bool isConfined) {
+  const size_t room = map::describe(address).room();
+  return writes && room == map::kUnbounded ? roomOutsideHeap(address, isConfined) : room;
+}
+
+size_t exactRoomAt(uintptr_t address, bool writes, bool isConfined) {
+  if (objectLeftBy(address, 1, writes).kind != map::Object::None)
+    return 0;
+  const size_t inObject = map::tableAt(address) ? 0 : map::roomAt(address);
+  return min(roomBesideObjects(address, writes, isConfined),
+             inObject - 1 < map::kMostPosition ? inObject : map::kUnbounded);
+}
+
 void judgeWithin(const Call &call, uintptr_t address, size_t bytes, bool writes, bool isConfined,
                  size_t bound, abi::BoundKind boundKind) {
   using report::Kind;
   const abi::Site *site = call.facts.site;
   if (site && (site->flags & abi::kSiteUnchecked))
     return;
-  const size_t room = exactRoomAt(address, writes, isConfined);
-  if (bytes <= min(bound, room))
+  // A call without a site may be the runtime's own, whose frames also lie below the program's.
+  if (!site && map::objectAt(address).kind == map::Object::Returned)
+    map::forgetObjectAt(address);
+  const size_t room = roomBesideObjects(address, writes, isConfined);
+  const map::Object left =
+      bytes != 0 && bytes <= bound ? objectLeftBy(address, bytes, writes) : map::Object{};
+  if (bytes <= min(bound, room) && left.kind == map::Object::None)
     return;
   report::Error error = {Kind::HeapBufferOverflow,
                          {call.name, site},
@@ -41,7 +60,9 @@ void judgeWithin(const Call &call, uintptr_t address, size_t bytes, bool writes,
                          map::describe(address),
                          bound};
   FixedText<96> detail;
-  if (boundKind == abi::BoundKind::Field && bound < room) {
+  if (left.kind != map::Object::None) {
+    describeLeaving(error, left, address, detail);
+  } else if (boundKind == abi::BoundKind::Field && bound < room) {
     error.kind = Kind::FieldOverflow;
   } else if (bytes > bound && boundKind != abi::BoundKind::Field) {
     error.kind =
@@ -68,11 +89,6 @@ void judgeWithin(const Call &call, uintptr_t address, size_t bytes, bool writes,
 } // namespace
 
 SECHEAP_SEALED os::Sealed<bool> isPlain = {};
-
-size_t exactRoomAt(uintptr_t address, bool writes, bool isConfined) {
-  const size_t room = map::describe(address).room();
-  return writes && room == map::kUnbounded ? roomOutsideHeap(address, isConfined) : room;
-}
 
 size_t roomAt(uintptr_t address, bool writes, bool isConfined) {
   const size_t room = quickRoomAt(address, writes);

@@ -72,7 +72,8 @@ void *allocate(const Request &request) {
 }
 
 SECHEAP_INLINE bool findSmall(void *block, map::Slot &slot) {
-  return heap::startsSmall(addressOf(block), slot) && SECHEAP_LIKELY(heap::isWhole(slot));
+  return heap::startsSmall(addressOf(block), slot) && SECHEAP_LIKELY(slot.table->isSlab()) &&
+         SECHEAP_LIKELY(heap::isWhole(slot));
 }
 
 // False after a report that it is no block.
@@ -114,7 +115,7 @@ void *reallocate(void *block, size_t size, report::Caller caller) {
 }
 
 size_t sizeOf(const void *block) {
-  const map::Place place = map::describe(addressOf(block));
+  const map::Place place = map::describeBlock(addressOf(block));
   return place.kind == map::Place::Live && place.offset == 0 ? place.size : heap::kNoBlock;
 }
 

@@ -1,6 +1,7 @@
 #include "defences/inspect.h"
 
 #include "heap/heap.h"
+#include "map/pieces.h"
 #include "map/state_scan.h"
 
 namespace secheap::defences {
@@ -24,7 +25,7 @@ SECHEAP_COLD bool staysDamaged(const map::Slot &slot) {
 
 SECHEAP_INLINE bool mayLookAt(const map::Slot &slot) {
   const Atomic<uint8_t> *marks = slot.table->marks();
-  return slot.live() && !(marks && (marks[slot.index()].load() & map::kOwnsPages));
+  return slot.holdsBlock() && !(marks && (marks[slot.index()].load() & map::kOwnsPages));
 }
 
 // A program may protect pages of its blocks, and their canaries with them.
@@ -89,7 +90,8 @@ void checkNeighbours(map::SlotTable &table, size_t own, map::State state, report
     __builtin_prefetch(pointerTo(table.startOf(index + 1) - 1));
   for (const size_t index : found)
     if (const map::Slot other = map::slotIn(table, index);
-        mayLookAt(other) && SECHEAP_UNLIKELY(!heap::hasCanary(other)) && staysDamaged(other))
+        other.live() && mayLookAt(other) && SECHEAP_UNLIKELY(!heap::hasCanary(other)) &&
+        staysDamaged(other))
       heap::reportDamaged(other, caller);
   if (const map::Slot slot = map::slotOf(table, table.states()[own], state, table.startOf(own));
       SECHEAP_UNLIKELY(hasStrayByte(slot)))
@@ -104,7 +106,7 @@ size_t checkEveryBlock(report::Caller caller) {
   Readable readable;
   heap::forEachTable([&](map::SlotTable &table) {
     for (size_t index = 0; index < table.slotCount; index++) {
-      const map::Slot slot = map::slotIn(table, index);
+      const map::Slot slot = map::withSize(map::slotIn(table, index));
       if (!mayLookAt(slot) || table.isInaccessible)
         continue;
       const uintptr_t end = slot.start + min(slot.blockSize + sizeof(uint64_t), slot.slotSize);

@@ -80,7 +80,8 @@ void Marker::scanSlab(map::SlotTable &table, Range range) {
   for (size_t group = alignDown((range.low - base) / slotSize, map::kScanWidth); group <= last;
        group += map::kScanWidth) {
     const Atomic<map::State> *states = table.states() + group;
-    for (uint64_t used = map::matchLive(states) | map::matchStates(states, map::kHeld);
+    for (uint64_t used = map::matchLive(states) | map::matchStates(states, map::kHeld) |
+                         map::matchStates(states, map::kCarved);
          used != 0;) {
       // Neighbours are scanned as one.
       const uint64_t after = used + (used & -used);
@@ -155,7 +156,7 @@ void Marker::scanMapping(const os::Mapping &mapping) {
     else if (table && table->isSlab())
       scanSlab(*table, part);
     else if (table &&
-             (map::isLive(table->states()->load()) || table->states()->load() == map::kHeld))
+             (map::slotIn(*table, 0).holdsBlock() || table->states()->load() == map::kHeld))
       scanTouched(part, true);
   }
 }

@@ -21,11 +21,11 @@ SECHEAP_NOINLINE ptrdiff_t describedRange(uintptr_t address) {
 
 ptrdiff_t secheap_own_range(const void *p) {
   const map::Probe probe(addressOf(p));
-  if (SECHEAP_LIKELY(probe.magic != 0 && probe.holds(0) && map::isInReach(addressOf(p))))
+  if (SECHEAP_LIKELY(probe.table->isSlab() && probe.holds(0) && map::isInReach(addressOf(p))))
     return static_cast<ptrdiff_t>(probe.end() - probe.position);
-  if (probe.isForeign() && bind::process->heapOwner)
+  if (!probe.isInHeap() && bind::process->heapOwner)
     return bind::process->heapOwner->range(p);
-  if (probe.isForeign() && !map::otherIndex->describe)
+  if (!probe.isInHeap() && !map::otherIndex->describe)
     return kNotInHeap;
   return describedRange(addressOf(p));
 }

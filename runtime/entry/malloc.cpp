@@ -164,8 +164,8 @@ void *secheap_own_pvalloc(size_t size) { return secheap_own_valloc(entry::wholeP
 // The size that was asked for, so that it never disagrees with the checks.
 size_t secheap_own_malloc_usable_size(void *block) {
   map::Slot slot;
-  return SECHEAP_LIKELY(heap::startsSmall(addressOf(block), slot)) ? slot.blockSize
-                                                                   : entry::sizeOfSlowly(block);
+  const bool isSmall = heap::startsSmall(addressOf(block), slot) && slot.slotSize != 0;
+  return SECHEAP_LIKELY(isSmall) ? slot.blockSize : entry::sizeOfSlowly(block);
 }
 
 } // extern "C"

@@ -2,6 +2,7 @@
 
 #include "heap/invariants.h"
 #include "map/metadata.h"
+#include "map/pieces.h"
 #include "os/libc.h"
 
 namespace secheap::heap {
@@ -307,7 +308,8 @@ void Arena::clear() {
   while (Slab *slab = slabs.front()) {
     for (size_t index = 0; index < slab->table.slotCount; index++) {
       Atomic<map::State> &state = slab->table.states()[index];
-      if (const map::Slot slot = map::slotIn(slab->table, index); slot.live() && claim(slot))
+      if (const map::Slot slot = map::join(map::slotIn(slab->table, index));
+          slot.live() && claim(slot))
         erase(slot);
       if (state.load() != map::kUnusable)
         state.store(map::kFree);

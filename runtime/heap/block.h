@@ -44,7 +44,8 @@ SECHEAP_INLINE Canary canaryOf(const map::Slot &slot) {
   return {slot.start, slot.blockSize, slot.slotSize};
 }
 
-// Whether a live block of a slab starts at `address`.
+// Whether a live block of a slab starts at `address`, or else a granule of a stack or global
+// object.
 SECHEAP_INLINE bool startsSmall(uintptr_t address, map::Slot &slot) {
   if (SECHEAP_UNLIKELY(!map::isInReach(address))) // The lookup ignores the highest bits.
     return false;
@@ -54,14 +55,12 @@ SECHEAP_INLINE bool startsSmall(uintptr_t address, map::Slot &slot) {
   asm(""); // Two branches that are never taken beat computing both conditions.
   if (SECHEAP_UNLIKELY(!map::isLive(probe.state)))
     return false;
-  if (!probe.table->isSlab()) // Only a slab's row has a magic number.
-    __builtin_unreachable();
   slot = {probe.table, probe.record,           probe.state,
           address,     probe.table->classSize, probe.state - probe.position};
   return true;
 }
 
-// The same, with its canary whole.
+// The same, with its canary whole. An object has none.
 SECHEAP_INLINE bool findSmall(uintptr_t address, map::Slot &slot) {
   return startsSmall(address, slot) && SECHEAP_LIKELY(canaryOf(slot).intact());
 }

@@ -1,12 +1,15 @@
 // The one place that decides whether a pointer may be freed, once the fast path has its doubts.
 #include "heap/heap.h"
 #include "map/freed_large.h"
+#include "map/pieces.h"
 
 namespace secheap::heap {
 namespace {
 
 bool findSound(uintptr_t address, map::Slot &slot) {
   slot = map::slotAround(address);
+  if (slot.start == address)
+    slot = map::join(slot);
   return slot.live() && slot.start == address && slot.blockSize <= slot.slotSize && isWhole(slot);
 }
 
@@ -21,7 +24,7 @@ bool wasBlock(uintptr_t address, const map::Place &place) {
 // True if the caller should look again.
 SECHEAP_COLD bool reconsider(uintptr_t address, report::Caller caller) {
   using report::Kind;
-  const map::Place place = map::describe(address);
+  const map::Place place = map::describeBlock(address);
   report::Error error = {Kind::InvalidFree, caller, report::Access::Free, address, 0, place};
   map::Slot slot = {};
   if (place.kind == map::Place::Live && place.start == address) {

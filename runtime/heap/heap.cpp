@@ -11,6 +11,8 @@
 #include "heap/supplier.h"
 #include "heap/thread_cache.h"
 #include "map/metadata.h"
+#include "map/objects.h"
+#include "map/pieces.h"
 
 namespace secheap::heap {
 namespace {
@@ -188,6 +190,8 @@ void visitLocks(os::LockVisitor visit) {
   visitGuardLock(visit);
   visitAddressSpaceLock(visit);
   visitSeedLock(visit);
+  map::visitPieceLock(visit);
+  map::visitObjectLock(visit);
   map::visitRootLock(visit);
   map::visitMetadataLock(visit);
 }

@@ -7,6 +7,7 @@
 #include "heap/supplier.h"
 #include "map/freed_large.h"
 #include "map/metadata.h"
+#include "map/pieces.h"
 
 namespace secheap::heap {
 namespace {
@@ -211,8 +212,8 @@ void releaseLarge(map::SlotTable &table) {
 }
 
 void releaseLargeOf(const Arena *home) {
-  releaseEach([&](const Large &large, const map::Slot &slot) {
-    if (large.home != home || !slot.live() || !claim(slot))
+  releaseEach([&](const Large &large, map::Slot slot) {
+    if (large.home != home || !(slot = map::join(slot)).live() || !claim(slot))
       return false;
     erase(slot);
     return true;

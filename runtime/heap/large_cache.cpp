@@ -117,7 +117,8 @@ bool takeCachedLarge(size_t open, const Request &request, Mapping &mapping, size
   const size_t dirty = min(cached.touched, open);
   // A block that is growing again leaves the guard where it was, until it gets there.
   const size_t wanted = request.grown ? max(open, cached.open) : open;
-  // Of a closed mapping it takes the pages for a few more doublings, or it would fault them in anew.
+  // Of a closed mapping it takes the pages for a few more doublings, or it would fault them in
+  // anew.
   const size_t spare = request.grown ? min(cached.touched, 8 * open) - dirty : 0;
   if (cached.open != 0 ? cached.setOpen(wanted) : mapping.createFrom(cached, open, spare)) {
     dirtyBytes = dirty;

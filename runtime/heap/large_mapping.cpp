@@ -65,8 +65,7 @@ bool Mapping::createFrom(Mapping &from, size_t openBytes, size_t spareBytes) {
   SECHEAP_ASSERT(from.open == 0);
   const size_t moved = min(from.touched, capacityFor(openBytes + spareBytes));
   *this = {0, 0, moved, capacityFor(openBytes + spareBytes), exceedsAllFreed(openBytes)};
-  return (base = relocate(from, moved, capacity, true)) != 0 &&
-         openOrUnmap(*this, openBytes);
+  return (base = relocate(from, moved, capacity, true)) != 0 && openOrUnmap(*this, openBytes);
 }
 
 bool Mapping::setOpen(size_t openBytes) {
@@ -102,8 +101,7 @@ bool Mapping::resize(size_t openBytes) {
     Mapping old = *this;
     size_t roomy = capacityFor(openBytes + openBytes / 2);
     uintptr_t moved = relocate(old, open, roomy, false);
-    if (moved == 0 &&
-        (moved = relocate(old, open, roomy = capacityFor(openBytes), false)) == 0)
+    if (moved == 0 && (moved = relocate(old, open, roomy = capacityFor(openBytes), false)) == 0)
       return false;
     *this = {moved, openBytes, openBytes, roomy, false};
     if (!os::protect(base + open, capacity - open, Protection::None))

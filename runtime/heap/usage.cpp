@@ -2,6 +2,7 @@
 #include "heap/guards.h"
 #include "heap/reclaim.h"
 #include "heap/slab.h"
+#include "map/pieces.h"
 
 namespace secheap::heap {
 
@@ -11,7 +12,7 @@ Usage measureUsage() {
     size_t blocks = 0;
     size_t bytes = 0;
     for (size_t index = 0; index < table.slotCount; index++) {
-      if (const map::Slot slot = map::slotIn(table, index); slot.live()) {
+      if (const map::Slot slot = map::withSize(map::slotIn(table, index)); slot.holdsBlock()) {
         blocks++;
         bytes += slot.blockSize;
       }

@@ -48,6 +48,16 @@ void *secheap_heap_aligned_alloc(secheap_heap *heap, size_t alignment, size_t si
  * Any later use of the heap is reported. */
 void secheap_heap_destroy(secheap_heap *heap);
 
+/* For a pool that hands out pieces of one block. Memory that lies in no block is left alone, and
+ * freeing or resizing the block ends all its pieces.
+ *
+ * reserve: nothing may touch these bytes until they are taken.
+ * take:    they are a block of their own, for secheap_range and for every check.
+ * give:    they are a freed block. Giving them twice is reported. */
+void secheap_pool_reserve(void *start, size_t size) SECHEAP_NO_ACCESS(1);
+void secheap_pool_take(void *piece, size_t size) SECHEAP_NO_ACCESS(1);
+void secheap_pool_give(void *piece, size_t size) SECHEAP_NO_ACCESS(1);
+
 /* Later versions may add members at the end. */
 struct secheap_stats {
   size_t live_blocks;

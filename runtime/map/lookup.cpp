@@ -1,10 +1,21 @@
 #include "map/lookup.h"
 
+#include "map/pieces.h"
+
 namespace secheap::map {
+namespace {
 
-SECHEAP_SEALED os::Sealed<OtherIndex> otherIndex = {};
+Place placeIn(Slot slot, uintptr_t address, bool seesPieces) {
+  if (address < slot.start) // In the first page of a large block.
+    return {Place::Unused};
+  if (slot.state == kCarved && (seesPieces || !(slot = withSize(slot)).holdsBlock()))
+    return describePiece(slot, address);
+  if (slot.holdsBlock())
+    return {Place::Live, slot.start, slot.blockSize, address - slot.start};
+  return {wasFreed(slot.state) ? Place::Freed : Place::Unused, slot.start, 0, address - slot.start};
+}
 
-Place describe(uintptr_t address) {
+Place describe(uintptr_t address, bool seesPieces) {
 #if defined(__aarch64__)
   address &= UINT64_MAX >> 8; // The processor ignores the top byte.
 #endif
@@ -22,13 +33,17 @@ Place describe(uintptr_t address) {
     if (tableAt(address) != slot.table || slot.start != slot.table->startOf(slot.index()) ||
         (slot.table->isSlab() && offset >= slot.slotSize))
       continue;
-    if (address < slot.start) // In the first page of a large block.
-      return {Place::Unused};
-    if (slot.live())
-      return {Place::Live, slot.start, slot.blockSize, offset};
-    return {wasFreed(slot.state) ? Place::Freed : Place::Unused, slot.start, 0, offset};
+    return placeIn(slot, address, seesPieces);
   }
   return {Place::Freed}; // Only chunks without a live block change hands.
 }
+
+} // namespace
+
+SECHEAP_SEALED os::Sealed<OtherIndex> otherIndex = {};
+
+Place describe(uintptr_t address) { return describe(address, true); }
+
+Place describeBlock(uintptr_t address) { return describe(address, false); }
 
 } // namespace secheap::map

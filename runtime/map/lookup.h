@@ -16,6 +16,7 @@ struct Slot {
   size_t blockSize; // If live.
 
   bool live() const { return isLive(state); }
+  bool holdsBlock() const { return live() || state == kCarved; }
   size_t index() const { return record - table->states(); }
 };
 
@@ -31,7 +32,7 @@ SECHEAP_INLINE Slot slotIn(SlotTable &table, size_t index) {
 
 SECHEAP_INLINE Slot slotAround(uintptr_t address) {
   const Probe probe(address);
-  if (probe.isForeign())
+  if (!probe.isInHeap())
     return {};
   SlotTable &table = *probe.table;
   return slotOf(table, *probe.record, probe.state,
@@ -40,13 +41,15 @@ SECHEAP_INLINE Slot slotAround(uintptr_t address) {
 
 inline constexpr size_t kUnbounded = SIZE_MAX;
 
-// The bytes that may be accessed from the address on: kUnbounded outside the heap, and 0 in no live
-// block. It errs only towards 0, so a caller that is refused asks describe() before it reports.
+// The bytes that may be accessed from the address on: kUnbounded where nothing is known, and 0 in
+// no live block. It errs only towards 0, so a caller that is refused asks describe() before it
+// reports.
 SECHEAP_INLINE size_t roomOf(const Probe &probe) {
   const uint64_t foreign = static_cast<int64_t>(probe.state) >> 63;
   return SECHEAP_LIKELY(probe.holds(0)) ? (probe.end() - probe.position) | foreign : 0;
 }
-// These two spare stacks and globals the rest of the lookup: no leaf covers them, as a rule.
+// These two spare stacks and globals the rest of the lookup, unless instrumented code has told of
+// any.
 SECHEAP_INLINE size_t roomAt(uintptr_t address) {
   const uintptr_t leaf = leafAt(address);
   return leaf == 0 ? kUnbounded : roomOf(Probe(address, leaf));
@@ -81,7 +84,9 @@ struct Place {
 };
 
 // The slow, exact lookup: it minds the whole address, and a slab that is reused meanwhile.
+// Stack and global objects are foreign to it. In a carved block the first tells of the piece.
 Place describe(uintptr_t address);
+Place describeBlock(uintptr_t address);
 
 // A record of the blocks that another allocator has placed, for addresses that the page map does
 // not know. All null unless there is one.

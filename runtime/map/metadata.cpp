@@ -66,4 +66,6 @@ size_t metadataMappedBytes() { return mapped.load(); }
 
 void visitMetadataLock(os::LockVisitor visit) { visit(lock); }
 
+bool isMetadataLocked() { return lock.isTaken(); }
+
 } // namespace secheap::map

@@ -28,5 +28,6 @@ size_t metadataBytes();
 size_t metadataMappedBytes();
 
 void visitMetadataLock(os::LockVisitor visit);
+bool isMetadataLocked();
 
 } // namespace secheap::map

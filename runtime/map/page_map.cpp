@@ -47,6 +47,7 @@ bool addLeaf(Atomic<uintptr_t> &entry) {
 __attribute__((section(".bss.secheap_map"))) PageMap pageMap;
 
 void start() {
+  pageMap.foreign.origin.store(UINT64_MAX << 32); // So that it ends with the address space.
   pageMap.foreign.stateZero.store(kForeign);
   pageMap.freed.stateZero.store(kFree);
 }
@@ -59,6 +60,8 @@ bool seal() {
 bool isSealed() { return wasSealed; }
 
 void visitRootLock(os::LockVisitor visit) { visit(lock); }
+
+bool isRootLocked() { return lock.isTaken(); }
 
 bool cover(uintptr_t address, size_t bytes) {
   const size_t last = (address + bytes - 1) >> kLeafShift;
@@ -78,7 +81,8 @@ void assign(uintptr_t address, size_t bytes, SlotTable *table) {
   SECHEAP_ASSERT(address % kChunkSize == 0 && bytes % kChunkSize == 0);
   const int64_t fromForeign =
       table ? static_cast<int64_t>(addressOf(table) - addressOf(&pageMap.foreign)) / 4 : 0;
-  const uint64_t magic = table && table->isSlab() ? magicFor(table->classSize) : 0;
+  const size_t unit = !table ? 0 : table->holdsObjects ? table->slotSize.load() : table->classSize;
+  const uint64_t magic = unit != 0 ? magicFor(unit) : 0;
   const uintptr_t origin = table ? table->origin.load() : 0;
   const uintptr_t first = table ? table->first.load() : 0;
   for (uintptr_t chunk = address; chunk < address + bytes; chunk += kChunkSize) {

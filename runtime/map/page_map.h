@@ -59,13 +59,17 @@ SECHEAP_INLINE Row &rowAt(uintptr_t address, uintptr_t leaf) {
 }
 SECHEAP_INLINE Row &rowAt(uintptr_t address) { return rowAt(address, leafAt(address)); }
 
+SECHEAP_INLINE SlotTable &tableOf(int64_t fromForeign) {
+  return *pointerTo<SlotTable>(addressOf(&pageMap.foreign) + fromForeign * sizeof(State));
+}
+
 // One lookup. The compiler drops whatever its caller does not use.
 struct Probe {
   SlotTable *table;
   Atomic<State> *record; // Where the state lies.
   State state;
   uint64_t position; // Of the address, from the table's origin.
-  uint64_t magic;    // 0 outside slabs.
+  uint64_t magic;    // 0 where the chunk has one state.
   uint64_t product;
 
   SECHEAP_INLINE explicit Probe(uintptr_t address) : Probe(address, leafAt(address)) {}
@@ -76,7 +80,7 @@ struct Probe {
     position = static_cast<uint32_t>(address - scale);
     magic = scale >> 32;
     product = position * magic;
-    table = pointerTo<SlotTable>(addressOf(&pageMap.foreign) + fromForeign * sizeof(State));
+    table = &tableOf(fromForeign);
     record = pointerTo<Atomic<State>>(addressOf(&pageMap.foreign.stateZero)) +
              (fromForeign + static_cast<int64_t>(rawIndex()));
     state = record->acquire();
@@ -85,7 +89,9 @@ struct Probe {
   SECHEAP_INLINE size_t rawIndex() const { return product >> kMagicShift; }
   SECHEAP_INLINE bool isForeign() const { return table == &pageMap.foreign; }
 
-  // Whether a slot of a slab starts at the address: the division left no remainder.
+  SECHEAP_INLINE bool isInHeap() const { return !isForeign() && !table->holdsObjects; }
+
+  // Whether a slot of a slab, or a granule, starts at the address: the division left no remainder.
   SECHEAP_INLINE bool startsSmallSlot() const {
     return product % (uint64_t{1} << kMagicShift) < magic;
   }
@@ -101,7 +107,7 @@ struct Probe {
 // Null outside the heap.
 SECHEAP_INLINE SlotTable *tableAt(uintptr_t address) {
   const Probe probe(address);
-  return probe.isForeign() ? nullptr : probe.table;
+  return probe.isInHeap() ? probe.table : nullptr;
 }
 
 // Until this has run, every quick check fails and asks the slow way. It calls nothing.
@@ -113,6 +119,7 @@ bool isSealed();
 
 // It comes just before that of the metadata.
 void visitRootLock(os::LockVisitor visit);
+bool isRootLocked();
 
 // Adds the leaves that a range needs. False if there is no memory for them.
 bool cover(uintptr_t address, size_t bytes);

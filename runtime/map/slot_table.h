@@ -22,6 +22,7 @@ namespace secheap::map {
 //   Held          live          The thread that made it Held, at the end of a realloc
 //   Held          Free          The same, once it is wiped, or the quarantine that has it
 //   Held          AwaitsSweep   The same
+//   live          Carved        The holder of the pieces' lock, by compare and swap; and back again
 //   AwaitsSweep   PointedTo     A sweep, while all other threads are paused; and back again
 //   AwaitsSweep   Free, Swept   A sweep. Only a large block becomes Swept, and then Free
 //   AwaitsSweep   Free          The holder of the large blocks' lock, who forsakes the addresses
@@ -36,12 +37,13 @@ inline constexpr State kHeld = 5;  // Being freed or resized, or in quarantine.
 inline constexpr State kAwaitsSweep = 6;
 inline constexpr State kPointedTo = 7; // The same, and a sweep has found a pointer into it.
 inline constexpr State kSwept = 8;     // A large block that a sweep is about to release.
+inline constexpr State kCarved = 9;    // A live block with pieces: see pieces.h.
 inline constexpr State kLeastLive = 16;
 // Of all that is not the heap's: as an unsigned number, no access goes beyond it.
 inline constexpr State kForeign = -1;
 
 constexpr bool isLive(State state) { return state >= kLeastLive; }
-constexpr bool wasFreed(State state) { return state >= kFree && !isLive(state); }
+constexpr bool wasFreed(State state) { return state >= kFree && state < kCarved; }
 constexpr bool awaitsSweep(State state) { return state == kAwaitsSweep || state == kPointedTo; }
 
 // A multiplication by this stands in for the division by a slot's size.
@@ -72,11 +74,13 @@ struct alignas(64) SlotTable {
   uint32_t wipedBytes; // This many at the start of each slot are zero while it is free.
   bool isInaccessible; // Its blocks have no bytes, and its slots cannot be touched.
   bool hasLeads;       // Its blocks may have a canary in front. Large ones always may.
+  bool holdsObjects;   // It is not the heap's: see objects.h.
 
   alignas(64) Atomic<uintptr_t> origin; // The address of position 0.
   Atomic<uintptr_t> first;              // The start of slot 0.
   Atomic<size_t> slotSize;
-  uint32_t unused[9];
+  Atomic<uint32_t> stackBytes; // The chunk's size if any granule of it may be a stack's; else 0.
+  uint32_t unused[8];
   Atomic<State> stateZero;
 
   bool isSlab() const { return classSize != 0; }

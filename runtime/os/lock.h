@@ -35,6 +35,8 @@ public:
       wake();
   }
 
+  bool isTaken() const { return state.load() != kUnlocked; }
+
   // Whether what the lock protects may have been left half changed. The caller does not hold it.
   bool wasInterrupted() const { return state.load() == kLockedAlone; }
 

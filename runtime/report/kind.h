@@ -16,6 +16,7 @@ enum class Kind : uint8_t {
   ForeignWrite,
   FieldOverflow,
   MetadataCorruption,
+  StackUseAfterReturn,
 };
 
 // In the order of Kind.
@@ -23,7 +24,7 @@ inline constexpr const char *kKindNames[] = {
     "heap-buffer-overflow",   "heap-use-after-free",    "double-free",
     "invalid-free",           "alloc-dealloc-mismatch", "stack-buffer-overflow",
     "global-buffer-overflow", "foreign-write",          "field-overflow",
-    "metadata-corruption"};
+    "metadata-corruption",    "stack-use-after-return"};
 
 constexpr Text nameOf(Kind kind) { return kKindNames[static_cast<size_t>(kind)]; }
 

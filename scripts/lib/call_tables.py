@@ -52,7 +52,7 @@ INTRODUCTION = """\
 
 SecHeap checks the buffers of these libc functions against the size that the program asked for,
 and reports a buffer in a freed block. That works with the runtime alone. With the compiler flag,
-calls are also held to the stack and global arrays that the compiler can see.
+calls are also held to the program's stack and global arrays.
 
 ## The rules
 

@@ -3,6 +3,7 @@
 // RUN: %secheap_cc -fsanitize=secheap -fsanitize-secheap-level=all -O2 -g %s -o %t
 // RUN: %t right freed && %t right shrunk && %t right loop && %t right rare
 // RUN: %aborts %t wrong freed 2>&1 | FileCheck %s --check-prefix=FREED
+// RUN: %t right callee && %aborts %t wrong callee 2>&1 | FileCheck %s --check-prefix=FREED
 // RUN: %aborts %t wrong loop 2>&1 | FileCheck %s --check-prefix=FREED
 // RUN: %aborts %t wrong shrunk 2>&1 | FileCheck %s --check-prefix=PAST -DFUNCTION=resize_between
 // RUN: %aborts %t wrong rare 2>&1 | FileCheck %s --check-prefix=PAST -DFUNCTION=rarely
@@ -43,6 +44,15 @@ OUT_OF_LINE static void free_in_loop(char *block, int rounds, int freeing_round)
   }
 }
 
+OUT_OF_LINE static void store_in_callee(volatile char *block) { block[1] = 2; }
+
+OUT_OF_LINE static void free_before_callee(volatile char *block, bool frees) {
+  block[1] = 1;
+  store_in_callee(block);
+  free_if(frees, (char *)block);
+  store_in_callee(block);
+}
+
 OUT_OF_LINE static void rarely(char *block, size_t index) {
   if (__builtin_expect(index > 90, 0))
     block[index] = 1;
@@ -54,6 +64,8 @@ int main(int argc, char **argv) {
     free_between(allocate(8), wrong);
   else if (argv[2][0] == 's') // The twin grows, so its first bounds are too small.
     resize_between(allocate(wrong ? 104 : 100), wrong ? 100 : 104);
+  else if (argv[2][0] == 'c')
+    free_before_callee(allocate(8), wrong);
   else if (argv[2][0] == 'l')
     free_in_loop(allocate(50), OPAQUE(50), wrong ? 48 : 49);
   else

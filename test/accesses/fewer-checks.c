@@ -11,6 +11,11 @@ int table[100];
 // CHECK: ret
 void not_on_the_heap(int i) { table[i] = 1; }
 
+// CHECK-LABEL: @index_in_range(
+// CHECK-NOT: @secheap.c
+// CHECK: ret
+int index_in_range(int i) { return table[i & 63]; }
+
 // CHECK-LABEL: @visible_allocation(
 // CHECK-NOT: {{load atomic|@secheap.c}}
 // CHECK: ret
@@ -57,4 +62,14 @@ void outlasts_calls(long *p, int rounds) {
 void rare_path(long *p, int failed) {
   if (__builtin_expect(failed, 0))
     p[0] = 1;
+}
+
+// CHECK-LABEL: @checked_by_callers(
+// CHECK-NOT: load atomic
+// CHECK: ret
+__attribute__((noinline)) static void checked_by_callers(volatile long *p) { p[1] = p[2]; }
+
+void caller(long *p) {
+  p[0] = p[3];
+  checked_by_callers(p);
 }

@@ -37,6 +37,11 @@ static inline bool is_wrong(char **argv) {
   return argv[1][0] == 'w';
 }
 
+// A test of several takes the name of the one to make as its second.
+static inline bool is_wrong_in(char **argv, const char *name) {
+  return is_wrong(argv) && argv[2] && strcmp(argv[2], name) == 0;
+}
+
 static inline size_t to_size(const char *argument) {
   REQUIRE(argument);
   return strtoull(argument, NULL, 0);

@@ -29,7 +29,8 @@ endfunction()
 # The runtime's objects as they are released.
 secheap_add_unit_tests(secheap_unit
     TESTS block_test.cpp chacha_test.cpp format_test.cpp
-          geometry_test.cpp lookup_test.cpp options_test.cpp pool_test.cpp shadow_index_test.cpp
+          geometry_test.cpp lookup_test.cpp options_test.cpp pieces_test.cpp pool_test.cpp
+          shadow_index_test.cpp
           $<TARGET_OBJECTS:secheap_core>
     RUNTIME ${runtime}/os/syscall.cpp)
 

@@ -63,6 +63,12 @@ uint64_t fingerprintOf(uintptr_t entry) {
   return hash;
 }
 
+uintptr_t findDescription(const os::Code &code, uintptr_t pc, size_t &hint) {
+  if (code.frameIndex != 0)
+    return pointerTo<Index>(code.frameIndex)->find(pc, hint);
+  return code.isProgram() ? searchProgram(code, pc) : 0;
+}
+
 // On AArch64 the kernel's return from a signal has no usable table, so its code gives it away.
 bool returnsFromSignal([[maybe_unused]] uintptr_t pc) {
 #if defined(__aarch64__)
@@ -79,17 +85,20 @@ bool returnsFromSignal([[maybe_unused]] uintptr_t pc) {
 
 SECHEAP_BULKY CacheEntry cache[1 << kCacheBits];
 
+bool shareFunction(uintptr_t pc, uintptr_t other) {
+  os::Code code;
+  size_t hint = 0;
+  const uintptr_t description = os::findCode(pc, code) ? findDescription(code, pc, hint) : 0;
+  return description != 0 && covers(description, pc) && covers(description, other);
+}
+
 Rule findRule(uintptr_t pc, CacheEntry &entry) {
   constexpr Rule kSignal = {0, 0, 0, 0, Rule::Signal};
   os::Code code;
   if (!os::findCode(pc, code))
     return returnsFromSignal(pc) ? kSignal : Rule{};
   size_t hint = entry.indexHint.load();
-  uintptr_t description = 0;
-  if (code.frameIndex != 0)
-    description = pointerTo<Index>(code.frameIndex)->find(pc, hint);
-  else if (code.isProgram())
-    description = searchProgram(code, pc);
+  const uintptr_t description = findDescription(code, pc, hint);
 
   // After dlclose other code may come to the same address, so there a rule is kept under the bytes
   // that it was made from.

@@ -37,6 +37,9 @@ struct alignas(32) CacheEntry {
 inline constexpr unsigned kCacheBits = 12;
 extern SECHEAP_HIDDEN CacheEntry cache[1 << kCacheBits];
 
+// Whether one FDE covers both. Only the first need be an instruction.
+bool shareFunction(uintptr_t pc, uintptr_t other);
+
 Rule findRule(uintptr_t pc, CacheEntry &entry);
 
 SECHEAP_INLINE Rule ruleAt(uintptr_t pc) {

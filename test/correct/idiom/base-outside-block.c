@@ -1,6 +1,6 @@
 // A stored pointer may lie outside its block, if every access lands inside: arrays that start at
 // 1 or at a year, end pointers indexed backwards, and tags that the access subtracts.
-// RUN: %each_way_without_origins
+// RUN: %each_way
 
 #include "../Inputs/correct.h"
 
