@@ -27,7 +27,6 @@ ALWAYS_ENABLED_STATISTIC(NumLookups, "Inline lookups");
 namespace secheap {
 namespace {
 
-constexpr StringLiteral DoneAttribute = "secheap-accesses-checked";
 // A block that runs less often than once in this many calls of its function is rare.
 constexpr uint64_t RareShare = 32;
 // With a profile, so is any but the blocks that make up this much of the time.
@@ -288,10 +287,9 @@ void checkAccesses(Module &M, FunctionAnalysisManager &Analyses) {
   Parameters Passed;
   const ProfileSummaryInfo Profile(M);
   for (Function *F : callersFirst(M)) {
-    if (F->hasFnAttribute(DoneAttribute) || F->hasFnAttribute(Attribute::Naked) ||
-        F->hasAvailableExternallyLinkage() || optsOutOfAccesses(*F) || !mayCallRuntime(*F))
+    if (F->hasFnAttribute(Attribute::Naked) || F->hasAvailableExternallyLinkage() ||
+        optsOutOfAccesses(*F) || !mayCallRuntime(*F))
       continue;
-    F->addFnAttr(DoneAttribute);
     F->removeFnAttr(Attribute::Memory); // It now reads the page map.
     Analyses.invalidate(*F, PreservedAnalyses::none());
     if (!F->hasOptNone())

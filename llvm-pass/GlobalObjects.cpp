@@ -15,8 +15,6 @@ ALWAYS_ENABLED_STATISTIC(NumGlobals, "Global objects made known to the runtime")
 
 namespace secheap {
 
-constexpr StringLiteral Constructor = "secheap.add_globals";
-constexpr StringLiteral Destructor = "secheap.remove_globals";
 constexpr uint64_t MaxAlignment = 4096; // A lead takes as much.
 
 /// The linker may merge or gather the others, and then their neighbours matter.
@@ -49,8 +47,6 @@ static bool namesOnlyLiterals(const Constant &Contents) {
 
 Globals chooseGlobals(Module &M, Exposures &Exposed) {
   Globals Wanted;
-  if (M.getFunction(Constructor))
-    return Wanted;
   for (GlobalVariable &Global : M.globals()) {
     Type *Held = Global.getValueType();
     if (hasPlaceOfItsOwn(Global) && !isCompilersOwn(Global) && !optsOut(Global) &&
@@ -146,13 +142,11 @@ void recordGlobals(Module &M, const Globals &Chosen) {
   }
   if (!Entries.empty())
     appendToCompilerUsed(M, Entries);
-  if (M.getFunction(Constructor))
-    return;
   // Before the program's own constructors, and after its destructors.
   constexpr int Priority = 100;
-  Function *Add = passSectionTo(M, v2::kAddGlobals, Constructor);
+  Function *Add = passSectionTo(M, v2::kAddGlobals, "secheap.add_globals");
   appendToGlobalCtors(M, Add, Priority, Add);
-  Function *Remove = passSectionTo(M, v2::kRemoveGlobals, Destructor);
+  Function *Remove = passSectionTo(M, v2::kRemoveGlobals, "secheap.remove_globals");
   appendToGlobalDtors(M, Remove, Priority, Remove);
   NumGlobals += Chosen.size();
 }

@@ -165,29 +165,29 @@ bool instrument(Function &F, Stage When, SiteTable &Sites, FunctionAnalysisManag
 
 /// Checks the loads and stores, and tells the runtime of stack and global objects.
 bool protectObjects(Module &M, FunctionAnalysisManager &Analyses) {
+  constexpr StringLiteral DoneFlag = "secheap.protected";
+  if (M.getModuleFlag(DoneFlag))
+    return false;
+  M.addModuleFlag(Module::Max, DoneFlag, 1);
   Level Chosen = levelOf(M);
   Exposures Exposed(M.getDataLayout());
   Globals Shared = chooseGlobals(M, Exposed);
-  bool Changed = Chosen != Level::Calls;
   SmallVector<std::pair<Function *, Locals>, 0> Frames;
   for (Function &F : M) {
     returnSanitizerAttribute(F);
     if (F.isDeclaration() || !mayCallRuntime(F))
       continue;
     // The runtime believes a stack object's record only once it has unwound to its frame.
-    if (!F.hasUWTable()) {
+    if (!F.hasUWTable())
       F.setUWTableKind(UWTableKind::Sync);
-      Changed = true;
-    }
     if (Locals Escaping = chooseLocals(F, Chosen, Exposed); !Escaping.empty())
       Frames.emplace_back(&F, std::move(Escaping));
   }
   checkAccesses(M, Analyses);
   for (const auto &[F, Escaping] : Frames)
     recordLocals(*F, Escaping);
-  if (Shared.empty() && Frames.empty())
-    return Changed;
-  recordGlobals(M, Shared);
+  if (!Shared.empty() || !Frames.empty())
+    recordGlobals(M, Shared);
   return true;
 }
 

@@ -17,8 +17,6 @@ ALWAYS_ENABLED_STATISTIC(NumLocals, "Stack objects made known to the runtime");
 namespace secheap {
 namespace {
 
-constexpr StringLiteral DoneAttribute = "secheap-locals-recorded";
-
 SmallVector<IntrinsicInst *, 4> lifetimeMarkersOf(AllocaInst &Local) {
   SmallVector<IntrinsicInst *, 4> Markers;
   for (User *By : Local.users())
@@ -200,8 +198,8 @@ private:
 
 Locals chooseLocals(Function &F, Level Chosen, Exposures &Exposed) {
   Locals Wanted;
-  if (F.hasFnAttribute(DoneAttribute) || F.hasFnAttribute(Attribute::Naked) ||
-      F.hasAvailableExternallyLinkage() || F.isPresplitCoroutine() || optsOutOfAccesses(F))
+  if (F.hasFnAttribute(Attribute::Naked) || F.hasAvailableExternallyLinkage() ||
+      F.isPresplitCoroutine() || optsOutOfAccesses(F))
     return Wanted;
   Locals Others; // That a lookup may meet.
   for (Instruction &I : instructions(F)) {
@@ -235,9 +233,6 @@ Locals chooseLocals(Function &F, Level Chosen, Exposures &Exposed) {
 }
 
 void recordLocals(Function &F, const Locals &Chosen) {
-  if (Chosen.empty())
-    return;
-  F.addFnAttr(DoneAttribute);
   F.removeFnAttr(Attribute::Memory);
   // Inlined at link time, it would share places with its caller's objects.
   if (!F.hasFnAttribute(Attribute::AlwaysInline))
