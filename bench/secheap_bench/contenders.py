@@ -45,9 +45,10 @@ def secheap(build: Path, options: str, linked: bool) -> Contender:
     return replace(runtime, flags=("-fsanitize=secheap",)) if linked else runtime
 
 
-def at_level(level: str) -> Contender:
+def at_level(level: str, options: str) -> Contender:
     flags = ("-fsanitize=secheap", f"-fsanitize-secheap-level={level}")
-    return Contender(f"level-{level}", {}, flags, needs_rebuild=True)
+    name = f"level-{level}[{options}]" if options else f"level-{level}"
+    return Contender(name, {"SECHEAP_OPTIONS": options}, flags, needs_rebuild=True)
 
 
 def mimalloc() -> Contender:

@@ -73,7 +73,8 @@ def choose_contenders(arguments: Namespace) -> list[Contender]:
             options = arguments.options or (PROFILES if arguments.parts else [""])
             chosen += [contenders.secheap(arguments.build, o, arguments.linked) for o in options]
         elif name in LEVELS:
-            chosen.append(contenders.at_level(name.removeprefix("level-")))
+            level = name.removeprefix("level-")
+            chosen += [contenders.at_level(level, o) for o in arguments.options or [""]]
         elif name == CONTROL.name:
             chosen.append(CONTROL)
         elif name == "asan":
