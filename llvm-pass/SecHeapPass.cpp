@@ -8,6 +8,7 @@
 #include "Fortify.h"
 #include "GlobalObjects.h"
 #include "Handover.h"
+#include "Level.h"
 #include "OptOut.h"
 #include "Prove.h"
 #include "Rewrite.h"
@@ -169,7 +170,6 @@ bool protectObjects(Module &M, FunctionAnalysisManager &Analyses) {
   if (M.getModuleFlag(DoneFlag))
     return false;
   M.addModuleFlag(Module::Max, DoneFlag, 1);
-  Level Chosen = levelOf(M);
   Exposures Exposed(M.getDataLayout());
   Globals Shared = chooseGlobals(M, Exposed);
   SmallVector<std::pair<Function *, Locals>, 0> Frames;
@@ -180,7 +180,7 @@ bool protectObjects(Module &M, FunctionAnalysisManager &Analyses) {
     // The runtime believes a stack object's record only once it has unwound to its frame.
     if (!F.hasUWTable())
       F.setUWTableKind(UWTableKind::Sync);
-    if (Locals Escaping = chooseLocals(F, Chosen, Exposed); !Escaping.empty())
+    if (Locals Escaping = chooseLocals(F, Exposed); !Escaping.empty())
       Frames.emplace_back(&F, std::move(Escaping));
   }
   checkAccesses(M, Analyses);

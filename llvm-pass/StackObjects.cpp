@@ -7,6 +7,7 @@
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
 
 using namespace llvm;
 using namespace secheap::abi;
@@ -196,7 +197,7 @@ private:
 
 } // namespace
 
-Locals chooseLocals(Function &F, Level Chosen, Exposures &Exposed) {
+Locals chooseLocals(Function &F, Exposures &Exposed) {
   Locals Wanted;
   if (F.hasFnAttribute(Attribute::Naked) || F.hasAvailableExternallyLinkage() ||
       F.isPresplitCoroutine() || optsOutOfAccesses(F))
@@ -207,12 +208,11 @@ Locals chooseLocals(Function &F, Level Chosen, Exposures &Exposed) {
     Exposure How = Local ? Exposed.of(*Local) : Exposure::None;
     if (How == Exposure::None)
       continue;
+    // Code that has any other object by reference touches only what its type allows.
+    bool IsBuffer = isArray(*Local) || any_of(Local->getAllocatedType()->subtypes(),
+                                              [](const Type *Part) { return holdsBuffer(*Part); });
     bool IsWanted =
-        isArray(*Local) || any_of(Local->getAllocatedType()->subtypes(),
-                                  [](const Type *Member) { return holdsBuffer(*Member); })
-            ? How >= Exposure::ByReference
-            : How == Exposure::Escapes && Chosen != Level::Calls;
-    IsWanted = IsWanted && canBeRecorded(*Local);
+        How >= (IsBuffer ? Exposure::ByReference : Exposure::Escapes) && canBeRecorded(*Local);
     (IsWanted ? Wanted : Others).push_back(Local);
   }
 

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "Exposure.h"
-#include "Level.h"
 
 #include "llvm/IR/Instructions.h"
 
@@ -12,7 +11,7 @@ namespace secheap {
 using Locals = llvm::SmallVector<llvm::AllocaInst *, 4>;
 
 /// Before the checks of accesses are added, which would seem to let every address escape.
-Locals chooseLocals(llvm::Function &F, Level Chosen, Exposures &Exposed);
+Locals chooseLocals(llvm::Function &F, Exposures &Exposed);
 
 /// After them, since it changes the objects' sizes.
 void recordLocals(llvm::Function &F, const Locals &Chosen);

@@ -6,6 +6,7 @@
 // RUN: %t right callee && %aborts %t wrong callee 2>&1 | FileCheck %s --check-prefix=FREED
 // RUN: %aborts %t wrong loop 2>&1 | FileCheck %s --check-prefix=FREED
 // RUN: %aborts %t wrong shrunk 2>&1 | FileCheck %s --check-prefix=PAST -DFUNCTION=resize_between
+// RUN: %t right big && %aborts %t wrong big 2>&1 | grep "100 bytes past the end of a 199900-byte"
 // RUN: %aborts %t wrong rare 2>&1 | FileCheck %s --check-prefix=PAST -DFUNCTION=rarely
 //
 // FREED: heap-use-after-free in a store
@@ -37,6 +38,12 @@ OUT_OF_LINE static void resize_between(char *block, size_t size) {
   block[100] = 2;
 }
 
+OUT_OF_LINE static void resize_large_between(volatile char *block, size_t size) {
+  block[199999] = 1;
+  resize_in_place((char *)block, size);
+  block[199999] = 2;
+}
+
 OUT_OF_LINE static void free_in_loop(char *block, int rounds, int freeing_round) {
   for (int round = 0; round < rounds; round++) {
     block[round] = 1;
@@ -64,6 +71,8 @@ int main(int argc, char **argv) {
     free_between(allocate(8), wrong);
   else if (argv[2][0] == 's') // The twin grows, so its first bounds are too small.
     resize_between(allocate(wrong ? 104 : 100), wrong ? 100 : 104);
+  else if (argv[2][0] == 'b')
+    resize_large_between(allocate(200000), wrong ? 199900 : 200000);
   else if (argv[2][0] == 'c')
     free_before_callee(allocate(8), wrong);
   else if (argv[2][0] == 'l')

@@ -1,7 +1,7 @@
 // Only an object whose address gets out of sight costs a record.
 //
 // RUN: %cc_all -O2 -S -emit-llvm %s -o - | FileCheck %s
-// RUN: %cc_calls -O2 -S -emit-llvm %s -o - | FileCheck %s --check-prefix=CALLS
+// RUN: %cc_calls -O2 -S -emit-llvm %s -o - | FileCheck %s
 
 #include <unistd.h>
 
@@ -28,12 +28,9 @@ void callee_stays_inside(void) {
   set(&pair);
 }
 
-// CHECK-LABEL: @no_buffer(
+// CHECK-LABEL: @out_of_sight(
 // CHECK: __secheap_enter
-// CALLS-LABEL: @no_buffer(
-// CALLS-NOT: __secheap_enter
-// CALLS: ret
-void no_buffer(void) {
+void out_of_sight(void) {
   struct pair pair;
   anywhere(&pair);
 }

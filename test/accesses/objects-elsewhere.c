@@ -5,6 +5,7 @@
 // DEFINE: %{calls} = %t right \
 // DEFINE:   && %aborts %t wrong array libc %{past} -DKIND=stack \
 // DEFINE:   && %aborts %t wrong member libc %{past} -DKIND=stack \
+// DEFINE:   && %aborts %t wrong scalar libc %{past} -DKIND=stack \
 // DEFINE:   && %aborts %t wrong variable libc %{past} -DKIND=stack \
 // DEFINE:   && %aborts %t wrong alloca libc %{past} -DKIND=stack \
 // DEFINE:   && %aborts %t wrong huge libc %{past} -DKIND=stack \

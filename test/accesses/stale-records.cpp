@@ -56,7 +56,8 @@ void abandonCoroutineOn(char *stack) {
   makecontext(
       &coroutine,
       [] {
-        fill_bytewise(shared, 2048);
+        for (size_t at = 0; at < 2048; at++)
+          store_at(shared + at, 0);
         returnAndUse();
         descend(20, [] { setcontext(&home); });
       },
