@@ -11,11 +11,13 @@ set(common_sources
     bind/rebind bind/standing bind/start
     os/clock os/libc os/memory os/module os/process os/sealed os/stack_range os/syscall
     options/parser options/scanner options/table report/log report/suppressed
-    base/* map/freed_large map/lookup map/metadata map/page_map heap/* defences/allocator
-    entry/allocate entry/malloc entry/malloc_derived entry/passed_on entry/stats)
+    base/* map/freed_large map/lookup map/metadata map/page_map defences/allocator
+    heap/address_space heap/arena heap/arena_choice heap/guards heap/heap heap/large*
+    heap/reclaim heap/run heap/seed heap/slab heap/thread_cache heap/wipe
+    entry/allocate entry/malloc entry/malloc_derived entry/passed_on)
 
 # What each process runs at its exit, in files that it otherwise leaves alone.
-set(exit_functions checkAtExit settleFrees)
+set(exit_functions checkAtExit settleFrees printStatsIfAsked)
 
 # What the common checks call, and the operators of C++.
 set(common_helpers
@@ -24,10 +26,10 @@ set(common_helpers
 
 # The functions of libc that a shell and the usual small tools call.
 set(common_checks
+    access open openat read write stat fstat lstat fcntl ioctl pipe getcwd getenv
     memcpy memmove memset memcmp memchr mempcpy memrchr rawmemchr
     strlen strcmp strncmp strchr strrchr strcpy stpcpy strdup strspn strcspn strpbrk
     strchrnul strstr strtol strtoimax strtoumax qsort pthread_mutex_init
-    access open openat read write stat fstat lstat fcntl ioctl pipe getcwd getenv
     sigaction sigprocmask sigemptyset sigfillset sigaddset execve wait3 waitpid
     setlocale textdomain bindtextdomain dcgettext getopt_long mbrtowc mbsinit
     statfs fopen getdelim __getdelim fwrite fwrite_unlocked fputs_unlocked puts
@@ -36,6 +38,8 @@ set(common_checks
 set(SECHEAP_COMMON_CODE "")
 # The heap's tables stand in headers, so any object may supply them.
 set(SECHEAP_COMMON_CONSTANTS "    *(.rodata._ZN7secheap4heap*)\n")
+# The linker merges strings, and may keep this copy of the options' words.
+string(APPEND SECHEAP_COMMON_CONSTANTS "    *.dir/entry/stats.cpp.o(.rodata .rodata.*)\n")
 foreach(name IN LISTS exit_functions)
   string(APPEND SECHEAP_COMMON_CODE "    *(.text.*${name}*)\n")
 endforeach()
@@ -43,6 +47,7 @@ foreach(source IN LISTS common_sources common_helpers)
   string(APPEND SECHEAP_COMMON_CODE "    *.dir/${source}.cpp.o(.text .text.*)\n")
   string(APPEND SECHEAP_COMMON_CONSTANTS "    *.dir/${source}.cpp.o(.rodata .rodata.*)\n")
 endforeach()
+string(APPEND SECHEAP_COMMON_CODE "    *(.text.*judgeNextOption* .text.*judgeRow*)\n")
 foreach(name IN LISTS common_checks)
   # Whatever is instantiated for a function has its row in its mangled name. What is cold
   # lies in .text.unlikely, and stays behind.
@@ -51,7 +56,6 @@ foreach(name IN LISTS common_checks)
   string(APPEND SECHEAP_COMMON_CODE "    *(.text.secheap_checked_${name} .text._Z*${row}*)\n")
   string(APPEND SECHEAP_COMMON_CONSTANTS "    *(.rodata.*${row}*)\n")
 endforeach()
-string(APPEND SECHEAP_COMMON_CODE "    *(.text.*judgeNextOption* .text.*judgeRow*)\n")
 
 configure_file(shared.ld.in shared.ld @ONLY)
 configure_file(archive.ld.in archive.ld @ONLY)

@@ -112,10 +112,8 @@ void printOptions() {
   }
 }
 
-// After the program's own destructors. A copy of the runtime that serves no heap says nothing.
-__attribute__((destructor(101))) void printStats() {
-  if (!options->stats)
-    return;
+// A copy of the runtime that serves no heap says nothing.
+SECHEAP_COLD void printStats() {
   const heap::Usage usage = heap::measureUsage();
   if (!process->ownsMalloc && usage.mappedBytes == 0)
     return;
@@ -132,6 +130,12 @@ __attribute__((destructor(101))) void printStats() {
   }
   Line("settings").add(os::isConfigurationSealed() && map::isSealed() ? "read-only" : "writable");
   printOptions();
+}
+
+// After the program's own destructors.
+__attribute__((destructor(101))) void printStatsIfAsked() {
+  if (options->stats)
+    printStats();
 }
 
 } // namespace
