@@ -112,6 +112,14 @@ private:
       noteStray(address);
   }
 
+  // Only a lead proves a start: an array that has served as a stack has holes in its record.
+  bool liesBefore(const Object &home, uintptr_t origin) const {
+    if (const Object own = map::objectAt(address); own.end == home.end && !own.isBefore)
+      return false;
+    const uintptr_t start = map::startOfObject(origin, home.end);
+    return address < start && map::objectAt(start - map::kGranule).isBefore;
+  }
+
   // These two report it if so.
   bool jumpsFromBlock(uintptr_t origin, const Place &place) const {
     // An origin in no live block says nothing: it may be tagged, or left behind by realloc.
@@ -142,8 +150,7 @@ private:
       map::forgetObjectAt(origin);
     if (home.kind < Object::Stack || home.isBefore || origin > home.end)
       return false;
-    const Object own = map::objectAt(address);
-    if (own.end == home.end && !own.isBefore && bytes <= roomIn(own, address))
+    if (address >= origin ? address + bytes <= home.end : !liesBefore(home, origin))
       return false;
     const bool isStart = map::startsObject(origin, home.end);
     if (!isHeldTo(origin, isStart) || (mayBeScan() && (!isStart || origin == address)) ||

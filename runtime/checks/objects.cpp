@@ -24,15 +24,18 @@ SECHEAP_INLINE Walk walkFromHere() {
   return {Registers::here(), os::ownStackAbove(os::stackPointer())};
 }
 
-SECHEAP_NOINLINE bool isInLiveFrame(uintptr_t end) {
+SECHEAP_NOINLINE bool isInLiveFrame(uintptr_t address, uintptr_t end) {
   const uintptr_t stampAt = abi::v2::stampAfter(end);
   Walk walk = walkFromHere();
   for (size_t steps = 0; steps < kMostSteps; steps++) {
     const Registers frame = walk.now;
     if (!walk.step())
       break;
-    if (walk.returnAddressAt == 0 || !Range{frame.sp, walk.now.sp}.holds(stampAt))
+    const Range locals = {frame.sp, walk.now.sp};
+    if (walk.returnAddressAt == 0 || !locals.holds(address))
       continue;
+    if (!locals.holds(stampAt)) // What is left of an old record may adjoin a new one.
+      break;
     if (!os::ownStackAbove(os::stackPointer()).holds(stampAt) && !os::isReadable(stampAt))
       break;
     const uintptr_t pc = loadFrom<uintptr_t>(stampAt) ^ abi::v2::stampOf(walk.returnAddressAt);
@@ -99,7 +102,7 @@ Object objectLeftBy(uintptr_t address, size_t bytes, bool writes, unsigned helpe
   case Object::Global:
     if (bytes <= roomIn(object, address) || (!writes && mayMarkPlace(address, object)))
       return {};
-    if (object.kind == Object::Global || isInLiveFrame(object.end))
+    if (object.kind == Object::Global || isInLiveFrame(address, object.end))
       return object;
     break;
   case Object::Returned:

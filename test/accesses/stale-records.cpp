@@ -67,6 +67,8 @@ void abandonCoroutineOn(char *stack) {
 }
 
 void reuse(char *memory) {
+  for (size_t start = 16; start < kStackBytes; start += 16)
+    load_at(memory + start, -1);
   for (size_t start = kStackBytes; start != 0; start -= 16)
     load_at(memory + start - 16, static_cast<ptrdiff_t>(kStackBytes - start + 15));
   fill_bytewise(memory, kStackBytes);
