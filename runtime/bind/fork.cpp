@@ -52,6 +52,16 @@ void *openPipeApartFromForks(void *(*popen)(const char *, const char *), const c
   return apartFromForks(0, popen, command, mode);
 }
 
+// Older glibc holds the handlers' lock all through a fork, and so has the other order.
+int addHandlersApartFromForks(void (*before)(), void (*inParent)(), void (*inChild)(),
+                              void *module) {
+  isAddingForkHandler = true;
+  const int result =
+      apartFromForks(36, os::libc->services.__register_atfork, before, inParent, inChild, module);
+  isAddingForkHandler = false;
+  return result;
+}
+
 } // namespace secheap::bind
 
 using namespace secheap;
@@ -68,14 +78,9 @@ void *secheap_wrapped_popen(const char *command, const char *mode) {
   return bind::openPipeApartFromForks(os::libc->popen, command, mode);
 }
 
-// Older glibc holds the handlers' lock all through a fork, and so has the other order.
 int secheap_wrapped_register_atfork(void (*before)(), void (*inParent)(), void (*inChild)(),
                                     void *module) {
-  bind::isAddingForkHandler = true;
-  const int result =
-      bind::apartFromForks(36, os::libc->__register_atfork, before, inParent, inChild, module);
-  bind::isAddingForkHandler = false;
-  return result;
+  return bind::addHandlersApartFromForks(before, inParent, inChild, module);
 }
 
 } // extern "C"

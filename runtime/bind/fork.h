@@ -17,4 +17,8 @@ extern SECHEAP_HIDDEN SECHEAP_THREAD_LOCAL bool isAddingForkHandler;
 void *openPipeApartFromForks(void *(*popen)(const char *, const char *), const char *command,
                              const char *mode);
 
+// The same for __register_atfork.
+int addHandlersApartFromForks(void (*before)(), void (*inParent)(), void (*inChild)(),
+                              void *module);
+
 } // namespace secheap::bind

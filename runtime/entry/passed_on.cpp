@@ -40,6 +40,16 @@ SECHEAP_EXPORT __attribute__((weak)) void *popen(const char *command, const char
   return next ? next(command, mode) : bind::openPipeApartFromForks(_IO_popen, command, mode);
 }
 
+extern SECHEAP_HIDDEN __attribute__((weak)) void *__dso_handle;
+
+// The same for this, of which every module has a copy of its own.
+SECHEAP_EXPORT __attribute__((weak)) int pthread_atfork(void (*before)(), void (*inParent)(),
+                                                        void (*inChild)()) {
+  void *module = &__dso_handle ? __dso_handle : nullptr;
+  auto *next = nextOf(bind::addHandlersApartFromForks, "__register_atfork");
+  return (next ? next : bind::addHandlersApartFromForks)(before, inParent, inChild, module);
+}
+
 #endif
 
 } // extern "C"

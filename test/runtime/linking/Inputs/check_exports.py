@@ -17,7 +17,8 @@ ALSO_ALLOWED = re.compile(
     r"__secheap_\w+|(__wrap_)?__sanitizer_\w+|__alloc_token_\w+"
     r"|__asan_(un)?poison_memory_region|__asan_(address|region)_is_poisoned"
     r"|__libc_(malloc|calloc|realloc|free|memalign|valloc|pvalloc)"
-    r"|popen|cfree|free_sized|free_aligned_sized|mallopt|mlockall|mallinfo2?|malloc_(trim|stats|info)"
+    r"|popen|pthread_atfork|cfree|free_sized|free_aligned_sized"
+    r"|mallopt|mlockall|mallinfo2?|malloc_(trim|stats|info)"
 )
 DEFINED_AND_VISIBLE = re.compile(r" (?:GLOBAL|WEAK|UNIQUE) +(?:DEFAULT|PROTECTED) +\d+ +([^@\s]+)")
 
