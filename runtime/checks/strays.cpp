@@ -5,7 +5,7 @@
 namespace secheap::checks {
 namespace {
 
-constexpr unsigned kHashBits = 20;
+constexpr unsigned kHashBits = 18;
 
 // A bit for each hash. None is ever cleared, since a stray may be kept for ever.
 SECHEAP_BULKY Atomic<uint64_t> words[(1 << kHashBits) / 64];

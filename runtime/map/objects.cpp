@@ -58,7 +58,7 @@ ObjectTable *takeTable(bool hasStates) {
   if (made) {
     spares[hasStates] = made->nextSpare;
     if (hasStates)
-      fillStates(&made->table.stateZero + 1, kGranules, kUnwritten);
+      fillStates(granulesOf(made->table), kGranules, kUnwritten);
   } else {
     made = hasStates ? takeUnused() : allocateMetadata<ObjectTable>();
   }
@@ -89,6 +89,12 @@ bool coverChunk(uintptr_t address) {
   made->table.first.store(chunk - kGranule);
   assign(chunk, kChunkSize, &made->table);
   return true;
+}
+
+// For whole granules of a chunk that has them.
+void fill(Range granules, State state) {
+  fillStates(granulesOf(*Probe(granules.low).table) + granules.low % kChunkSize / kGranule,
+             granules.bytes() / kGranule, state);
 }
 
 // Visits the part of the range in each chunk.
@@ -125,17 +131,16 @@ void addWholeChunks(Range chunks, uintptr_t start, size_t bytes) {
 }
 
 void addGranules(Range part, uintptr_t start, uintptr_t end) {
-  const Probe probe(part.low);
-  ObjectTable &owner = ObjectTable::of(*probe.table);
+  ObjectTable &owner = ObjectTable::of(*Probe(part.low).table);
   const Range old = owner.globalCount++ == 0 ? Range{part.low, part.low} : owner.globals;
   // What a stack has left between them would pass for certain.
   for (const Range gap : {Range{old.high, part.low}, Range{part.high, old.low}})
     if (gap.low < gap.high)
-      fillStates(Probe(gap.low).record, gap.bytes() / kGranule, kForeign);
+      fill(gap, kForeign);
   owner.setGlobals({min(old.low, part.low), max(old.high, part.high)});
-  fillStates(probe.record, part.bytes() / kGranule, stateFor(part.low, end));
+  fill(part, stateFor(part.low, end));
   if (part.low < start)
-    fillStates(probe.record, (min(start, part.high) - part.low) / kGranule, kLead);
+    fill({part.low, min(start, part.high)}, kLead);
 }
 
 } // namespace
@@ -144,7 +149,7 @@ void recordOnStack(Range granules, uintptr_t end, State state) {
   forEachPart(granules, [&](Range part) {
     if (const Probe probe(part.low);
         isRecordedStack(probe, part.low) && isRecordedStack(probe, part.high - 1))
-      fillStates(probe.record, part.bytes() / kGranule, end != 0 ? stateFor(part.low, end) : state);
+      fill(part, end != 0 ? stateFor(part.low, end) : state);
   });
 }
 
@@ -183,7 +188,7 @@ void removeGlobal(uintptr_t start, size_t bytes) {
       assign(owner.globals.low, owner.globals.bytes(), nullptr);
       giveTable(owner.table);
     } else if (probe.state == (part.low < start ? kLead : stateFor(part.low, start + bytes))) {
-      fillStates(probe.record, part.bytes() / kGranule, kForeign);
+      fill(part, kForeign);
       if (--owner.globalCount == 0)
         owner.setGlobals({});
     }

@@ -21,13 +21,17 @@ inline constexpr State kUnwritten = 0; // As kForeign: a new table costs no memo
 inline constexpr State kLead = 2;      // In the gap before an array.
 inline constexpr State kReturned = 3;  // The object's function has returned, or left its scope.
 
+SECHEAP_INLINE Atomic<State> *granulesOf(SlotTable &table) {
+  return pointerTo<Atomic<State>>(addressOf(&table) + sizeof table);
+}
+
 // The states of whole granules of a stack, in the usual case. Otherwise null.
 SECHEAP_INLINE Atomic<State> *stackStatesAt(uintptr_t low, size_t bytes) {
   SlotTable &table = tableOf(rowAt(low).table.acquire());
   const size_t offset = low % kChunkSize;
   if (SECHEAP_UNLIKELY(offset + bytes > table.stackBytes.load()))
     return nullptr;
-  return &table.stateZero + 1 + offset / kGranule;
+  return granulesOf(table) + offset / kGranule;
 }
 
 // The state of the granule at `address`, for an object that ends at `end`.

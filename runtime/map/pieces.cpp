@@ -82,11 +82,11 @@ struct Carving {
 };
 
 os::Lock lock;
-SECHEAP_BULKY Atomic<Carving *> buckets[kBuckets];
+Atomic<Atomic<Carving *> *> buckets; // Made before the first state is kCarved, which releases them.
 SECHEAP_BULKY Carving *spares[kAddressBits + 1]; // By the logarithm of their capacity.
 
 Atomic<Carving *> &bucketOf(uintptr_t start) {
-  return buckets[(start * 0x9e3779b97f4a7c15 >> 32) % kBuckets];
+  return buckets.load()[(start * 0x9e3779b97f4a7c15 >> 32) % kBuckets];
 }
 
 // Without the lock it may miss one, by following a record that has just left.
@@ -119,6 +119,10 @@ void retire(Carving &carving) {
 }
 
 Carving *begin(const Slot &slot) {
+  if (!buckets.load())
+    buckets.store(allocateMetadata<Atomic<Carving *>>(kBuckets));
+  if (!buckets.load())
+    return nullptr;
   const size_t capacity = ceilPowerOfTwo(max<size_t>(slot.blockSize, 64));
   Carving *&spare = spares[floorLog2(capacity)];
   auto *made =
