@@ -41,10 +41,10 @@ bool take(const Request &request, Taken &taken);
 // The same from the thread's queue alone, for the least alignment. It needs static TLS.
 SECHEAP_INLINE bool takeQueued(size_t size, Bucket bucket, Taken &taken) {
   const size_t padded = paddedSize(size);
+  if (padded >= kLargeSize || size == 0)
+    return false;
   Shape shape;
-  if (SECHEAP_UNLIKELY(
-          padded >= kLargeSize || size == 0 ||
-          !pop(queuesAtFixedOffset()[laneOf(bucket, classOf(padded))], size, taken.slot, shape)))
+  if (!pop(queuesAtFixedOffset()[laneOf(bucket, classOf(padded))], size, taken.slot, shape))
     return false;
   describeSmall(taken, size, shape);
   return true;
