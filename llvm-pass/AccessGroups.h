@@ -24,6 +24,8 @@ struct AccessGroup {
   llvm::Instruction *start() const { return Members.front().Access.At; }
   llvm::BasicBlock *block() const { return start()->getParent(); }
   llvm::Value *guard() const { return Members.front().Access.Guard; }
+  /// Nothing in it can lie before the block.
+  bool followsOrigin() const { return Pointer == Origin && Low >= 0; }
   abi::v2::Use use() const { return Members.front().Access.Use; }
 };
 

@@ -31,8 +31,11 @@ namespace {
 constexpr uint64_t RareShare = 32;
 // With a profile, so is any but the blocks that make up this much of the time.
 constexpr int HotPerMillion = 999'990;
-// At -Os, an origin with so few groups is not looked up inline, but in loops without calls.
+// At -Os, so few groups of one origin take less code with a call each than with a shared lookup.
 constexpr unsigned MaxOutlinedGroups = 3;
+// With more instructions, a module's inline lookups alone would fill a processor's second cache.
+// They then gain little over calls, and cost much time to compile.
+constexpr unsigned MaxRoomyModule = 50'000;
 
 /// A group, and how it is checked.
 struct Group : AccessGroup {
@@ -59,12 +62,15 @@ void remember(SmallVectorImpl<T> &Known, const typename SmallVectorImpl<T>::valu
 
 class Checker {
 public:
-  Checker(Function &F, Level Chosen, Parameters &Passed)
-      : F(F), Dominators(F), Loops(Dominators), Grouped(F, Chosen, Loops), Passed(Passed) {}
+  Checker(Function &F, Level Chosen, bool InHugeModule, Parameters &Passed)
+      : F(F), Dominators(F), Loops(Dominators), Grouped(F, Chosen, Loops), Passed(Passed),
+        IsCompact(F.hasOptSize() || (InHugeModule && !F.hasProfileData())) {}
 
   void run(GroupTable &Table, const ProfileSummaryInfo &Profile) {
     for (AccessGroup &Each : Grouped.Groups) {
       GroupsFrom[Each.Origin]++;
+      if (!Each.followsOrigin())
+        NeedBounds.insert(Each.Origin);
       Groups.push_back({std::move(Each)});
     }
     if (!Groups.empty())
@@ -98,13 +104,19 @@ private:
         Rare.insert(&Block);
   }
 
-  /// An inline lookup is six times the code of a call, and pays where it is shared or runs often.
-  bool isBetterOutlined(const Group &Each) const {
+  /// Whether one call should stand for the lookup and the test, at a sixth of their code.
+  bool isBetterOutlined(const Group &Each) {
+    if (Each.Object || visibleAllocation(Each))
+      return false;
     if (Rare.contains(Each.block()))
       return true;
-    const Loop *Around = Loops.getLoopFor(Each.block());
-    return F.hasOptSize() && !Each.guard() && GroupsFrom.lookup(Each.Origin) <= MaxOutlinedGroups &&
-           (!Around || Grouped.FreeingLoops.contains(Around));
+    return IsCompact && !Each.guard() && !isInTightLoop(Each.block()) && !findLookup(Each) &&
+           GroupsFrom.lookup(Each.Origin) <= (F.hasOptSize() ? MaxOutlinedGroups : 1);
+  }
+
+  bool isInTightLoop(const BasicBlock *Block) const {
+    const Loop *Around = Loops.getLoopFor(Block);
+    return Around && !Grouped.FreeingLoops.contains(Around);
   }
 
   Assurance ofParameter(const Value &Pointer, Epoch When) const {
@@ -138,22 +150,20 @@ private:
   }
 
   void plan(Group &Each) {
-    if (Each.Low >= 0 &&
-        static_cast<uint64_t>(Each.High) <= ofParameter(*Each.Pointer, Each.When).Bytes &&
-        Each.Pointer == Each.Origin)
+    if (Each.followsOrigin() &&
+        static_cast<uint64_t>(Each.High) <= ofParameter(*Each.Pointer, Each.When).Bytes)
       return;
     const Group *Cover = findCover(Each);
     if (Cover && Cover->When == Each.When)
       return;
-    if (Cover && Cover->Basis && !Each.guard()) {
-      IRBuilder<> Builder(Each.start());
-      Each.Basis = Cover->Basis;
-      Each.Fails = emitHasChanged(*Each.Basis, Builder);
-    } else if (!Each.Object && isBetterOutlined(Each) && !findLookup(Each) &&
-               !visibleAllocation(Each)) {
+    if (isBetterOutlined(Each)) {
       // With a guard, it is the runtime that looks.
       Each.Fails = Each.guard();
       Each.IsOutlined = !Each.guard();
+    } else if (Cover && Cover->Basis && !Each.guard()) {
+      IRBuilder<> Builder(Each.start());
+      Each.Basis = Cover->Basis;
+      Each.Fails = emitHasChanged(*Each.Basis, Builder);
     } else {
       Each.Fails = emitTest(Each);
     }
@@ -213,7 +223,9 @@ private:
     } else {
       ++NumLookups;
       IRBuilder<> Builder(Outermost);
-      Original = emitLookup(Each.Origin, Builder);
+      Original = IsCompact && !isInTightLoop(Outermost->getParent())
+                     ? emitOutlinedLookup(Each.Origin, NeedBounds.contains(Each.Origin), Builder)
+                     : emitLookup(Each.Origin, Builder);
       if (BasicBlock *Before = Outermost->getParent(); Outermost != Place)
         remember(Known, {Before, Grouped.EpochAfter[Before], Original, Original});
     }
@@ -233,8 +245,7 @@ private:
     if (!Allocated)
       Each.Basis = lookUp(Each);
     Value *Fails = nullptr;
-    if (Each.Pointer == Each.Origin && Each.Low >= 0) {
-      // Nothing here can lie before the block.
+    if (Each.followsOrigin()) {
       Fails = Builder.CreateICmpSLT(Each.Basis ? Each.Basis->Room : Allocated,
                                     Builder.getInt64(Each.High));
     } else {
@@ -270,7 +281,9 @@ private:
   LoopInfo Loops;
   AccessGroups Grouped;
   Parameters &Passed;
+  bool IsCompact; ///< Lookups are calls, but in tight loops.
   DenseMap<Value *, unsigned> GroupsFrom;
+  SmallPtrSet<Value *, 16> NeedBounds;
   std::vector<Group> Groups;
   SmallPtrSet<const BasicBlock *, 16> Rare;
   DenseMap<Value *, SmallVector<const Group *, 2>> Checked;
@@ -285,6 +298,7 @@ void checkAccesses(Module &M, FunctionAnalysisManager &Analyses) {
     return;
   GroupTable Table(M);
   Parameters Passed;
+  const bool IsHuge = Chosen == Level::All && M.getInstructionCount() > MaxRoomyModule;
   const ProfileSummaryInfo Profile(M);
   for (Function *F : callersFirst(M)) {
     if (F->hasFnAttribute(Attribute::Naked) || F->hasAvailableExternallyLinkage() ||
@@ -296,7 +310,7 @@ void checkAccesses(Module &M, FunctionAnalysisManager &Analyses) {
       excuseProvenIndices(*F, Chosen, Analyses);
     if (!F->hasOptNone() && !Profile.isFunctionEntryCold(F))
       versionCountedLoops(*F, Chosen, Analyses);
-    Checker(*F, Chosen, Passed).run(Table, Profile);
+    Checker(*F, Chosen, IsHuge, Passed).run(Table, Profile);
   }
   Table.finish();
 }

@@ -1,6 +1,5 @@
 #include "CheckCalls.h"
 
-#include "InlineLookup.h"
 #include "secheap/inline_abi.h"
 
 #include "llvm/IR/MDBuilder.h"
@@ -15,26 +14,29 @@ constexpr StringLiteral ColdPrefix = "secheap.cold";
 
 using Values = SmallVector<Value *, 4>;
 
-static FunctionType *typeTaking(ArrayRef<Value *> Arguments) {
+static FunctionType *typeOf(Type *Result, ArrayRef<Value *> Arguments) {
   SmallVector<Type *, 4> Types(map_range(Arguments, [](Value *V) { return V->getType(); }));
-  return FunctionType::get(Type::getVoidTy(Arguments.front()->getContext()), Types, false);
+  return FunctionType::get(Result, Types, false);
 }
 
-/// Calls the module's helper of that name. If there is none yet, \p Fill writes its body.
-static CallInst *emitCallOf(const Twine &Name, ArrayRef<Value *> Arguments, IRBuilderBase &Caller,
+/// Calls the module's helper of that name. If there is none yet, \p Fill writes its body, which
+/// starts as a bare return.
+static CallInst *emitCallOf(const Twine &Name, Type *Result, ArrayRef<Value *> Arguments,
+                            IRBuilderBase &Caller,
                             function_ref<void(Function &, IRBuilderBase &)> Fill) {
   Module &M = *Caller.GetInsertBlock()->getModule();
   Function *Helper = M.getFunction(Name.str());
   if (!Helper) {
-    Helper = Function::createWithDefaultAttr(typeTaking(Arguments), GlobalValue::InternalLinkage, 0,
-                                             Name, &M);
+    Helper = Function::createWithDefaultAttr(typeOf(Result, Arguments),
+                                             GlobalValue::InternalLinkage, 0, Name, &M);
     Helper->setCallingConv(CallingConv::PreserveMost);
     Helper->setUWTableKind(UWTableKind::Default); // Reports unwind through it.
     for (Attribute::AttrKind Kind :
          {Attribute::NoInline, Attribute::NoUnwind, Attribute::DisableSanitizerInstrumentation})
       Helper->addFnAttr(Kind);
     IRBuilder<> Builder(BasicBlock::Create(M.getContext(), "", Helper));
-    Builder.SetInsertPoint(Builder.CreateRetVoid());
+    Builder.SetInsertPoint(
+        Builder.CreateRet(Result->isVoidTy() ? nullptr : PoisonValue::get(Result)));
     Fill(*Helper, Builder);
   }
   CallInst *Call = Caller.CreateCall(Helper, Arguments);
@@ -53,10 +55,11 @@ static CallInst *emitCallOfRuntime(const Twine &Suffix, StringRef Entry,
     Values Passed(make_pointer_range(Helper.args()));
     if (Passed.size() == 2)
       Passed.insert(Passed.begin(), Helper.getArg(0));
-    Builder.CreateCall(Helper.getParent()->getOrInsertFunction(Entry, typeTaking(Passed)), Passed)
+    FunctionType *Signature = typeOf(Builder.getVoidTy(), Passed);
+    Builder.CreateCall(Helper.getParent()->getOrInsertFunction(Entry, Signature), Passed)
         ->setTailCallKind(CallInst::TCK_NoTail);
   };
-  return emitCallOf(ColdPrefix + Suffix, Arguments, Caller, Fill);
+  return emitCallOf(ColdPrefix + Suffix, Caller.getVoidTy(), Arguments, Caller, Fill);
 }
 
 static CallInst *emitCallOfCheck(ArrayRef<Value *> Arguments, IRBuilderBase &Builder) {
@@ -114,7 +117,39 @@ void emitOutlinedCheck(Constant *Group, Value *Origin, Value *Pointer, int64_t L
                        IRBuilderBase &Builder) {
   Values Arguments =
       Pointer == Origin && Low >= 0 ? Values{Origin, Group} : Values{Origin, Pointer, Group};
-  emitCallOf("secheap.check" + Twine(Arguments.size()), Arguments, Builder, fillOutlinedCheck);
+  emitCallOf("secheap.check" + Twine(Arguments.size()), Builder.getVoidTy(), Arguments, Builder,
+             fillOutlinedCheck);
+}
+
+/// Calls a helper that returns three parts of the lookup, as many as x86-64 has registers for.
+static Values emitPartsOfLookup(StringRef Name, Value *Pointer, Type *LastPart,
+                                IRBuilderBase &Caller, function_ref<Values(const Lookup &)> Pick) {
+  auto Fill = [&](Function &Helper, IRBuilderBase &Builder) {
+    // It calls nothing, so it keeps vector registers of any width at no cost.
+    Helper.setCallingConv(CallingConv::PreserveAll);
+    Helper.setAlignment(Align(64));
+    Instruction &Return = *Builder.GetInsertPoint();
+    for (auto [Index, Part] : enumerate(Pick(emitLookup(Helper.getArg(0), Builder))))
+      Return.setOperand(0, Builder.CreateInsertValue(Return.getOperand(0), Part, Index));
+  };
+  Type *Result = StructType::get(Caller.getInt64Ty(), Caller.getPtrTy(), LastPart);
+  CallInst *Call = emitCallOf(Name, Result, Pointer, Caller, Fill);
+  return {Caller.CreateExtractValue(Call, 0), Caller.CreateExtractValue(Call, 1),
+          Caller.CreateExtractValue(Call, 2)};
+}
+
+Lookup emitOutlinedLookup(Value *Pointer, bool WithBounds, IRBuilderBase &Builder) {
+  if (!WithBounds) {
+    Values Parts = emitPartsOfLookup(
+        "secheap.room", Pointer, Builder.getInt32Ty(), Builder,
+        [](const Lookup &Found) { return Values{Found.Room, Found.StateWord, Found.State}; });
+    return {{Builder.getInt64(0), Builder.getInt64(0)}, Parts[0], Parts[1], Parts[2]};
+  }
+  Values Parts = emitPartsOfLookup(
+      "secheap.bounds", Pointer, Builder.getInt64Ty(), Builder, [](const Lookup &Found) {
+        return Values{Found.Bounds.Start, Found.StateWord, Found.Bounds.Size};
+      });
+  return emitRestOfLookup(Pointer, {Parts[0], Parts[2]}, Parts[1], Builder);
 }
 
 } // namespace secheap

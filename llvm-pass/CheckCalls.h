@@ -2,7 +2,7 @@
 // them need not.
 #pragma once
 
-#include "Objects.h"
+#include "InlineLookup.h"
 
 #include "llvm/IR/IRBuilder.h"
 
@@ -25,5 +25,8 @@ bool isColdCall(const llvm::CallBase &Call);
 /// group begins at \p Low from \p Pointer.
 void emitOutlinedCheck(llvm::Constant *Group, llvm::Value *Origin, llvm::Value *Pointer,
                        int64_t Low, llvm::IRBuilderBase &Builder);
+
+/// The lookup alone, for checks that share it. Its bounds are empty unless they are asked for.
+Lookup emitOutlinedLookup(llvm::Value *Pointer, bool WithBounds, llvm::IRBuilderBase &Builder);
 
 } // namespace secheap

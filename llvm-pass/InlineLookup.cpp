@@ -17,6 +17,12 @@ static Constant *pageMap(Module &M) {
   return Map;
 }
 
+static Value *emitState(Value *StateWord, IRBuilderBase &Builder) {
+  LoadInst *State = Builder.CreateLoad(Builder.getInt32Ty(), StateWord);
+  State->setNoSanitizeMetadata();
+  return State;
+}
+
 Lookup emitLookup(Value *Pointer, IRBuilderBase &Builder) {
   Module &M = *Builder.GetInsertBlock()->getModule();
   Type *Word = Builder.getInt64Ty();
@@ -53,7 +59,7 @@ Lookup emitLookup(Value *Pointer, IRBuilderBase &Builder) {
                                     v2::kMagicShift);
   Value *StateZero = At(Builder.CreateGEP(Half, Map, Table), v2::kForeignStateAt);
   Value *StateWord = Builder.CreateGEP(Half, StateZero, Index);
-  Value *State = Load(Half, StateWord);
+  Value *State = emitState(StateWord, Builder);
   // Foreign memory then seems to end at each 4 GiB boundary, where the runtime knows better.
   Value *Room = Builder.CreateSub(Builder.CreateZExt(State, Word), Position, "room");
 
@@ -66,14 +72,21 @@ Lookup emitLookup(Value *Pointer, IRBuilderBase &Builder) {
   return {{Start, Size}, Room, StateWord, State};
 }
 
+Lookup emitRestOfLookup(Value *Pointer, BlockBounds Block, Value *StateWord,
+                        IRBuilderBase &Builder) {
+  Value *Offset =
+      Builder.CreateSub(Builder.CreatePtrToInt(Pointer, Builder.getInt64Ty()), Block.Start);
+  Value *Room = Builder.CreateBinaryIntrinsic(Intrinsic::usub_sat, Block.Size, Offset);
+  // Foreign memory has so much room that it would seem negative.
+  return {Block, Builder.CreateAnd(Room, INT64_MAX), StateWord, emitState(StateWord, Builder)};
+}
+
 BlockBounds emitBounds(const StaticObject &Object, IRBuilderBase &Builder) {
   return {Builder.CreatePtrToInt(Object.Base, Builder.getInt64Ty()), Object.emitSize(Builder)};
 }
 
 Value *emitHasChanged(const Lookup &Earlier, IRBuilderBase &Builder) {
-  LoadInst *Now = Builder.CreateLoad(Earlier.State->getType(), Earlier.StateWord);
-  Now->setNoSanitizeMetadata();
-  return Builder.CreateICmpNE(Now, Earlier.State);
+  return Builder.CreateICmpNE(emitState(Earlier.StateWord, Builder), Earlier.State);
 }
 
 Lookup emitRenewal(Lookup Earlier, IRBuilderBase &Builder) {

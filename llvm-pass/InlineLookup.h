@@ -24,6 +24,10 @@ struct Lookup {
 /// Has no branch, and is safe for any value of \p Pointer, so it may run ahead of its use.
 Lookup emitLookup(llvm::Value *Pointer, llvm::IRBuilderBase &Builder);
 
+/// For a lookup of which only these parts were passed on.
+Lookup emitRestOfLookup(llvm::Value *Pointer, BlockBounds Block, llvm::Value *StateWord,
+                        llvm::IRBuilderBase &Builder);
+
 BlockBounds emitBounds(const StaticObject &Object, llvm::IRBuilderBase &Builder);
 
 /// An i1: whether the block was freed or resized since.

@@ -1,13 +1,17 @@
 // A lookup outlasts a call only if the block does. A check that runs rarely is a call itself.
 //
-// RUN: %secheap_cc -fsanitize=secheap -fsanitize-secheap-level=all -O2 -g %s -o %t
-// RUN: %t right freed && %t right shrunk && %t right loop && %t right rare
-// RUN: %aborts %t wrong freed 2>&1 | FileCheck %s --check-prefix=FREED
-// RUN: %t right callee && %aborts %t wrong callee 2>&1 | FileCheck %s --check-prefix=FREED
-// RUN: %aborts %t wrong loop 2>&1 | FileCheck %s --check-prefix=FREED
-// RUN: %aborts %t wrong shrunk 2>&1 | FileCheck %s --check-prefix=PAST -DFUNCTION=resize_between
-// RUN: %t right big && %aborts %t wrong big 2>&1 | grep "100 bytes past the end of a 199900-byte"
-// RUN: %aborts %t wrong rare 2>&1 | FileCheck %s --check-prefix=PAST -DFUNCTION=rarely
+// DEFINE: %{run} = %t right freed && %t right shrunk && %t right loop && %t right rare && \
+// DEFINE:   %t right callee && %t right big && \
+// DEFINE:   %aborts %t wrong freed 2>&1 | FileCheck %s --check-prefix=FREED && \
+// DEFINE:   %aborts %t wrong callee 2>&1 | FileCheck %s --check-prefix=FREED && \
+// DEFINE:   %aborts %t wrong loop 2>&1 | FileCheck %s --check-prefix=FREED && \
+// DEFINE:   %aborts %t wrong shrunk 2>&1 | FileCheck %s --check-prefix=PAST -DFUNCTION=resize_between && \
+// DEFINE:   %aborts %t wrong big 2>&1 | grep "100 bytes past the end of a 199900-byte" && \
+// DEFINE:   %aborts %t wrong rare 2>&1 | FileCheck %s --check-prefix=PAST -DFUNCTION=rarely
+//
+// RUN: %cc_all -O2 -g %s -o %t && %{run}
+// RUN: %cc_all -O2 -g %huge %s -o %t && %{run}
+// RUN: %cc_all -Os -g %s -o %t && %{run}
 //
 // FREED: heap-use-after-free in a store
 // PAST: 1 byte past the end of a 100-byte block

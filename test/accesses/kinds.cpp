@@ -2,6 +2,8 @@
 // DEFINE: %{build} = %secheap_cxx -fsanitize=secheap -fverify-intermediate-code %s -o %t
 // RUN: %{build} -fsanitize-secheap-level=all -O0 && %t all
 // RUN: %{build} -fsanitize-secheap-level=all -O2 && %t all
+// RUN: %{build} -fsanitize-secheap-level=all -O2 %huge && %t all
+// RUN: %{build} -fsanitize-secheap-level=all -Os && %t all
 // RUN: %{build} -fsanitize-secheap-level=all -O3 -flto -fuse-ld=lld && %t all
 // RUN: %{build} -fsanitize-secheap-level=writes -O1 -shared-libsan && %t writes
 // RUN: %{build} -O2 && %t none

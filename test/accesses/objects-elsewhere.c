@@ -26,6 +26,7 @@
 // RUN: %cc_calls -O2 -static -fno-asynchronous-unwind-tables -fno-unwind-tables \
 // RUN:   %s %S/Inputs/elsewhere.c -o %t && %{calls}
 // RUN: %cc_all -O0 %s %S/Inputs/elsewhere.c -o %t && %{all}
+// RUN: %cc_all -O2 %huge %s %S/Inputs/elsewhere.c -o %t && %{all}
 // RUN: %cc_all -O2 -shared-libsan %s %S/Inputs/elsewhere.c -o %t && %{all}
 // RUN: env SECHEAP_OPTIONS=profile=strict %t right
 // RUN: %aborts env SECHEAP_OPTIONS=backend=shadow %t wrong array libc %{past} -DKIND=stack

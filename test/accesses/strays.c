@@ -2,6 +2,7 @@
 // it.
 //
 // RUN: %cc_all -O0 %s %S/Inputs/elsewhere.c -o %t && %t right && %aborts %t wrong
+// RUN: %cc_all -O2 %huge %s %S/Inputs/elsewhere.c -o %t && %t right && %aborts %t wrong
 // RUN: %cc_writes -O2 %s %S/Inputs/elsewhere.c -o %t && %t right && %aborts %t wrong
 
 #include "Inputs/elsewhere.h"
