@@ -8,7 +8,7 @@ set(core_sources
     base/chacha.cpp base/text.cpp
     os/clock.cpp os/libc.cpp os/lock.cpp os/memory.cpp os/module.cpp os/process.cpp
     os/child.cpp os/confine.cpp os/futex.cpp os/halt.cpp os/mappings.cpp
-    os/pause.cpp os/pause_by_signal.cpp os/pause_by_tracing.cpp
+    os/pause.cpp os/resume.cpp os/touched.cpp
     os/code.cpp os/elf_file.cpp os/stack_range.cpp os/tool.cpp
     options/parser.cpp options/scanner.cpp options/table.cpp
     map/freed_large.cpp map/lookup.cpp map/metadata.cpp map/objects.cpp map/page_map.cpp
@@ -24,7 +24,7 @@ set(core_sources
     heap/large_mapping.cpp heap/pack.cpp heap/reclaim.cpp heap/run.cpp heap/seed.cpp heap/slab.cpp
     heap/thread_cache.cpp heap/usage.cpp heap/wipe.cpp
     defences/allocator.cpp defences/inspect.cpp defences/marker.cpp defences/mismatch.cpp
-    defences/quarantine.cpp defences/sweep.cpp
+    defences/quarantine.cpp defences/sweep.cpp defences/verdicts.cpp
     server/channel.cpp server/connection.cpp server/launch.cpp server/ledger.cpp server/process.cpp
     server/server.cpp server/service.cpp
     shadow/allocator.cpp shadow/arenas.cpp shadow/cache_copy.cpp shadow/glibc.cpp shadow/index.cpp

@@ -59,10 +59,12 @@ void readOptions(bool quietly) {
 heap::Allocator startAllocator(const Standing &standing, const host::Functions &host) {
   if (!standing.hasHeap())
     return host::start(host);
-  if (options->sweep && options->backend != BackendKind::Local)
-    report::announce(report::Lapse::Sweep, "sweep=1 needs backend=local, and is off");
-  if (heap::Allocator made; options->backend == BackendKind::Shadow && shadow::start(made))
+  if (heap::Allocator made; options->backend == BackendKind::Shadow && shadow::start(made)) {
+    if (options->sweep)
+      report::announce(report::Lapse::Sweep,
+                       "sweep=1 does not work with backend=shadow, and is off");
     return made;
+  }
   const heap::Allocator local = defences::start();
   return options->backend == BackendKind::Server ? server::start(local) : local;
 }

@@ -67,7 +67,7 @@ void *allocate(const Request &request) {
     return block;
   if (isSweeping())
     sweepNow();
-  heap::makeRoom();
+  runBetweenSweeps([](uintptr_t) { heap::makeRoom(); });
   return tryAllocate(request);
 }
 
@@ -167,7 +167,7 @@ heap::Allocator start() {
   demands.wipes = options->zero_on_free;
   demands.leadsSmall = options->check_neighbours;
   demands.guardsEmpty = options->guard_empty;
-  demands.holdsAddresses = options->sweep && options->backend == BackendKind::Local;
+  demands.holdsAddresses = options->sweep;
   demands.alwaysCloses = options->quarantine_kib != 0 || options->explain_faults;
   heap::start(demands);
   if (demands.keepsOrigins)
@@ -234,7 +234,7 @@ void destroyIsolated(heap::Handle handle) {
   if (!arena)
     return reportHandle(handle, report::Kind::DoubleFree, caller);
   emptyQuarantine(*arena, caller);
-  heap::destroyIsolated(handle);
+  runBetweenSweeps(heap::destroyIsolated, handle);
 }
 
 } // namespace secheap::defences

@@ -11,15 +11,21 @@ namespace {
 constexpr size_t kWord = sizeof(uintptr_t);
 constexpr size_t kRedZone = 128; // A leaf function may use this much below its stack pointer.
 
+constexpr size_t kLeastDeferred = kMiB;
+// What these cost, in bytes of scanning.
+constexpr size_t kThreadWork = 128 * kKiB;
+constexpr size_t kLookWork = 16;
+
 using Halves = uint32_t __attribute__((vector_size(16), may_alias, aligned(8)));
 using Words = uint64_t __attribute__((vector_size(16)));
 
 } // namespace
 
-void Marker::prepare(uintptr_t stackPointer) {
+void Marker::prepare(uintptr_t stackPointer, Range ignored) {
+  skipped = ignored;
   span = heap::mappedSpan();
   ownStack = stackPointer;
-  scanned = count = 0;
+  scanned = count = deferredBytes = 0;
   hasFailed = false;
 }
 
@@ -109,23 +115,11 @@ void Marker::scanCopy(Range range) {
 }
 
 void Marker::scanTouched(Range range, bool isOurs) {
-  using Page = os::PageTable::Page;
-  const size_t page = os::pageSize();
-  for (uintptr_t start = alignDown(range.low, page); start < range.high;) {
-    const size_t known = min(alignUp(range.high - start, page) / page, os::PageTable::kMostPages);
-    pages->load(start, known);
-    for (size_t first = 0, end = 0; first < known; first = end) {
-      const Page kind = (*pages)[first];
-      while (end < known && (*pages)[end] == kind)
-        end++;
-      const Range part = {max(start + first * page, range.low),
-                          min(start + end * page, range.high)};
-      if (kind == Page::Resident && isOurs)
-        scan(part);
-      else if (kind != Page::Untouched)
-        scanCopy(part);
-    }
-    start += known * page;
+  Range rest = {alignDown(range.low, os::pageSize()), alignUp(range.high, os::pageSize())};
+  for (os::TouchedPages::Part found; (found = pages->firstIn(rest)).pages.bytes() != 0;) {
+    const Range part = {max(found.pages.low, range.low), min(found.pages.high, range.high)};
+    found.isResident &&isOurs ? scan(part) : scanCopy(part);
+    rest.low = found.pages.high;
   }
 }
 
@@ -140,37 +134,60 @@ uintptr_t Marker::startOfUse(const os::Mapping &mapping) const {
   return isStack ? max(alignDown(lowest - kRedZone, kWord), mapping.range.low) : mapping.range.low;
 }
 
+bool Marker::isInScope(const os::Mapping &mapping, Range part, bool isHeap) {
+  if (scope == Everything)
+    return true;
+  if (mapping.isShared || (!isHeap && part.bytes() < kLeastDeferred))
+    return scope == BesideSnapshot;
+  if (scope == BesideSnapshot)
+    deferredBytes += part.bytes();
+  else if (!mapping.isWipedByFork)
+    deferredBytes -= part.bytes();
+  return scope != BesideSnapshot;
+}
+
 void Marker::scanMapping(const os::Mapping &mapping) {
-  if (!mapping.isReadable || map::isMetadataMapping(mapping.range.low))
+  if (!mapping.isReadable || mapping.range.meets(skipped) ||
+      map::isMetadataMapping(mapping.range.low))
     return;
   const uintptr_t high = mapping.range.high;
+  bool isAllHeap = true;
   for (uintptr_t at = mapping.range.low, end = 0; at < high; at = end) {
     map::SlotTable *table = map::tableAt(at);
     end = high < span.low || at >= span.high ? high : alignUp(at + 1, map::kChunkSize);
     while (end < high && map::tableAt(end) == table)
       end += map::kChunkSize;
-    const Range part = {at, min(end, high)};
-    if (!table && mapping.isWritable)
-      scanTouched({part.bytes() == mapping.range.bytes() ? startOfUse(mapping) : at, part.high},
-                  false);
-    else if (table && table->isSlab())
+    Range part = {at, min(end, high)};
+    isAllHeap &= table != nullptr;
+    if (!table && part.bytes() == mapping.range.bytes() && mapping.isWritable)
+      part.low = startOfUse(mapping);
+    if ((!table && !mapping.isWritable) || !isInScope(mapping, part, table != nullptr))
+      continue;
+    if (!table)
+      scanTouched(part, false);
+    else if (table->isSlab())
       scanSlab(*table, part);
-    else if (table &&
-             (map::slotIn(*table, 0).holdsBlock() || table->states()->load() == map::kHeld))
+    else if (map::slotIn(*table, 0).holdsBlock() || table->states()->load() == map::kHeld)
       scanTouched(part, true);
   }
+  // The program then need not copy these pages when it writes to them.
+  if (scope == Snapshot && isAllHeap && !mapping.isShared && !mapping.range.holds(ownStack))
+    os::discard(mapping.range.low, mapping.range.bytes());
 }
 
-bool Marker::scanProcess(const os::Pause &pause) {
-  os::PageTable table;
-  pages = &table;
+bool Marker::scanProcess(Scope wanted, const os::Pause &pause) {
+  os::TouchedPages touched;
+  pages = &touched;
   paused = &pause;
+  scope = wanted;
   const bool isWhole =
       os::forEachMapping([](const os::Mapping &mapping,
                             void *self) { static_cast<Marker *>(self)->scanMapping(mapping); },
-                         this);
+                         this, scope == Snapshot);
   pages = nullptr;
   mark();
+  scanned += touched.untouchedLooks() * kLookWork;
+  scanned += scope != BesideSnapshot ? pause.count * kThreadWork : 0;
   return isWhole && !hasFailed;
 }
 

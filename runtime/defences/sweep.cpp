@@ -1,104 +1,119 @@
+// A small process is scanned while its threads are paused. Of a larger one the pause only takes a
+// snapshot, as fork does, which is scanned while the program runs on. That is sound, since what
+// had no pointer at one moment can never get one.
 #include "defences/sweep.h"
 
 #include "defences/marker.h"
+#include "defences/verdicts.h"
 #include "map/metadata.h"
 #include "map/state_scan.h"
+#include "os/child.h"
 #include "os/signals.h"
 #include "report/lapse.h"
 
 namespace secheap::defences {
 namespace {
 
-// A sweep is due when this share of what the last one scanned has been freed, so that the total
-// cost is linear. Each sweep also has a fixed cost, which the least amount pays for.
+// A sweep is due when this share of the last one's work has been freed, so that the total cost is
+// linear. Each sweep also has a fixed cost, which the least amount pays for.
 constexpr size_t kShare = 2;
 constexpr size_t kLeastBytes = 2 * kMiB;
 constexpr size_t kThreadBytes = 32 * kKiB;
 // A held large block takes no memory, only addresses and a mapping.
 constexpr size_t kLargeDiscount = 4;
-constexpr size_t kMostFailuresInARow = 4;
+// A snapshot costs the program a fault for each page that it writes next.
+constexpr size_t kMostScannedInPause = 64 * kMiB;
+constexpr size_t kEntriesAtOnce = 1024;
+constexpr size_t kFailuresBeforeWarning = 4;
 
 struct Sweeper {
-  os::Pause pause;
   Marker marker;
-  alignas(16) char registers[16 * kKiB];
-  os::PausedThread threads[os::kMostPausedThreads];
+  Verdicts verdicts;
+  os::Pause pause;
 };
 
 os::Lock lock;
 Sweeper *sweeper;
 SweepCounts counts;
 size_t failuresInARow;
-Atomic<size_t> freedBytes; // Since the last sweep.
+bool wasRefused;
+bool takesSnapshot;
+bool snapshotsMissMemory;
+long snapshot;             // Its process, until that has ended.
+Atomic<bool> isUnderWay;   // The verdicts are open.
+Atomic<size_t> freedBytes; // Since the last sweep began.
 Atomic<size_t> dueBytes;   // Beyond kLeastBytes.
 SECHEAP_THREAD_LOCAL size_t uncounted;
 SECHEAP_THREAD_LOCAL bool isInSweep;
 
-// Frees what is not marked, and clears the marks. Without a scan it frees all that is held, and
-// other threads go on meanwhile.
-void settleAll(bool wasScanned) {
-  heap::forEachTable([&](map::SlotTable &table) {
-    auto settle = [&](Atomic<map::State> &record) {
-      const map::State freed = table.isSlab() ? map::kFree : map::kSwept;
-      if (const map::State state = record.acquire(); map::awaitsSweep(state))
-        record.store(wasScanned && state == map::kPointedTo ? map::kAwaitsSweep : freed);
-    };
-    if (!table.isSlab())
-      return settle(table.stateZero);
-    for (size_t first = 0; first < table.slotCount; first += map::kScanWidth) {
-      Atomic<map::State> *states = table.states() + first;
-      for (uint64_t held = map::matchStates(states, map::kAwaitsSweep) |
-                           map::matchStates(states, map::kPointedTo);
-           held != 0; held &= held - 1)
-        settle(states[__builtin_ctzll(held)]);
-    }
-  });
+void setDue(size_t work) { dueBytes.store(max(work / kShare, kLeastBytes) - kLeastBytes); }
+
+size_t timesDue() { return freedBytes.load() / (kLeastBytes + dueBytes.load()); }
+
+// False if the kernel would not show all memory.
+bool scanAndJudge(Marker::Scope scope) {
+  Marker &marker = sweeper->marker;
+  sweeper->verdicts.list();
+  if (!marker.scanProcess(scope, sweeper->pause))
+    return false;
+  sweeper->verdicts.judge({marker.work(), scope == Marker::Snapshot && marker.missedMemory()});
+  return true;
+}
+
+bool workInPause(const os::Pause &pause) {
+  if (!takesSnapshot)
+    return scanAndJudge(Marker::Everything);
+  if (!sweeper->marker.scanProcess(Marker::BesideSnapshot, pause))
+    return false;
+  snapshot = max<long>(os::startCopy([] { scanAndJudge(Marker::Snapshot); }, pause.isInHelper), 0);
+  return snapshot != 0 || scanAndJudge(Marker::Deferred);
 }
 
 // Its caller has put the registers on the stack.
-SECHEAP_NOINLINE bool markAndSettle() {
-  if (!sweeper)
-    return false;
-  sweeper->marker.prepare(addressOf(__builtin_frame_address(0)));
-  sweeper->pause = {sweeper->threads, 0, sweeper->registers,
-                    [](os::Pause &, Range copy) { sweeper->marker.scan(copy); },
-                    [](os::Pause &pause) {
-                      if (!sweeper->marker.scanProcess(pause))
-                        return false;
-                      settleAll(true);
-                      return true;
-                    }};
+SECHEAP_NOINLINE os::Paused pauseAndScan() {
+  sweeper->marker.prepare(addressOf(__builtin_frame_address(0)), sweeper->verdicts.memory());
+  sweeper->pause.seeRegisters = [](Range copy) { sweeper->marker.scan(copy); };
+  sweeper->pause.work = workInPause;
   return os::runPaused(sweeper->pause);
 }
 
-// Returns whether it had to free blocks unseen.
-SECHEAP_NOINLINE bool sweepLocked() {
+SECHEAP_NOINLINE void begin() {
   __builtin_unwind_init();
+  takesSnapshot =
+      sweeper->verdicts.open() && !snapshotsMissMemory && os::residentBytes() > kMostScannedInPause;
+  isUnderWay.store(true);
   // A handler of the program's could move a pointer.
   const os::BlockedSignals blocked;
   heap::visitLocks(os::kLockEach);
-  os::visitSealLock(os::kLockEach); // The first pause by signal changes the configuration.
   const bool heldAll = os::holdsEveryLock;
   os::holdsEveryLock = true;
   freedBytes.store(0);
-
-  const uint64_t start = heap::settings->clock.nanoseconds();
-  const bool isDone = markAndSettle();
-  const uint64_t took = heap::settings->clock.nanoseconds() - start;
-  counts.pausedNanoseconds += took;
-  counts.longestPause = max(counts.longestPause, took);
-  (isDone ? counts.sweeps : counts.failed)++;
-  failuresInARow = isDone ? 0 : failuresInARow + 1;
-  const bool givesUp = failuresInARow != 0 && failuresInARow % kMostFailuresInARow == 0;
-  if (isDone)
-    dueBytes.store(max(sweeper->marker.scannedBytes() / kShare, kLeastBytes) - kLeastBytes);
-  else if (givesUp)
-    settleAll(false);
-
+  wasRefused = pauseAndScan() == os::Paused::Refused;
   os::holdsEveryLock = heldAll;
-  os::visitSealLock(os::kUnlockEach);
   heap::visitLocks(os::kUnlockEach);
-  return givesUp;
+}
+
+// Takes the sweep that is under way a short step further, or to its end.
+void advance(bool toEnd) {
+  if (!isUnderWay.load() || (snapshot != 0 && !os::hasEnded(snapshot, toEnd)))
+    return;
+  snapshot = 0;
+  Verdicts &verdicts = sweeper->verdicts;
+  const Verdicts::Summary *summary = verdicts.summary();
+  if (summary && !summary->missedMemory) {
+    setDue(summary->work);
+    if (!verdicts.apply(toEnd ? SIZE_MAX : kEntriesAtOnce))
+      return;
+    counts.sweeps++;
+    failuresInARow = 0;
+  } else {
+    snapshotsMissMemory |= summary != nullptr;
+    counts.failed++;
+    failuresInARow++;
+    setDue(heap::shedHeld());
+  }
+  verdicts.close();
+  isUnderWay.store(false);
 }
 
 // The frames of a sweep are scanned, for the registers that they save. Their other words must not
@@ -109,22 +124,42 @@ SECHEAP_NOINLINE void clearStackBelow() {
     word = 0;
 }
 
-SECHEAP_NOINLINE void sweep(bool isAskedFor) {
-  if (isInSweep) // A signal handler has interrupted it.
+// Runs `step` under the lock, unless this thread is in one: a signal handler or a report may free.
+template <class Step> SECHEAP_NOINLINE void takeStep(bool mustWait, Step step) {
+  if (isInSweep || !sweeper)
     return;
   isInSweep = true;
   bool warns = false;
-  // Threads that free meanwhile wait here, which bounds what is held.
-  if (const os::Locked locked(lock);
-      isAskedFor || freedBytes.load() >= kLeastBytes + dueBytes.load()) {
-    warns = sweepLocked();
-    heap::reviewAll();
+  if (mustWait ? (lock.lock(), true) : lock.tryLock()) {
+    const uint64_t start = heap::settings->clock.nanoseconds();
+    const size_t failures = failuresInARow;
+    step();
+    warns = failures < kFailuresBeforeWarning && failuresInARow >= kFailuresBeforeWarning;
+    const uint64_t took = heap::settings->clock.nanoseconds() - start;
+    counts.pausedNanoseconds += took;
+    counts.longestPause = max(counts.longestPause, took);
+    lock.unlock();
   }
   isInSweep = false;
-  if (warns)
-    report::announce(report::Lapse::Sweep,
-                     "sweep=1 cannot pause every thread, or cannot read /proc; until it can, freed "
-                     "blocks are reused without a scan");
+  if (FixedText<192> line; warns)
+    report::announce(
+        report::Lapse::Sweep,
+        line.add("sweep=1 cannot ")
+            .add(wasRefused ? "trace the process" : "read /proc, or pause every thread")
+            .add("; until it can, freed blocks give back their pages but keep their "
+                 "addresses")
+            .text());
+}
+
+void keepUp() {
+  advance(false);
+  // Threads that free faster than a snapshot is scanned are slowed, which bounds what is held.
+  if (const timespec nap = {0, 500'000}; snapshot != 0 && timesDue() != 0)
+    os::call(SYS_nanosleep, &nap, 0);
+  if (isUnderWay.load() || timesDue() == 0)
+    return;
+  begin();
+  advance(snapshot == 0);
 }
 
 } // namespace
@@ -140,25 +175,38 @@ void holdForSweep(map::SlotTable &table, Atomic<map::State> &record) {
   record.release(map::kAwaitsSweep);
   if (SECHEAP_LIKELY((uncounted += bytes) < kThreadBytes))
     return;
-  const size_t freed = freedBytes.add(uncounted) + uncounted;
+  freedBytes.add(uncounted);
   uncounted = 0;
-  if (freed >= kLeastBytes + dueBytes.load()) {
+  if (isUnderWay.load() || timesDue() != 0) {
     clearStackBelow();
-    sweep(false);
+    takeStep(timesDue() >= 2, [] { keepUp(); });
   }
 }
 
 void sweepNow() {
   clearStackBelow();
-  sweep(true);
+  takeStep(true, [] {
+    advance(true);
+    begin();
+    advance(true);
+  });
+}
+
+void runBetweenSweeps(void (*run)(uintptr_t), uintptr_t argument) {
+  if (!sweeper)
+    return run(argument);
+  takeStep(true, [&] {
+    advance(true);
+    run(argument);
+  });
 }
 
 SweepCounts sweepCounts() {
   SweepCounts now = counts;
   heap::forEachTable([&](map::SlotTable &table) {
     now.heldBytes +=
-        table.slotSize.load() * (table.isSlab() ? map::countStates(table, map::kAwaitsSweep)
-                                                : map::awaitsSweep(table.stateZero.load()));
+        table.slotSize.load() *
+        (table.isSlab() ? map::countHeld(table) : map::awaitsSweep(table.stateZero.load()));
   });
   return now;
 }

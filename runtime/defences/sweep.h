@@ -25,11 +25,14 @@ SECHEAP_INLINE void sweepOrMakeFree(const map::Slot &slot) {
 
 void sweepNow();
 
+// For whatever releases held slots by itself, which a sweep that is under way may have listed.
+void runBetweenSweeps(void (*run)(uintptr_t), uintptr_t argument = 0);
+
 struct SweepCounts {
   size_t sweeps;
   size_t failed;
   size_t heldBytes;
-  uint64_t pausedNanoseconds;
+  uint64_t pausedNanoseconds; // Of the thread that sweeps. The others stop for less.
   uint64_t longestPause;
 };
 SweepCounts sweepCounts();

@@ -115,13 +115,17 @@ Slab *Arena::addSlab(Lane lane) {
   return slab;
 }
 
-void Arena::releaseSlab(Slab &slab) {
+void Arena::unlist(Slab &slab) {
   LaneState &state = *lanes[slab.lane()];
   state.pool.remove(slab);
   state.slabCount--;
   patrolled = patrolled == &slab ? SlabList::after(&slab) : patrolled;
   slabs.remove(&slab);
   slabCount--;
+}
+
+void Arena::releaseSlab(Slab &slab) {
+  unlist(slab);
   slab.destroy(runsFor(slab.bucket));
 }
 
@@ -270,22 +274,28 @@ bool Arena::audit(const Deadline &deadline) {
   return true;
 }
 
-// The oldest comes last, so that its run is the first to be used again and none lies idle for ever.
-void Arena::reviewEach() {
-  for (Slab *slab = slabs.back(), *following = nullptr; slab; slab = following) {
-    following = SlabList::before(slab);
-    if (!review(*slab, true) || slab->isPurged)
-      continue;
-    // Nothing but dangling pointers keeps it.
-    const size_t held = map::countStates(slab->table, map::kAwaitsSweep);
-    if (held != 0 && held + slab->likelyFree() == slab->usable)
-      slab->purge();
-  }
+void Arena::reviewSwept(Slab &slab) {
+  const os::Locked locked(lock);
+  if (slab.arena.load() != this || slab.isOnLoan.load() || !review(slab, true) || slab.isPurged)
+    return;
+  if (slab.isOnlyHeld()) // Nothing but dangling pointers keeps it.
+    slab.purge();
 }
 
-void Arena::reviewAll() {
+size_t Arena::shedHeld() {
   const os::Locked locked(lock);
-  reviewEach();
+  for (Slab *slab = slabs.front(), *following = nullptr; slab; slab = following) {
+    following = SlabList::after(slab);
+    const auto held = static_cast<uint32_t>(map::countHeld(slab->table));
+    if (held != slab->heldAtPurge && held != 0)
+      slab->purge();
+    slab->heldAtPurge = held;
+    if (held != 0 && !slab->isOnLoan.load() && slab->isOnlyHeld()) {
+      unlist(*slab);
+      slab->forsake();
+    }
+  }
+  return slabCount;
 }
 
 bool Arena::trim() {
@@ -337,13 +347,14 @@ void Arena::takeBack(Slab &slab) {
 void Arena::endLoans() {
   const os::Locked locked(lock);
   use = Use::Shared;
-  for (Slab *slab = slabs.front(); slab; slab = SlabList::after(slab)) {
+  for (Slab *slab = slabs.front(), *following = nullptr; slab; slab = following) {
+    following = SlabList::after(slab);
     slab->isOnLoan.store(false);
     for (size_t index = 0; index < slab->table.slotCount; index++)
       if (slab->table.states()[index].load() == map::kNeverUsed)
         slab->table.states()[index].store(map::kFree);
+    review(*slab, true);
   }
-  reviewEach();
 }
 
 void Arena::visitOwnLocks(os::LockVisitor visit) {

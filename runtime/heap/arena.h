@@ -36,7 +36,9 @@ public:
   void beginAudit();
   bool audit(const Deadline &deadline);
 
-  void reviewAll();
+  // As those of heap.h. The second returns how many slabs are left.
+  void reviewSwept(Slab &slab);
+  size_t shedHeld();
 
   // Releases or purges every slab that it can. True if there was any.
   bool trim();
@@ -81,9 +83,9 @@ private:
   void narrowPool(LaneState &state);
   RunStore &runsFor(Bucket bucket);
   Slab *addSlab(Lane lane);
+  void unlist(Slab &slab);
   void releaseSlab(Slab &slab);
   bool review(Slab &slab, bool recounts);
-  void reviewEach();
   void drain(LaneState &state);
   void drainAll();
   void visitOwnLocks(os::LockVisitor visit);

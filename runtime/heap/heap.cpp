@@ -150,10 +150,29 @@ void populate() {
   populateFreeRuns();
 }
 
-void reviewAll() {
+void releaseHeld(map::SlotTable &table, size_t first, uint64_t slots) {
+  const bool isPlain = table.isSlab() && !isOnLoan(&table);
+  for (; slots != 0; slots &= slots - 1) {
+    const size_t index = first + __builtin_ctzll(slots);
+    Atomic<map::State> &record = table.states()[index];
+    SECHEAP_ASSERT(record.load() == map::kAwaitsSweep);
+    record.release(isPlain ? map::kFree : map::kHeld);
+    if (SECHEAP_UNLIKELY(!isPlain))
+      makeFreeSlowly(table, {table.startOf(index), &record});
+  }
+}
+
+void reviewSwept(map::SlotTable &table) {
+  Slab &slab = Slab::of(table);
+  if (Arena *arena = slab.arena.acquire())
+    arena->reviewSwept(slab);
+}
+
+size_t shedHeld() {
+  size_t slabs = 0;
   for (Arena *arena = Arena::first(); arena; arena = arena->next())
-    arena->reviewAll();
-  releaseSweptLarge();
+    slabs += arena->shedHeld();
+  return slabs * 2 * kKiB;
 }
 
 void forEachTable(void (*visit)(map::SlotTable &, void *), void *context) {

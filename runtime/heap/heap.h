@@ -116,8 +116,15 @@ void emptyLarge(map::SlotTable &table);
 // first guard marker of each mapping.
 void populate();
 
-// After states have become free or swept without a count.
-void reviewAll();
+// These three are for the holder of the sweeps' lock. The first frees the held slots that the mask
+// names, from `first` on. The second must follow for a slab, which may be gone by then.
+void releaseHeld(map::SlotTable &table, size_t first, uint64_t slots);
+void reviewSwept(map::SlotTable &table);
+
+// For when no sweep can be made: gives back the pages of held slots, and forgets the slabs that
+// have nothing else, whose addresses are never used again. Returns how many bytes of scanning
+// would take as long.
+size_t shedHeld();
 
 // Returns to the kernel all that can be returned. True if there was any.
 bool trim();

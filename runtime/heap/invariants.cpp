@@ -25,8 +25,7 @@ void assertSlot(Slab &slab, size_t index) {
                      : slot.state != map::kUnusable || options->spare_percent != 0);
   SECHEAP_ASSERT(slot.state == map::kUnusable ||
                  (slot.state == map::kNeverUsed) == (index >= slab.listing.freshFrom));
-  SECHEAP_ASSERT(slot.live() ? slot.blockSize < slot.slotSize
-                             : slot.state >= map::kNeverUsed && slot.state != map::kSwept);
+  SECHEAP_ASSERT(slot.live() ? slot.blockSize < slot.slotSize : slot.state >= map::kNeverUsed);
   SECHEAP_ASSERT(slot.state != map::kDrawnFresh || slab.run->zeroed);
 }
 

@@ -220,10 +220,6 @@ void releaseLargeOf(const Arena *home) {
   });
 }
 
-void releaseSweptLarge() {
-  releaseEach([](const Large &, const map::Slot &slot) { return slot.state == map::kSwept; });
-}
-
 void releaseUnswept() {
   releaseEach([](const Large &large, const map::Slot &slot) {
     const Mapping &mapping = large.mapping;

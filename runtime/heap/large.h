@@ -23,7 +23,6 @@ uintptr_t resizeLarge(const map::Slot &slot, size_t size);
 void releaseLarge(map::SlotTable &table);
 
 void releaseLargeOf(const Arena *home);
-void releaseSweptLarge();
 // For when addresses have run out: those that a sweep holds are unmapped, and never used again.
 void releaseUnswept();
 

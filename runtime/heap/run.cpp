@@ -143,6 +143,13 @@ void RunStore::give(Run *run) {
   idleBytes.store(idleBytes.load() + run->bytes);
 }
 
+void forsakeRun(Run *run) {
+  map::assign(run->base, run->bytes, map::freedChunks());
+  run->discard(0, run->bytes);
+  const os::Locked locked(lock);
+  spareRecords.pushFront(run);
+}
+
 size_t idleRunBytes() { return idleBytes.load(); }
 
 void discardIdleRuns(size_t bytes, const Deadline &deadline) {

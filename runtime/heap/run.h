@@ -71,6 +71,9 @@ private:
   bool known = false;
 };
 
+// In place of give(), for a run whose addresses must never be used again.
+void forsakeRun(Run *run);
+
 size_t idleRunBytes();
 
 // Returns the pages of waiting runs to the kernel, oldest first.

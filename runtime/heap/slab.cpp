@@ -118,6 +118,7 @@ Slab *Slab::create(SizeClass sizeClass, bool isInaccessible, RunStore &runs, Ran
   slab->listing = {};
   slab->retaken = slab->freesBeforeScan = slab->freesAtAudit = slab->table.frees.load();
   slab->isPurged = false;
+  slab->heldAtPurge = 0;
   slab->emptied = 0;
   slab->setDue();
   slab->table.origin.store(run->base - slab->slotSize());
@@ -136,6 +137,19 @@ void Slab::destroy(RunStore &runs) {
   runs.give(run);
   giveRecord(this);
   noteUnused(bytes);
+}
+
+void Slab::forsake() {
+  const size_t bytes = likelyResident(*this);
+  arena.store(nullptr);
+  forsakeRun(run);
+  giveRecord(this);
+  noteUnused(bytes);
+}
+
+bool Slab::isOnlyHeld() {
+  const size_t held = map::countHeld(table);
+  return held != 0 && held + map::countStates(table, map::kFree) == usable;
 }
 
 // A free that is counted after the first load may be among those that the scan sees, so the
@@ -176,8 +190,9 @@ bool Slab::purge() {
   bool any = false;
   auto isEmpty = [&](size_t index) {
     const map::State state = table.states()[index].acquire();
-    return state == map::kFree || state == map::kUnusable || state == map::kNeverUsed ||
-           map::awaitsSweep(state);
+    // The supplier may hand out a free slot at any moment.
+    return state == map::kUnusable || map::awaitsSweep(state) ||
+           ((state == map::kFree || state == map::kNeverUsed) && !isOnLoan.load());
   };
   for (size_t first = 0; first < table.slotCount; first++) {
     size_t end = first;

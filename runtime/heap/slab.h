@@ -20,6 +20,7 @@ struct Slab {
   uint32_t retaken; // How many of table.frees have been drawn again.
   uint32_t freesBeforeScan;
   uint32_t freesAtAudit;
+  uint32_t heldAtPurge;
   uint64_t emptied; // In a medium slab, the free slots whose pages have gone back to the kernel.
   uint8_t sizeClass;
   uint8_t bucket;
@@ -35,6 +36,12 @@ struct Slab {
 
   // Every slot must be free or never used.
   void destroy(RunStore &runs);
+
+  // The same for one that isOnlyHeld(). Its addresses stay mapped, and count as freed for good.
+  void forsake();
+
+  // Whether a sweep holds some slots, and all others are free.
+  bool isOnlyHeld();
 
   Lane lane() const { return laneOf(bucket, sizeClass); }
   size_t slotSize() const { return table.classSize; }
@@ -61,7 +68,7 @@ struct Slab {
   // Returns the pages of a medium slab's free slots, as far as there is time for that.
   void emptyFreeSlots();
 
-  // Returns to the kernel the pages that hold only free slots. True if there were any.
+  // Returns to the kernel the pages that hold only free or held slots. True if there were any.
   bool purge();
 
   // Returns to the kernel the whole pages between those offsets, where no slot is in use. False if

@@ -23,9 +23,8 @@ namespace secheap::map {
 //   Held          Free          The same, once it is wiped, or the quarantine that has it
 //   Held          AwaitsSweep   The same
 //   live          Carved        The holder of the pieces' lock, by compare and swap; and back again
-//   AwaitsSweep   PointedTo     A sweep, while all other threads are paused; and back again
-//   AwaitsSweep   Free, Swept   A sweep. Only a large block becomes Swept, and then Free
-//   AwaitsSweep   Free          The holder of the large blocks' lock, who forsakes the addresses
+//   AwaitsSweep   PointedTo     The holder of the sweeps' lock; and back again
+//   AwaitsSweep   Free, Held    The same. It is Held on its way to the supplier
 using State = int32_t;
 
 inline constexpr State kNeverUsed = 0;
@@ -36,8 +35,7 @@ inline constexpr State kDrawn = 4; // In a pool or a queue.
 inline constexpr State kHeld = 5;  // Being freed or resized, or in quarantine.
 inline constexpr State kAwaitsSweep = 6;
 inline constexpr State kPointedTo = 7; // The same, and a sweep has found a pointer into it.
-inline constexpr State kSwept = 8;     // A large block that a sweep is about to release.
-inline constexpr State kCarved = 9;    // A live block with pieces: see pieces.h.
+inline constexpr State kCarved = 8;    // A live block with pieces: see pieces.h.
 inline constexpr State kLeastLive = 16;
 // Of all that is not the heap's: as an unsigned number, no access goes beyond it.
 inline constexpr State kForeign = -1;

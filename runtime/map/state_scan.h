@@ -49,6 +49,10 @@ SECHEAP_RACY_SCAN size_t countStates(SlotTable &table, State wanted) {
   return sums[0] + sums[1] + sums[2] + sums[3];
 }
 
+inline size_t countHeld(SlotTable &table) {
+  return countStates(table, kAwaitsSweep) + countStates(table, kPointedTo);
+}
+
 // For a slab that is not in the page map. A lookup of a stale pointer may read either value.
 SECHEAP_RACY_SCAN void resetStates(SlotTable &table) {
   auto *quarters = reinterpret_cast<Ints *>(table.states());

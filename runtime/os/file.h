@@ -26,6 +26,9 @@ public:
   long readAt(void *to, size_t bytes, size_t offset) const {
     return call(SYS_pread64, descriptor, to, bytes, offset);
   }
+  long control(unsigned long request, void *argument) const {
+    return call(SYS_ioctl, descriptor, request, argument);
+  }
   long readEntries(void *to, size_t bytes) const {
     return call(SYS_getdents64, descriptor, to, bytes);
   }

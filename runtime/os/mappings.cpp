@@ -1,5 +1,6 @@
 #include "os/mappings.h"
 
+#include "os/file.h"
 #include "os/memory.h"
 
 #include <errno.h>
@@ -24,15 +25,26 @@ Mapping parse(Text line, const Mapping &previous) {
   found.range.high = takeHex(line);
   found.isReadable = line.startsWith("r");
   found.isWritable = line.from(1).startsWith("w");
+  found.isShared = line.from(3).startsWith("s");
   found.followsGuard = previous.range.high == found.range.low && !previous.isReadable;
   return found;
 }
 
 } // namespace
 
-bool forEachMapping(void (*visit)(const Mapping &, void *), void *context) {
-  const File file("/proc/thread-self/maps");
+bool forEachMapping(void (*visit)(const Mapping &, void *), void *context, bool asksAboutForks) {
+  const File file(asksAboutForks ? "/proc/thread-self/smaps" : "/proc/thread-self/maps");
   Mapping last = {};
+  // In smaps, lines that start with a capital follow each mapping's own, and the flags come last.
+  const auto take = [&](Text line) {
+    const bool hasFlags = line.startsWith("VmFlags:");
+    if (line[0] < 'A' || line[0] > 'Z')
+      last = parse(line, last);
+    for (; hasFlags && !line.empty(); line = line.from(1))
+      last.isWipedByFork |= line.startsWith(" wf");
+    if (hasFlags || !asksAboutForks)
+      visit(last, context);
+  };
   char piece[2048];
   char line[96]; // The rest of a longer one is only a file's name.
   size_t length = 0;
@@ -40,7 +52,7 @@ bool forEachMapping(void (*visit)(const Mapping &, void *), void *context) {
   while ((count = file.read(piece, sizeof piece)) > 0) {
     for (const char next : Text(piece, count)) {
       if (next == '\n') {
-        visit(last = parse({line, length}, last), context);
+        take({line, length});
         length = 0;
       } else if (length < sizeof line) {
         line[length++] = next;
@@ -50,20 +62,15 @@ bool forEachMapping(void (*visit)(const Mapping &, void *), void *context) {
   return count == 0 && last.range.high != 0;
 }
 
-void PageTable::load(uintptr_t address, size_t pages) {
-  const size_t bytes = pages * sizeof *entries;
-  isKnown = file.readAt(entries, bytes, address / pageSize() * sizeof *entries) ==
-            static_cast<long>(bytes);
-}
-
-PageTable::Page PageTable::operator[](size_t page) const {
-  if (!isKnown)
-    return Page::Elsewhere;
-  constexpr uint64_t kPresent = uint64_t{1} << 63;
-  constexpr uint64_t kSwapped = uint64_t{1} << 62;
-  if (entries[page] & kPresent)
-    return Page::Resident;
-  return entries[page] & kSwapped ? Page::Elsewhere : Page::Untouched;
+size_t residentBytes() {
+  char text[64];
+  const long bytes = File("/proc/thread-self/statm").read(text, sizeof text);
+  const Text numbers(text, max<long>(bytes, 0));
+  size_t pages = 0;
+  for (Text rest = numbers.from(numbers.find(' ') + 1); !rest.empty() && rest[0] != ' ';
+       rest = rest.from(1))
+    pages = pages * 10 + (rest[0] - '0');
+  return pages * pageSize();
 }
 
 long copyFromSelf(void *to, Range from) {

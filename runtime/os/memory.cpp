@@ -89,6 +89,12 @@ void unmapGuarded(uintptr_t address, size_t bytes) {
   unmap(address - pageSize(), bytes + 2 * pageSize());
 }
 
+uintptr_t mapShared(size_t bytes) {
+  const long result =
+      call(SYS_mmap, 0, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  return failed(result) ? 0 : result;
+}
+
 bool replace(uintptr_t address, size_t bytes) {
   return !failed(map(address, bytes, Protection::None, MAP_FIXED));
 }

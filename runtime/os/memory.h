@@ -28,6 +28,9 @@ uintptr_t mapAligned(size_t bytes, size_t alignment, Protection protection);
 uintptr_t mapGuarded(size_t bytes, uintptr_t hint = 0);
 void unmapGuarded(uintptr_t address, size_t bytes);
 
+// New zeroed memory that children share. Returns 0 on failure.
+uintptr_t mapShared(size_t bytes);
+
 // Puts an inaccessible mapping in the range's place, which ends its locks and advice too.
 bool replace(uintptr_t address, size_t bytes);
 

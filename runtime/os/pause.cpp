@@ -1,54 +1,71 @@
 #include "os/pause.h"
 
+#include "os/child.h"
 #include "os/file.h"
+#include "os/process.h"
+#include "os/resume.h"
 
 #include <dirent.h>
+#include <elf.h>
 #include <linux/kcmp.h>
+#include <sys/prctl.h>
+#include <sys/ptrace.h>
 #include <sys/single_threaded.h>
+#include <sys/uio.h>
+#include <sys/wait.h>
+#include <time.h>
 
 namespace secheap::os {
+namespace {
 
-bool runPaused(Pause &pause) {
-  pause.count = 0;
-  if (__libc_single_threaded)
-    return pause.work(pause);
-  // A child of vfork shares its memory with threads that are not its own.
-  if (call(SYS_kcmp, call(SYS_getpid), call(SYS_getppid), KCMP_VM, 0, 0) == 0)
-    return false;
-  const pausing::Outcome traced = pausing::byTracing(pause);
-  if (traced != pausing::Outcome::NotAllowed)
-    return traced == pausing::Outcome::Done;
-  pause.count = 0;
-  return pausing::bySignal(pause);
-}
+// A thread that takes longer to stop is given up on.
+constexpr unsigned kPatienceMilliseconds = 1000;
 
-bool pausing::listThreads(Pause &pause, int process, int caller) {
+struct Job {
+  Pause &pause;
+  int process;
+  int caller;
+  Paused outcome;
+};
+
+#if defined(__x86_64__)
+constexpr int kVectorSets[] = {NT_X86_XSTATE, NT_PRFPREG};
+uintptr_t stackOf(const user_regs_struct &registers) { return registers.rsp; }
+#else
+constexpr int kVectorSets[] = {NT_PRFPREG};
+uintptr_t stackOf(const user_regs_struct &registers) { return registers.sp; }
+#endif
+
+// Adds the threads that are not on the list yet, but for the caller. False if it cannot.
+bool listThreads(const Job &job) {
+  Pause &pause = job.pause;
   FixedText<32> path;
-  const File folder(path.add("/proc/").decimal(process).add("/task").terminated());
+  const File folder(path.add("/proc/").decimal(job.process).add("/task").terminated());
   const size_t known = pause.count;
+  size_t next = 0;        // The kernel keeps their order, so a search seldom goes further.
   bool hasCaller = false; // If not, this is the /proc of another namespace.
-  alignas(dirent64) char entries[1024];
+  alignas(dirent64) char entries[4096];
   long bytes = 0;
   while ((bytes = folder.readEntries(entries, sizeof entries)) > 0) {
     for (long at = 0; at < bytes; at += reinterpret_cast<dirent64 *>(entries + at)->d_reclen) {
       int id = 0;
       for (const char *digit = entries + at + offsetof(dirent64, d_name); *digit >= '0'; digit++)
         id = id * 10 + (*digit - '0');
-      hasCaller |= id == caller;
-      size_t index = 0;
-      while (index < known && pause.threads[index].id != id)
-        index++;
-      if (id == 0 || id == caller || index < known)
-        continue;
-      if (pause.count == kMostPausedThreads)
+      hasCaller |= id == job.caller;
+      bool isNew = id != 0 && id != job.caller;
+      for (size_t left = known; isNew && left != 0; left--)
+        isNew = pause.threads[next++ % known].id != id;
+      if (isNew && pause.count == kMostPausedThreads)
         return false;
-      pause.threads[pause.count++] = {id, {0}, 0, 0};
+      if (isNew)
+        pause.threads[pause.count++] = {id, PausedThread::Listed, 0, 0};
     }
   }
   return bytes == 0 && hasCaller;
 }
 
-bool pausing::needsNoPause(int process, int thread) {
+// It has ended, or is one of the kernel's own, which never run the program's code.
+bool needsNoPause(int process, int thread) {
   FixedText<48> path;
   path.add("/proc/").decimal(process).add("/task/").decimal(thread).add("/stat");
   char text[64];
@@ -61,6 +78,101 @@ bool pausing::needsNoPause(int process, int thread) {
   while (rest.find(')') < rest.size)
     rest = rest.from(rest.find(')') + 1);
   return rest.startsWith(" Z") || rest.startsWith(" X");
+}
+
+bool showRegisters(Pause &pause, const PausedThread &thread, int set) {
+  iovec copy = {pause.registers, sizeof pause.registers};
+  if (failed(call(SYS_ptrace, PTRACE_GETREGSET, thread.id, set, &copy)))
+    return false;
+  pause.seeRegisters({addressOf(pause.registers), addressOf(pause.registers) + copy.iov_len});
+  return true;
+}
+
+bool inspect(Pause &pause, PausedThread &thread, int status) {
+  thread.stage = PausedThread::Stopped;
+  thread.signal = status >> 16 == 0 ? WSTOPSIG(status) : 0;
+  if (!showRegisters(pause, thread, NT_PRSTATUS))
+    return false;
+  auto &registers = *reinterpret_cast<user_regs_struct *>(pause.registers);
+  resumeInterruptedCall(thread.id, registers);
+  thread.stackPointer = stackOf(registers);
+  for (const int set : kVectorSets)
+    if (showRegisters(pause, thread, set))
+      return true;
+  return false;
+}
+
+bool awaitStop(const Job &job, PausedThread &thread) {
+  constexpr unsigned kYields = 64;
+  const timespec nap = {0, 50'000};
+  for (unsigned round = 0; round < kYields + kPatienceMilliseconds * 10; round++) {
+    int status = 0;
+    const long changed = call(SYS_wait4, thread.id, &status, __WALL | WNOHANG, 0);
+    if (changed > 0 && WIFSTOPPED(status))
+      return inspect(job.pause, thread, status);
+    // The end of the first thread is not told while others live.
+    if (changed != 0 || (round % kYields == kYields - 1 && needsNoPause(job.process, thread.id)))
+      return true;
+    call(round < kYields ? SYS_sched_yield : SYS_nanosleep, &nap, 0);
+  }
+  return false;
+}
+
+// A thread may start another before it stops, so this goes on until the list stays the same.
+Paused stopAll(const Job &job) {
+  Pause &pause = job.pause;
+  for (size_t first = pause.count = 0;; first = pause.count) {
+    if (!listThreads(job))
+      return Paused::Failed;
+    if (first == pause.count)
+      return Paused::Done;
+    bool isRefused = false;
+    for (size_t index = first; index < pause.count && !isRefused; index++) {
+      PausedThread &thread = pause.threads[index];
+      if (failed(call(SYS_ptrace, PTRACE_SEIZE, thread.id, 0, 0))) {
+        isRefused = !needsNoPause(job.process, thread.id);
+        continue;
+      }
+      thread.stage = PausedThread::Seized;
+      call(SYS_ptrace, PTRACE_INTERRUPT, thread.id, 0, 0);
+    }
+    bool allStopped = true;
+    for (size_t index = first; index < pause.count; index++)
+      if (pause.threads[index].stage == PausedThread::Seized)
+        allStopped = awaitStop(job, pause.threads[index]) && allStopped;
+    if (isRefused || !allStopped)
+      return isRefused ? Paused::Refused : Paused::Failed;
+  }
+}
+
+// Its end lets go of any thread that has not stopped.
+void help(void *context) {
+  Job &job = *static_cast<Job *>(context);
+  job.outcome = stopAll(job);
+  if (job.outcome == Paused::Done && !job.pause.work(job.pause))
+    job.outcome = Paused::Failed;
+  for (size_t index = 0; index < job.pause.count; index++)
+    if (const PausedThread &thread = job.pause.threads[index]; thread.stage == thread.Stopped)
+      call(SYS_ptrace, PTRACE_DETACH, thread.id, 0, thread.signal);
+}
+
+} // namespace
+
+Paused runPaused(Pause &pause) {
+  pause.count = 0;
+  pause.isInHelper = !__libc_single_threaded;
+  if (!pause.isInHelper)
+    return pause.work(pause) ? Paused::Done : Paused::Failed;
+  // A child of vfork shares its memory with threads that are not its own.
+  if (call(SYS_kcmp, processId(), call(SYS_getppid), KCMP_VM, 0, 0) == 0)
+    return Paused::Failed;
+  Job job = {pause, processId(), static_cast<int>(call(SYS_gettid)), Paused::Refused};
+  runInHelper(help, &job, [](int) {});
+  // Under Yama a process must name its tracer. It has only one such name, which the program may be
+  // using, so this comes second.
+  if (job.outcome == Paused::Refused)
+    runInHelper(help, &job, [](int helper) { call(SYS_prctl, PR_SET_PTRACER, helper); });
+  return job.outcome;
 }
 
 } // namespace secheap::os

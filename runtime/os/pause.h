@@ -1,7 +1,8 @@
-// Halts the process's other threads for a while.
+// Stops the process's other threads for a while, in a way that the program cannot notice. A helper
+// process attaches to them as a debugger would. A signal could not serve: its handler ends a sleep.
 #pragma once
 
-#include "base/atomic.h"
+#include "base/bits.h"
 #include "base/range.h"
 
 namespace secheap::os {
@@ -9,39 +10,33 @@ namespace secheap::os {
 inline constexpr size_t kMostPausedThreads = 65536;
 
 struct PausedThread {
+  enum Stage : uint8_t { Listed, Seized, Stopped };
+
   int id;
-  Atomic<uint32_t> stage; // The ways of pausing use this and `signal` for themselves.
-  int signal;
-  uintptr_t stackPointer; // 0 if its registers lie somewhere in writable memory instead.
+  Stage stage;
+  uint8_t signal;         // It was about to take this one, and must get it afterwards.
+  uintptr_t stackPointer; // 0 unless it has stopped.
 };
 
 struct Pause {
-  PausedThread *threads; // Room for kMostPausedThreads.
-  size_t count;
-  char *scratch; // 16 KiB.
+  // Both may run in the helper, which shares the memory and has a copy of the descriptors. They
+  // must not block.
+  void (*seeRegisters)(Range copy);
+  bool (*work)(const Pause &);
 
-  // Both may run in a helper process that shares the memory, so they must not block.
-  void (*seeRegisters)(Pause &, Range copy);
-  bool (*work)(Pause &);
+  bool isInHelper;
+  size_t count;
+  alignas(16) char registers[16 * kKiB];
+  PausedThread threads[kMostPausedThreads];
 };
 
-// False if `work` failed, or not every thread would halt. The caller has every signal blocked.
-bool runPaused(Pause &pause);
+enum class Paused : uint8_t {
+  Done,
+  Failed,  // `work` did, /proc could not be read, or a thread would not stop.
+  Refused, // There could be no helper, or it may not trace the process.
+};
 
-namespace pausing {
+// The caller has every signal blocked.
+Paused runPaused(Pause &pause);
 
-// A thread that takes longer is given up on.
-inline constexpr unsigned kPatienceMilliseconds = 1000;
-
-// Adds the threads that are not on the list yet, but for `caller`. False if it cannot.
-bool listThreads(Pause &pause, int process, int caller);
-
-// It has ended, or is one of the kernel's own, which never run the program's code.
-bool needsNoPause(int process, int thread);
-
-enum class Outcome : uint8_t { Done, Failed, NotAllowed };
-Outcome byTracing(Pause &pause);
-bool bySignal(Pause &pause);
-
-} // namespace pausing
 } // namespace secheap::os

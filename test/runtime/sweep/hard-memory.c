@@ -1,10 +1,8 @@
-// A scan faults on nothing, and memory stays bounded without /proc.
+// A scan faults on nothing.
 //
 // RUN: %cc %s -o %t
 // RUN: %preload SECHEAP_OPTIONS=sweep=1:stats=1 %t 2>&1 | FileCheck %s
-// RUN: %preload SECHEAP_OPTIONS=sweep=1 %t blind 2>&1 | FileCheck %s --check-prefix=BLIND
 // CHECK: sweeps: {{[1-9][0-9]*}} done, 0 failed
-// BLIND: sweep=1 cannot pause every thread, or cannot read /proc
 
 #include "testing.h"
 
@@ -12,7 +10,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 
-int main(int argc, char **argv) {
+int main(void) {
   const size_t page = page_size();
   for (size_t size = page; size <= 1024 * page; size *= 32)
     REQUIRE(mprotect(memset(memalign(page, size), 1, size), page, PROT_NONE) == 0);
@@ -20,8 +18,6 @@ int main(int argc, char **argv) {
   REQUIRE(ftruncate(file, 4 * (off_t)page) == 0);
   memset(mmap(NULL, 4 * page, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0), 1, 4 * page);
   REQUIRE(ftruncate(file, 1) == 0);
-  if (argc == 2)
-    REQUIRE(setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, 0}) == 0);
   for (int round = 0; round < 200000; round++)
     free(memset(allocate(1000), 1, 1000));
   struct rusage used;

@@ -11,8 +11,8 @@
 // DOUBLE: ERROR: SecHeap: double-free in free
 // USE: ERROR: SecHeap: heap-use-after-free in memset
 //
-// RUN: %preload SECHEAP_OPTIONS=sweep=1:backend=server /bin/true 2>&1 | FileCheck %s
-// CHECK: sweep=1 needs backend=local, and is off
+// RUN: %preload SECHEAP_OPTIONS=sweep=1:backend=shadow /bin/true 2>&1 | FileCheck %s
+// CHECK: sweep=1 does not work with backend=shadow, and is off
 
 #include "testing.h"
 

@@ -3,11 +3,12 @@
 //
 // RUN: %cc -O1 %s -o %t && %preload SECHEAP_OPTIONS=sweep=1 %t 300000
 // RUN: %preload SECHEAP_OPTIONS=sweep=1:profile=strict:pool_kib=256 %t 150000
-// RUN: %preload SECHEAP_OPTIONS=sweep=1 %t 300000 untraceable
+// RUN: %preload SECHEAP_OPTIONS=sweep=1:backend=server %t 150000
+// RUN: %preload SECHEAP_OPTIONS=sweep=1 %t 150000 old-kernel
 // RUN: not %preload %t 300000 2>&1 | FileCheck %s
 // CHECK: failed: !comes_back(rounds)
 
-#include "Inputs/untraceable.h"
+#include "Inputs/forbid.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -113,7 +114,7 @@ static volatile uintptr_t *mapped(int sharing) {
 int main(int argc, char **argv) {
   rounds = to_size(argv[1]);
   if (argc == 3)
-    forbid_tracing();
+    forbid(SYS_ioctl);
   static uintptr_t global;
   uintptr_t local = 0;
   keep_at(&global, 0);

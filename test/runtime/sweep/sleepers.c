@@ -1,53 +1,64 @@
-// Where a helper may trace the process, a sweep wakes no thread early.
+// A sweep ends no wait early, and puts none off for ever, whether or not it may trace the process.
 //
-// RUN: %cc %s -o %t && %preload SECHEAP_OPTIONS=sweep=1 %t
+// RUN: %cc %s -o %t && %preload SECHEAP_OPTIONS=sweep=1:stats=1 %t 2>&1 | FileCheck %s
+// RUN: %preload SECHEAP_OPTIONS=sweep=1 %t untraceable
+// CHECK: sweeps: {{[1-9][0-9]*}} done
 
-#include "testing.h"
+#include "Inputs/forbid.h"
+#include "Inputs/sweeping.h"
 
-#include <malloc.h>
 #include <poll.h>
-#include <pthread.h>
+#include <signal.h>
 #include <sys/epoll.h>
-#include <sys/ptrace.h>
-#include <sys/wait.h>
+#include <sys/select.h>
+#include <sys/sem.h>
+#include <sys/socket.h>
+#include <time.h>
 
+enum { MILLISECONDS = 200 };
+static const struct timespec limit = {0, MILLISECONDS * 1000000L};
+
+static long now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return time.tv_sec * 1000 + time.tv_nsec / 1000000;
+}
+
+// A socket's limit is counted in the kernel's ticks.
+#define WAITS(name, condition)                                                                     \
+  static void name(void) {                                                                         \
+    const long start = now();                                                                      \
+    REQUIRE(condition);                                                                            \
+    REQUIRE(now() - start >= MILLISECONDS - 20);                                                   \
+  }
+
+static struct epoll_event event;
+static sigset_t signals;
+static int semaphores;
 static int ends[2];
 
-static bool may_trace(void) {
-  const pid_t child = fork();
-  if (child == 0)
-    _exit(ptrace(PTRACE_SEIZE, getppid(), 0, 0) != 0);
-  int status = 0;
-  return waitpid(child, &status, 0) == child && status == 0;
-}
+WAITS(in_sleep, nanosleep(&limit, NULL) == 0)
+WAITS(in_poll, poll(NULL, 0, MILLISECONDS) == 0)
+WAITS(in_select, pselect(0, NULL, NULL, NULL, &limit, NULL) == 0)
+WAITS(in_epoll, epoll_wait(epoll_create1(0), &event, 1, MILLISECONDS) == 0)
+WAITS(in_sigwait, sigtimedwait(&signals, NULL, &limit) < 0 && errno == EAGAIN)
+WAITS(in_semop,
+      semtimedop(semaphores, &(struct sembuf){0, -1, 0}, 1, &limit) < 0 && errno == EAGAIN)
+WAITS(in_socket, read(ends[0], &event, 1) < 0 && errno == EAGAIN)
 
-static void *sleep_out(void *unused) {
-  REQUIRE(usleep(300000) == 0);
-  REQUIRE(poll(&(struct pollfd){ends[0], POLLIN, 0}, 1, 100000) == 1);
-  return unused;
-}
-
-static void *await_event(void *unused) {
+int main(int argc, char **argv) {
+  if (argc == 2)
+    forbid(SYS_ptrace);
+  sigaddset(&signals, SIGUSR1);
+  REQUIRE((semaphores = semget(IPC_PRIVATE, 1, 0600)) >= 0);
+  REQUIRE(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0);
+  const struct timeval patience = {0, MILLISECONDS * 1000L};
+  REQUIRE(setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) == 0);
+  Job *const jobs[] = {in_sleep, in_poll, in_select, in_epoll, in_sigwait, in_semop, in_socket};
 #if defined(__x86_64__)
-  const int events = epoll_create1(0);
-  struct epoll_event event = {EPOLLIN};
-  REQUIRE(epoll_ctl(events, EPOLL_CTL_ADD, ends[0], &event) == 0);
-  REQUIRE(epoll_wait(events, &event, 1, -1) == 1);
+  sweep_beside(jobs, COUNT_OF(jobs));
+#else
+  sweep_beside(jobs, 3);
 #endif
-  return unused;
-}
-
-int main(void) {
-  if (!may_trace())
-    return 0;
-  pthread_t threads[2];
-  REQUIRE(pipe(ends) == 0 && pthread_create(&threads[0], NULL, sleep_out, NULL) == 0 &&
-          pthread_create(&threads[1], NULL, await_event, NULL) == 0);
-  for (int round = 0; round < 100; round++) {
-    malloc_trim(0); // It sweeps first.
-    usleep(5000);
-  }
-  REQUIRE(write(ends[1], "", 1) == 1);
-  pthread_join(threads[0], NULL);
-  pthread_join(threads[1], NULL);
+  REQUIRE(semctl(semaphores, 0, IPC_RMID) == 0);
 }

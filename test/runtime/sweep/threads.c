@@ -2,13 +2,13 @@
 //
 // RUN: %cc -O1 %s -o %t
 // RUN: %preload SECHEAP_OPTIONS=sweep=1:stats=1 %t 2>&1 | FileCheck %s
-// RUN: %preload SECHEAP_OPTIONS=sweep=1:stats=1 %t untraceable 2>&1 | FileCheck %s
-// CHECK-NOT: cannot pause
-// CHECK: sweeps: {{[1-9][0-9]+}} done
+// RUN: %preload SECHEAP_OPTIONS=sweep=1:stats=1 %t large 2>&1 | FileCheck %s
+// CHECK-NOT: cannot
+// CHECK: sweeps: {{[4-9]|[1-9][0-9]+}} done
 // CHECK-NEXT: pauses: {{[0-9]+}} us in all, the longest {{[0-9]+}} us
 // CHECK-NEXT: held bytes: {{[1-9]}}
 
-#include "Inputs/untraceable.h"
+#include "testing.h"
 
 #include <pthread.h>
 #include <sys/wait.h>
@@ -80,8 +80,8 @@ static void *run(void *unused) {
 
 int main(int argc, char **argv) {
   static uintptr_t global;
-  if (argc == 2)
-    forbid_tracing();
+  for (int i = 0; i < 80 && argc == 2; i++)
+    memset(allocate(MIB), 1, MIB);
   REQUIRE(pipe(ends) == 0);
   places[0] = &global;
   places[1] = (uintptr_t *)allocate(8);

@@ -1,4 +1,4 @@
-// Makes sweeps pause threads by a signal.
+// Makes a system call fail, as a sandbox or an older kernel would.
 #pragma once
 
 #include "testing.h"
@@ -9,10 +9,10 @@
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 
-static inline void forbid_tracing(void) {
+static inline void forbid(unsigned number) {
   struct sock_filter filter[] = {
       BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-      BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_ptrace, 0, 1), BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | EPERM),
+      BPF_JUMP(BPF_JMP | BPF_JEQ, number, 0, 1), BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | EPERM),
       BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW)};
   REQUIRE(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
   REQUIRE(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
