@@ -65,12 +65,14 @@ bool forEachMapping(void (*visit)(const Mapping &, void *), void *context, bool 
 size_t residentBytes() {
   char text[64];
   const long bytes = File("/proc/thread-self/statm").read(text, sizeof text);
-  const Text numbers(text, max<long>(bytes, 0));
-  size_t pages = 0;
-  for (Text rest = numbers.from(numbers.find(' ') + 1); !rest.empty() && rest[0] != ' ';
-       rest = rest.from(1))
-    pages = pages * 10 + (rest[0] - '0');
-  return pages * pageSize();
+  size_t pages[3] = {}; // Mapped, resident, and those of them that are a file's.
+  size_t field = 0;
+  for (const char next : Text(text, max<long>(bytes, 0)))
+    if (next == ' ')
+      field++;
+    else if (field < 3)
+      pages[field] = pages[field] * 10 + (next - '0');
+  return (pages[1] - min(pages[1], pages[2])) * pageSize();
 }
 
 long copyFromSelf(void *to, Range from) {

@@ -19,7 +19,7 @@ struct Mapping {
 bool forEachMapping(void (*visit)(const Mapping &, void *context), void *context,
                     bool asksAboutForks = false);
 
-// 0 if /proc cannot tell.
+// Those that are no file's. 0 if /proc cannot tell.
 size_t residentBytes();
 
 // Copies up to the first page that cannot be read. Returns the number of bytes, or -errno if the
