@@ -2,6 +2,7 @@
 
 #include "defences/inspect.h"
 #include "defences/mismatch.h"
+#include "defences/neighbours.h"
 #include "defences/quarantine.h"
 #include "defences/sweep.h"
 #include "os/libc.h"
@@ -32,15 +33,17 @@ SECHEAP_INLINE void *runAllocationSteps(const heap::Taken &taken, const Request 
 
 // The steps after a block has been claimed as held, in order. `slot` is as it was while it lived.
 // A large block has guards for neighbours, is wiped by the kernel, and keeps its address unused.
-SECHEAP_INLINE void runFreeSteps(const map::Slot &slot, report::Caller caller) {
+SECHEAP_INLINE void runFreeSteps(const map::Slot &slot, const Neighbours &neighbours,
+                                 report::Caller caller) {
   const bool isSmall = slot.table->isSlab();
   if (Atomic<uint8_t> *marks = slot.table->marks())
     marks[slot.index()].store(0);
   if (map::Origin *origins = slot.table->origins())
     report::recordFree(origins[slot.index()]);
-  if (options->check_neighbours && isSmall)
-    checkNeighbours(*slot.table, slot.index(), slot.state, caller);
+  if (options->check_neighbours && isSmall && SECHEAP_UNLIKELY(hasStrayByte(slot)))
+    heap::reportDamaged(map::Slot(slot), caller); // A copy, so that the slot can stay in registers.
   heap::erase(slot);
+  neighbours.check(slot, caller);
   if (isSweeping() && isSmall && !slot.table->isInaccessible)
     if (const size_t bytes = heap::ownBytesOf(slot.slotSize); bytes != slot.table->wipedBytes)
       heap::zeroSparingly(slot.start, bytes);
@@ -71,14 +74,14 @@ void *allocate(const Request &request) {
   return tryAllocate(request);
 }
 
-SECHEAP_INLINE bool findSmall(void *block, map::Slot &slot) {
-  return heap::startsSmall(addressOf(block), slot) && SECHEAP_LIKELY(slot.table->isSlab()) &&
-         SECHEAP_LIKELY(heap::isWhole(slot));
+SECHEAP_INLINE bool startsSlot(void *block, map::Slot &slot) {
+  return heap::startsSmall(addressOf(block), slot) && SECHEAP_LIKELY(slot.table->isSlab());
 }
 
 // False after a report that it is no block.
 bool find(void *block, const Disposal &disposal, map::Slot &slot) {
-  if (!findSmall(block, slot) && !heap::findOrReport(addressOf(block), disposal.caller, slot))
+  if (!(startsSlot(block, slot) && heap::isWhole(slot)) &&
+      !heap::findOrReport(addressOf(block), disposal.caller, slot))
     return false;
   if (!matches(slot, disposal))
     reportMismatch(slot, disposal);
@@ -91,7 +94,7 @@ void release(void *block, const Disposal &disposal) {
     if (!find(block, disposal, slot))
       return;
   } while (!heap::claim(slot));
-  runFreeSteps(slot, disposal.caller);
+  runFreeSteps(slot, Neighbours(slot), disposal.caller);
 }
 
 void *reallocate(void *block, size_t size, report::Caller caller) {
@@ -108,7 +111,7 @@ void *reallocate(void *block, size_t size, report::Caller caller) {
     return nullptr;
   os::libc->memcpy(moved, block, min(size, slot.blockSize));
   if (heap::claim(slot))
-    runFreeSteps(slot, caller);
+    runFreeSteps(slot, Neighbours(slot), caller);
   else
     release(block, {caller}); // Another thread has freed it meanwhile, which this reports.
   return moved;
@@ -193,10 +196,15 @@ void *allocateQueued(size_t size, heap::Bucket bucket, map::Family family, bool 
 
 bool releaseSmall(void *block, const Disposal &disposal) {
   map::Slot slot;
-  if (SECHEAP_UNLIKELY(!findSmall(block, slot) || !matches(slot, disposal) || !heap::claim(slot)))
+  __builtin_prefetch(pointerTo(addressOf(block) - 1), 1); // While the lookup waits for the state.
+  if (SECHEAP_UNLIKELY(!startsSlot(block, slot)))
+    return false;
+  __builtin_prefetch(pointerTo(slot.start + slot.blockSize), 1);
+  const Neighbours neighbours(slot);
+  if (SECHEAP_UNLIKELY(!heap::isWhole(slot) || !matches(slot, disposal) || !heap::claim(slot)))
     return false;
   heap::prefetchAround(slot.start);
-  runFreeSteps(slot, disposal.caller);
+  runFreeSteps(slot, neighbours, disposal.caller);
   return true;
 }
 

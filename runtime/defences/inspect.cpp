@@ -2,15 +2,9 @@
 
 #include "heap/heap.h"
 #include "map/pieces.h"
-#include "map/state_scan.h"
 
 namespace secheap::defences {
 namespace {
-
-using map::kScanWidth;
-
-constexpr size_t kNeighbours = 2;
-constexpr size_t kMostDistance = 512; // In slots.
 
 SECHEAP_COLD bool staysDamaged(const map::Slot &slot) {
   // The block may have been freed, and another of its size put there, between any two looks.
@@ -44,58 +38,12 @@ private:
   bool answer = false;
 };
 
-// Under zero_on_free the rest of a slot is zero, and shows a store that has jumped the canary.
-bool hasStrayByte(const map::Slot &slot) {
-  constexpr size_t kReach = 64;
-  const size_t from = slot.blockSize + sizeof(uint64_t);
-  const size_t to = options->zero_on_free ? min<size_t>(from + kReach, slot.table->wipedBytes) : 0;
-  uint64_t any = 0;
-  for (size_t at = from; at < to && from + sizeof any <= to; at += sizeof any)
-    any |= loadFrom<uint64_t>(slot.start + min(at, to - sizeof any));
-  return any != 0;
-}
-
 } // namespace
 
-void checkNeighbours(map::SlotTable &table, size_t own, map::State state, report::Caller caller) {
-  const size_t home = alignDown(own, kScanWidth);
-  const uint64_t homeLive = map::matchLive(table.states() + home);
-  const uint64_t below = (uint64_t{1} << (own - home)) - 1;
-  // All are found first, so that their cache misses overlap. The slot itself stands for none.
-  size_t found[2 * kNeighbours] = {own, own, own, own};
-
-  const size_t end = min<size_t>(table.slotCount, home + kScanWidth + kMostDistance);
-  size_t group = home;
-  uint64_t live = homeLive & ~below;
-  for (size_t count = 0; count < kNeighbours; count++, live &= live - 1) {
-    while (live == 0 && (group += kScanWidth) < end)
-      live = map::matchLive(table.states() + group);
-    if (live == 0)
-      break;
-    found[count] = group + __builtin_ctzll(live);
-  }
-
-  const size_t first = home - min(home, kMostDistance);
-  group = home;
-  live = homeLive & below;
-  for (size_t count = 0; count < kNeighbours; count++, live ^= uint64_t{1} << floorLog2(live)) {
-    while (live == 0 && group > first)
-      live = map::matchLive(table.states() + (group -= kScanWidth));
-    if (live == 0)
-      break;
-    found[kNeighbours + count] = group + floorLog2(live);
-  }
-
-  for (const size_t index : found)
-    __builtin_prefetch(pointerTo(table.startOf(index + 1) - 1));
-  for (const size_t index : found)
-    if (const map::Slot other = map::slotIn(table, index);
-        other.live() && mayLookAt(other) && SECHEAP_UNLIKELY(!heap::hasCanary(other)) &&
-        staysDamaged(other))
-      heap::reportDamaged(other, caller);
-  if (const map::Slot slot = map::slotOf(table, table.states()[own], state, table.startOf(own));
-      SECHEAP_UNLIKELY(hasStrayByte(slot)))
-    heap::reportDamaged(slot, caller);
+void checkCanary(map::SlotTable &table, size_t index, report::Caller caller) {
+  if (const map::Slot other = map::slotIn(table, index);
+      other.live() && mayLookAt(other) && !heap::hasCanary(other) && staysDamaged(other))
+    heap::reportDamaged(other, caller);
 }
 
 size_t checkEveryBlock(report::Caller caller) {

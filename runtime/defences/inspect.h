@@ -6,8 +6,8 @@
 
 namespace secheap::defences {
 
-// The two nearest live blocks on each side of a slot that the caller has claimed.
-void checkNeighbours(map::SlotTable &table, size_t own, map::State state, report::Caller caller);
+// Reports that slot if it holds a live block whose canary is damaged.
+SECHEAP_COLD void checkCanary(map::SlotTable &table, size_t index, report::Caller caller);
 
 // Reports every live block whose canary is damaged, and returns their number.
 size_t checkEveryBlock(report::Caller caller);

@@ -15,14 +15,19 @@ constexpr uint32_t kPeriodsBeforeDrain = 4;
 // A class that has grown this far will go on, and blocks touch every page of slots this small.
 constexpr size_t kSlabsBeforePrefault = 8;
 constexpr size_t kMostPrefaultedSlot = 2112;
-// Blocks leave a quarter of a shared slot empty, which soon outweighs another pool.
-constexpr size_t kMostSharedGrowth = 512 * kKiB;
 // A pool may pass pool_kib while its class has this many times its bytes.
 constexpr size_t kSlabsPerPool = 32;
 
 os::Lock listLock;
 Atomic<Arena *> newest; // Storing it releases the arena's link.
 RunStore sharedRuns[kMostBuckets];
+
+// Blocks leave a quarter of a shared slot empty, which after this many more slabs outweighs another
+// pool. Slots that only wait in quarantine would be as many in any pool.
+size_t sharedGrowth(size_t slabsToFill, size_t slabBytes) {
+  const size_t most = max<size_t>(2 * options->pool_kib, 512) * kKiB;
+  return min(2 * slabsToFill, most / slabBytes) + options->quarantine_kib * kKiB / slabBytes;
+}
 
 } // namespace
 
@@ -161,8 +166,7 @@ size_t Arena::draw(Lane lane, bool isExact, Draw *out, size_t wanted, Shape &sha
       state->slabsToFill = state->slabCount;
     // Whoever makes a shared pool grow so far is likely to be its main user.
     else if (state->slabCount >
-             state->slabsToFill +
-                 min<size_t>(2 * state->slabsToFill, kMostSharedGrowth / slab->run->bytes))
+             state->slabsToFill + sharedGrowth(state->slabsToFill, slab->run->bytes))
       openLane(asked);
     widenPool(lane);
     state = lanes[lane];

@@ -5,7 +5,6 @@
 // least 0x80, which no ASCII text and no terminator matches.
 #pragma once
 
-#include "base/range.h"
 #include "heap/settings.h"
 
 namespace secheap::heap {
@@ -71,30 +70,25 @@ inline size_t ownBytesOf(size_t slotSize) {
 class Lead {
 public:
   // For the block that starts there. It may be empty.
-  SECHEAP_INLINE Lead(map::SlotTable &table, uintptr_t block) : words{block, block} {
-    if (!table.hasLeads)
-      return;
-    const bool isUsual = table.isSlab() && block % os::pageSize() != 0;
-    words.low -= SECHEAP_LIKELY(isUsual) ? sizeof(uint64_t) : unusualBytes(table, block);
+  SECHEAP_INLINE Lead(map::SlotTable &table, uintptr_t start)
+      : block(start), isUsual(table.hasLeads && table.isSlab() && start % os::pageSize() != 0) {
+    if (SECHEAP_LIKELY(isUsual))
+      bytes = sizeof(uint64_t);
+    else if (table.hasLeads)
+      bytes = unusualBytes(table, start);
   }
 
-  uintptr_t start() const { return words.low; }
+  uintptr_t start() const { return block - bytes; }
 
   SECHEAP_INLINE void write() const {
-#pragma GCC unroll 1
-    for (uintptr_t at = words.low; at < words.high; at += sizeof(uint64_t))
-      storeTo(at, wordAt(at));
+    forEachWord([](uintptr_t at) { storeTo(at, wordAt(at)); });
   }
   SECHEAP_INLINE void wipe() const {
-#pragma GCC unroll 1
-    for (uintptr_t at = words.low; at < words.high; at += sizeof(uint64_t))
-      storeTo(at, uint64_t{0});
+    forEachWord([](uintptr_t at) { storeTo(at, uint64_t{0}); });
   }
   SECHEAP_INLINE bool intact() const {
     uint64_t changed = 0;
-#pragma GCC unroll 1
-    for (uintptr_t at = words.low; at < words.high; at += sizeof(uint64_t))
-      changed |= loadFrom<uint64_t>(at) ^ wordAt(at);
+    forEachWord([&](uintptr_t at) { changed |= loadFrom<uint64_t>(at) ^ wordAt(at); });
     return changed == 0;
   }
 
@@ -104,7 +98,17 @@ private:
   // Here the last byte is the one that must match no text.
   static uint64_t wordAt(uintptr_t address) { return __builtin_bswap64(canaryFor(address)); }
 
-  Range words;
+  template <class Visit> SECHEAP_INLINE void forEachWord(Visit visit) const {
+    if (SECHEAP_LIKELY(isUsual))
+      return visit(block - sizeof(uint64_t));
+#pragma GCC unroll 1
+    for (uintptr_t at = start(); at < block; at += sizeof(uint64_t))
+      visit(at);
+  }
+
+  uintptr_t block;
+  size_t bytes = 0;
+  bool isUsual; // One word, which is worth a path without a loop.
 };
 
 } // namespace secheap::heap

@@ -177,7 +177,10 @@ bool drawOrRefill(Lane lane, bool isExact, Draw &slot, Shape &shape) {
   ThreadCache *cache = self.cache;
   if (SECHEAP_UNLIKELY(cache && !cache->home && self.refills > kRefillsInSharedArena))
     cache->home = joinArena();
-  Arena *arena = cache && cache->home ? cache->home->arena : sharedArena();
+  // Wiping such a slot takes so much longer than a lock is held that all threads can share its
+  // pool.
+  const bool isSlowAnyway = settings->demands.wipes && slotSize > 4 * kKiB;
+  Arena *arena = cache && cache->home && !isSlowAnyway ? cache->home->arena : sharedArena();
   if (!arena)
     return false;
   if (SECHEAP_UNLIKELY(arena->lock.wasInterrupted()))

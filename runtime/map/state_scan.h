@@ -18,8 +18,14 @@ inline constexpr size_t kScanWidth = 64;
 
 // Narrowing saturates, so it leaves the other states as they are and the live ones live.
 SECHEAP_RACY_SCAN Bytes sixteenStates(const Atomic<State> *states) {
-  const auto *quarters = reinterpret_cast<const Ints *>(states);
+  Ints quarters[4];
+  __builtin_memcpy(quarters, states, sizeof quarters);
   return narrow(quarters[0], quarters[1], quarters[2], quarters[3]);
+}
+
+// Bit i is set if states[i] is live, for sixteen from any one on.
+SECHEAP_RACY_SCAN unsigned matchSixteenLive(const Atomic<State> *states) {
+  return bitsOf(sixteenStates(states) >= int8_t{kLeastLive});
 }
 
 // Bit i is set if states[i] == wanted, which is not a live state.
@@ -36,7 +42,7 @@ SECHEAP_RACY_SCAN uint64_t matchLive(const Atomic<State> *states) {
   uint64_t bits = 0;
 #pragma GCC unroll 4
   for (size_t part = 0; part < kScanWidth; part += sizeof(Bytes))
-    bits |= uint64_t{bitsOf(sixteenStates(states + part) >= int8_t{kLeastLive})} << part;
+    bits |= uint64_t{matchSixteenLive(states + part)} << part;
   return bits;
 }
 
