@@ -122,10 +122,10 @@ static inline struct footprint measure_footprint(void) {
 
 static inline size_t resident_mib(void) { return measure_footprint().resident / MIB; }
 
-// profile=strict has a quarantine, and pools of 4 MiB in each of several size classes.
+// profile=strict has a quarantine, and larger pools.
 static inline size_t profile_allowance_mib(void) {
   const char *options = getenv("SECHEAP_OPTIONS");
-  return options && strstr(options, "profile=strict") ? 48 : 0;
+  return options && strstr(options, "profile=strict") ? 16 : 0;
 }
 
 #define REQUIRE_RESIDENT_MIB(limit)                                                                \
