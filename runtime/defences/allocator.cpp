@@ -175,8 +175,8 @@ heap::Allocator start() {
   heap::start(demands);
   if (demands.keepsOrigins)
     report::startOrigins();
-  if (isSweeping())
-    startSweeps();
+  if (isSweeping() && !startSweeps())
+    heap::settings.value.demands.holdsAddresses = false;
   heap::FastPaths paths = heap::FastPaths::Plain;
   if (demands.leadsSmall || demands.keepsOrigins || demands.wipes || demands.guardsEmpty)
     paths = heap::FastPaths::WithSteps;

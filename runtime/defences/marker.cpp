@@ -16,9 +16,6 @@ constexpr size_t kLeastDeferred = kMiB;
 constexpr size_t kThreadWork = 128 * kKiB;
 constexpr size_t kLookWork = 16;
 
-using Halves = uint32_t __attribute__((vector_size(16), may_alias, aligned(8)));
-using Words = uint64_t __attribute__((vector_size(16)));
-
 } // namespace
 
 void Marker::prepare(uintptr_t stackPointer, Range ignored) {
@@ -40,11 +37,10 @@ void Marker::mark() {
 }
 
 void Marker::scan(Range range) {
-  constexpr size_t kStep = 4 * kWord;
+  constexpr size_t kLineWords = 8;
+  constexpr size_t kLookAhead = 2 * kKiB; // The processor's own prefetcher stops at each page.
   const uintptr_t low = span.low;
   const size_t width = span.bytes();
-  const auto lowest = static_cast<uint32_t>(low >> 32);
-  const auto more = static_cast<uint32_t>(span.high >> 32) - lowest;
   size_t found = count;
   // With no branch, since pointers and other words mix at random. A tag in the top bits is dropped.
   auto sift = [&](uintptr_t at) {
@@ -53,24 +49,18 @@ void Marker::scan(Range range) {
     found += word - low < width;
   };
   uintptr_t at = alignUp(range.low, kWord);
-  for (; at + kWord <= range.high; at += kStep) {
-    if (SECHEAP_UNLIKELY(found > kBatch - kStep / kWord)) {
+  for (;; at += kLineWords * kWord) {
+    if (SECHEAP_UNLIKELY(found > kBatch - kLineWords)) {
       count = found;
       mark();
       found = 0;
     }
-    if (SECHEAP_UNLIKELY(at + kStep > range.high))
+    __builtin_prefetch(pointerTo(at + kLookAhead));
+    if (at + kLineWords * kWord > range.high)
       break;
-    // Text, numbers and zeroes fail by their upper halves, four words at a time.
-    const Halves *parts = pointerTo<const Halves>(at);
-    const Halves uppers = __builtin_shufflevector(parts[0], parts[1], 1, 3, 5, 7) & 0xffff;
-    const auto near = Words(uppers - lowest <= more);
-    if ((near[0] | near[1]) == 0)
-      continue;
-    sift(at);
-    sift(at + kWord);
-    sift(at + 2 * kWord);
-    sift(at + 3 * kWord);
+#pragma GCC unroll 8
+    for (size_t index = 0; index < kLineWords; index++)
+      sift(at + index * kWord);
   }
   for (; at + kWord <= range.high; at += kWord)
     sift(at);
@@ -118,7 +108,10 @@ void Marker::scanTouched(Range range, bool isOurs) {
   Range rest = {alignDown(range.low, os::pageSize()), alignUp(range.high, os::pageSize())};
   for (os::TouchedPages::Part found; (found = pages->firstIn(rest)).pages.bytes() != 0;) {
     const Range part = {max(found.pages.low, range.low), min(found.pages.high, range.high)};
-    found.isResident &&isOurs ? scan(part) : scanCopy(part);
+    if (found.isResident && isOurs)
+      scan(part);
+    else
+      scanCopy(part);
     rest.low = found.pages.high;
   }
 }

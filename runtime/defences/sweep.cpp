@@ -16,7 +16,7 @@ namespace {
 
 // A sweep is due when this share of the last one's work has been freed, so that the total cost is
 // linear. Each sweep also has a fixed cost, which the least amount pays for.
-constexpr size_t kShare = 2;
+constexpr size_t kSharePercent = 45;
 constexpr size_t kLeastBytes = 2 * kMiB;
 constexpr size_t kThreadBytes = 32 * kKiB;
 // A held large block takes no memory, only addresses and a mapping.
@@ -27,43 +27,48 @@ constexpr size_t kEntriesAtOnce = 1024;
 constexpr size_t kFailuresBeforeWarning = 4;
 
 struct Sweeper {
+  // Whether the verdicts are open. A child, which must not be able to change them, finds it false.
+  Atomic<bool> *isUnderWay;
   Marker marker;
   Verdicts verdicts;
   os::Pause pause;
 };
 
 os::Lock lock;
-Sweeper *sweeper;
+SECHEAP_SEALED os::Sealed<Sweeper *> sealedSweeper = {};
 SweepCounts counts;
 size_t failuresInARow;
 bool wasRefused;
 bool takesSnapshot;
 bool snapshotsMissMemory;
 long snapshot;             // Its process, until that has ended.
-Atomic<bool> isUnderWay;   // The verdicts are open.
 Atomic<size_t> freedBytes; // Since the last sweep began.
 Atomic<size_t> dueBytes;   // Beyond kLeastBytes.
 SECHEAP_THREAD_LOCAL size_t uncounted;
 SECHEAP_THREAD_LOCAL bool isInSweep;
 
-void setDue(size_t work) { dueBytes.store(max(work / kShare, kLeastBytes) - kLeastBytes); }
+Sweeper &sweeper() { return *sealedSweeper.value; }
+
+void setDue(size_t work) {
+  dueBytes.store(max(work / 100 * kSharePercent, kLeastBytes) - kLeastBytes);
+}
 
 size_t timesDue() { return freedBytes.load() / (kLeastBytes + dueBytes.load()); }
 
 // False if the kernel would not show all memory.
 bool scanAndJudge(Marker::Scope scope) {
-  Marker &marker = sweeper->marker;
-  sweeper->verdicts.list();
-  if (!marker.scanProcess(scope, sweeper->pause))
+  Marker &marker = sweeper().marker;
+  sweeper().verdicts.list();
+  if (!marker.scanProcess(scope, sweeper().pause))
     return false;
-  sweeper->verdicts.judge({marker.work(), scope == Marker::Snapshot && marker.missedMemory()});
+  sweeper().verdicts.judge({marker.work(), scope == Marker::Snapshot && marker.missedMemory()});
   return true;
 }
 
 bool workInPause(const os::Pause &pause) {
   if (!takesSnapshot)
     return scanAndJudge(Marker::Everything);
-  if (!sweeper->marker.scanProcess(Marker::BesideSnapshot, pause))
+  if (!sweeper().marker.scanProcess(Marker::BesideSnapshot, pause))
     return false;
   snapshot = max<long>(os::startCopy([] { scanAndJudge(Marker::Snapshot); }, pause.isInHelper), 0);
   return snapshot != 0 || scanAndJudge(Marker::Deferred);
@@ -71,17 +76,18 @@ bool workInPause(const os::Pause &pause) {
 
 // Its caller has put the registers on the stack.
 SECHEAP_NOINLINE os::Paused pauseAndScan() {
-  sweeper->marker.prepare(addressOf(__builtin_frame_address(0)), sweeper->verdicts.memory());
-  sweeper->pause.seeRegisters = [](Range copy) { sweeper->marker.scan(copy); };
-  sweeper->pause.work = workInPause;
-  return os::runPaused(sweeper->pause);
+  sweeper().marker.prepare(addressOf(__builtin_frame_address(0)), sweeper().verdicts.memory());
+  sweeper().pause.seeRegisters = [](Range copy) { sweeper().marker.scan(copy); };
+  sweeper().pause.work = workInPause;
+  return os::runPaused(sweeper().pause);
 }
 
 SECHEAP_NOINLINE void begin() {
   __builtin_unwind_init();
-  takesSnapshot =
-      sweeper->verdicts.open() && !snapshotsMissMemory && os::residentBytes() > kMostScannedInPause;
-  isUnderWay.store(true);
+  takesSnapshot = sweeper().verdicts.open() && !snapshotsMissMemory &&
+                  os::residentBytes() > kMostScannedInPause;
+  snapshot = 0;
+  sweeper().isUnderWay->store(true);
   // A handler of the program's could move a pointer.
   const os::BlockedSignals blocked;
   heap::visitLocks(os::kLockEach);
@@ -89,16 +95,18 @@ SECHEAP_NOINLINE void begin() {
   os::holdsEveryLock = true;
   freedBytes.store(0);
   wasRefused = pauseAndScan() == os::Paused::Refused;
+  const Range shared = sweeper().verdicts.memory();
+  os::keepFromChildren(shared.low, shared.bytes());
   os::holdsEveryLock = heldAll;
   heap::visitLocks(os::kUnlockEach);
 }
 
 // Takes the sweep that is under way a short step further, or to its end.
 void advance(bool toEnd) {
-  if (!isUnderWay.load() || (snapshot != 0 && !os::hasEnded(snapshot, toEnd)))
+  if (!sweeper().isUnderWay->load() || (snapshot != 0 && !os::hasEnded(snapshot, toEnd)))
     return;
   snapshot = 0;
-  Verdicts &verdicts = sweeper->verdicts;
+  Verdicts &verdicts = sweeper().verdicts;
   const Verdicts::Summary *summary = verdicts.summary();
   if (summary && !summary->missedMemory) {
     setDue(summary->work);
@@ -113,7 +121,7 @@ void advance(bool toEnd) {
     setDue(heap::shedHeld());
   }
   verdicts.close();
-  isUnderWay.store(false);
+  sweeper().isUnderWay->store(false);
 }
 
 // The frames of a sweep are scanned, for the registers that they save. Their other words must not
@@ -126,7 +134,7 @@ SECHEAP_NOINLINE void clearStackBelow() {
 
 // Runs `step` under the lock, unless this thread is in one: a signal handler or a report may free.
 template <class Step> SECHEAP_NOINLINE void takeStep(bool mustWait, Step step) {
-  if (isInSweep || !sweeper)
+  if (isInSweep)
     return;
   isInSweep = true;
   bool warns = false;
@@ -153,18 +161,30 @@ template <class Step> SECHEAP_NOINLINE void takeStep(bool mustWait, Step step) {
 
 void keepUp() {
   advance(false);
-  // Threads that free faster than a snapshot is scanned are slowed, which bounds what is held.
-  if (const timespec nap = {0, 500'000}; snapshot != 0 && timesDue() != 0)
-    os::call(SYS_nanosleep, &nap, 0);
-  if (isUnderWay.load() || timesDue() == 0)
+  if (timesDue() == 0)
     return;
-  begin();
-  advance(snapshot == 0);
+  if (!sweeper().isUnderWay->load()) {
+    begin();
+    advance(snapshot == 0);
+  } else if (const timespec nap = {0, 500'000}; snapshot != 0) {
+    // Threads that free faster than a snapshot is scanned are slowed, which bounds what is held.
+    os::call(SYS_nanosleep, &nap, 0);
+  }
 }
 
 } // namespace
 
-void startSweeps() { sweeper = map::allocateMetadata<Sweeper>(); }
+bool startSweeps() {
+  auto *made = map::allocateMetadata<Sweeper>();
+  const uintptr_t page = os::mapGuarded(os::pageSize());
+  if (!made || page == 0 || !os::wipeOnFork(page, os::pageSize())) {
+    report::announce(report::Lapse::Sweep, "sweep=1 needs Linux 4.14 and some memory, and is off");
+    return false;
+  }
+  made->isUnderWay = pointerTo<Atomic<bool>>(page);
+  sealedSweeper.value = made;
+  return true;
+}
 
 void holdForSweep(map::SlotTable &table, Atomic<map::State> &record) {
   size_t bytes = table.slotSize.load();
@@ -177,7 +197,7 @@ void holdForSweep(map::SlotTable &table, Atomic<map::State> &record) {
     return;
   freedBytes.add(uncounted);
   uncounted = 0;
-  if (isUnderWay.load() || timesDue() != 0) {
+  if (sweeper().isUnderWay->load() || timesDue() != 0) {
     clearStackBelow();
     takeStep(timesDue() >= 2, [] { keepUp(); });
   }
@@ -193,7 +213,7 @@ void sweepNow() {
 }
 
 void runBetweenSweeps(void (*run)(uintptr_t), uintptr_t argument) {
-  if (!sweeper)
+  if (!isSweeping())
     return run(argument);
   takeStep(true, [&] {
     advance(true);

@@ -6,8 +6,9 @@
 
 namespace secheap::defences {
 
-// Sets aside the memory for sweeps, which are needed most when there is no other.
-void startSweeps();
+// Sets aside the memory for sweeps, which are needed most when there is no other. False after a
+// warning that there can be none.
+bool startSweeps();
 
 SECHEAP_INLINE bool isSweeping() { return heap::settings->demands.holdsAddresses; }
 

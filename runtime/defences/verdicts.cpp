@@ -19,7 +19,7 @@ bool Verdicts::open() {
   // Each entry stands for at least this much metadata.
   const size_t most = map::metadataBytes() / (map::kScanWidth * sizeof(map::State));
   const size_t bytes = alignUp(sizeof(Head) + most * sizeof(Entry), os::pageSize());
-  const uintptr_t start = os::mapShared(bytes);
+  const uintptr_t start = os::mapGuardedShared(bytes);
   mapped = {start, start != 0 ? start + bytes : 0};
   spare.head = {};
   head = start != 0 ? pointerTo<Head>(start) : &spare.head;
@@ -29,7 +29,7 @@ bool Verdicts::open() {
 
 void Verdicts::close() {
   if (mapped.low != 0)
-    os::unmap(mapped.low, mapped.bytes());
+    os::unmapGuarded(mapped.low, mapped.bytes());
   mapped = {};
 }
 

@@ -282,7 +282,8 @@ void Arena::reviewSwept(Slab &slab) {
   const os::Locked locked(lock);
   if (slab.arena.load() != this || slab.isOnLoan.load() || !review(slab, true) || slab.isPurged)
     return;
-  if (slab.isOnlyHeld()) // Nothing but dangling pointers keeps it.
+  // Nothing but dangling pointers keeps it, and it has too few free slots to be used again soon.
+  if (!slab.listing.isInUsed && slab.isOnlyHeld())
     slab.purge();
 }
 

@@ -1,5 +1,5 @@
 // Stops the process's other threads, for a process that is about to end. Unlike a Pause it needs
-// neither /proc nor memory, and waits for nobody.
+// no /proc, no memory and no right to trace, and waits for nobody.
 #pragma once
 
 #include "os/signals.h"

@@ -89,10 +89,13 @@ void unmapGuarded(uintptr_t address, size_t bytes) {
   unmap(address - pageSize(), bytes + 2 * pageSize());
 }
 
-uintptr_t mapShared(size_t bytes) {
-  const long result =
-      call(SYS_mmap, 0, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  return failed(result) ? 0 : result;
+uintptr_t mapGuardedShared(size_t bytes) {
+  const uintptr_t start = mapGuarded(bytes);
+  if (start == 0 || !failed(call(SYS_mmap, start, bytes, flagsOf(Protection::ReadWrite),
+                                 MAP_SHARED | MAP_ANONYMOUS | MAP_FIXED, -1, 0)))
+    return start;
+  unmapGuarded(start, bytes);
+  return 0;
 }
 
 bool replace(uintptr_t address, size_t bytes) {
@@ -132,5 +135,7 @@ bool canRead(uintptr_t address) {
 bool markersWork(uintptr_t page) { return installMarkers(page, pageSize()) && !canRead(page); }
 
 bool wipeOnFork(uintptr_t address, size_t bytes) { return advise(address, bytes, MADV_WIPEONFORK); }
+
+void keepFromChildren(uintptr_t address, size_t bytes) { advise(address, bytes, MADV_DONTFORK); }
 
 } // namespace secheap::os

@@ -26,10 +26,8 @@ uintptr_t mapAligned(size_t bytes, size_t alignment, Protection protection);
 // New zeroed memory between two inaccessible pages, of which the first is at `hint` if that is
 // free. Returns 0 on failure.
 uintptr_t mapGuarded(size_t bytes, uintptr_t hint = 0);
+uintptr_t mapGuardedShared(size_t bytes); // With children.
 void unmapGuarded(uintptr_t address, size_t bytes);
-
-// New zeroed memory that children share. Returns 0 on failure.
-uintptr_t mapShared(size_t bytes);
 
 // Puts an inaccessible mapping in the range's place, which ends its locks and advice too.
 bool replace(uintptr_t address, size_t bytes);
@@ -65,5 +63,8 @@ bool markersWork(uintptr_t page);
 
 // The range reads as zero in every child, however it was forked.
 bool wipeOnFork(uintptr_t address, size_t bytes);
+
+// No later child has the range at all.
+void keepFromChildren(uintptr_t address, size_t bytes);
 
 } // namespace secheap::os

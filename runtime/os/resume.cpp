@@ -34,9 +34,9 @@ struct Frame {
   timespec left;
   iovec piece;
   msghdr messages[2];
-  char redZone[128];
 };
-static_assert(offsetof(Frame, returnAddress) == 80 && sizeof(Frame) == 368);
+constexpr size_t kFrameBytes = sizeof(Frame) + 128; // Above it lies the program's red zone.
+static_assert(offsetof(Frame, returnAddress) == 80 && kFrameBytes == 368);
 
 asm(R"(
   .pushsection .text.secheap_resumed_call, "ax", @progbits
@@ -248,7 +248,7 @@ void resumeInterruptedCall(int thread, user_regs_struct &registers) {
   unsigned long long *const passed[] = {&registers.rdi, &registers.rsi, &registers.rdx,
                                         &registers.r10, &registers.r8};
   const bool isInStub = registers.rip == addressOf(secheap_after_resumed_call);
-  const uintptr_t place = registers.rsp - (isInStub ? 0 : sizeof(Frame));
+  const uintptr_t place = registers.rsp - (isInStub ? 0 : kFrameBytes);
   Frame frame = {};
   if (isInStub) {
     frame = *pointerTo<Frame>(place);

@@ -69,5 +69,10 @@ int main(int argc, char **argv) {
   for (int round = 0; round < 2000; round++) {
     free(allocate(100000));
     REQUIRE(waitpid(-1, NULL, WNOHANG) < 0 && errno == ECHILD);
+    const pid_t child = mode == 'p' && round % 200 == 0 ? _Fork() : -1;
+    for (int turn = 0; child == 0; turn++) // It has no part in its parent's sweep.
+      turn < 1000 ? free(allocate(100000)) : _exit(0);
+    int status = 0;
+    REQUIRE(child < 0 || (waitpid(child, &status, 0) == child && status == 0));
   }
 }

@@ -13,6 +13,7 @@
 #include <sys/random.h>
 #include <sys/sendfile.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 
 enum { SIZE = 1 << 20, PIECE = 20000 };
@@ -30,6 +31,18 @@ static struct iovec *pieces_of(char *all) {
 #define MESSAGE(all) (&(struct msghdr){.msg_iov = pieces_of(all), .msg_iovlen = 4})
 
 static void by_write(void) { REQUIRE(write(ends[1], sent, SIZE) == SIZE); }
+
+// A function that calls no other may keep its variables below the stack pointer.
+static void by_instruction(void) {
+  long result = SYS_write, kept = 0;
+  asm volatile(
+      "sub $256, %%rsp; movq $7, -128(%%rsp); syscall; mov -128(%%rsp), %1; add $256, %%rsp"
+      : "+a"(result), "=r"(kept)
+      : "D"(ends[1]), "S"(sent), "d"((size_t)SIZE)
+      : "rcx", "r11", "memory");
+  REQUIRE(result == SIZE && kept == 7);
+}
+
 static void by_writev(void) { REQUIRE(writev(ends[1], pieces_of(sent), 4) == SIZE); }
 static void by_send(void) { REQUIRE(send(ends[1], sent, SIZE, 0) == SIZE); }
 static void by_sendmsg(void) { REQUIRE(sendmsg(ends[1], MESSAGE(sent), 0) == SIZE); }
@@ -96,6 +109,7 @@ int main(void) {
   REQUIRE((file = memfd_create("sent", 0)) >= 0 && write(file, sent, SIZE) == SIZE);
   REQUIRE(pipe(ends) == 0);
   transfer(by_write, read_slowly);
+  transfer(by_instruction, read_slowly);
   transfer(by_writev, read_slowly);
   REQUIRE(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0);
   transfer(by_send, read_slowly);
