@@ -20,6 +20,10 @@ namespace {
 
 using os::call;
 
+constexpr long kMseal = 462; // Linux 6.10; older headers lack the name.
+constexpr size_t kMostFiles = 1024;
+constexpr size_t kOtherDescriptors = 4; // The lifeline twice, and a pipe.
+
 struct Job {
   Start start;
   bool adoptsOrphans;
@@ -55,53 +59,77 @@ void keepFromChildren(const void *place, size_t bytes) {
        MADV_DONTFORK);
 }
 
-bool makeFile(Job &job, long &file, size_t bytes) {
+bool makeFile(Job &job, long &file) {
   file = call(SYS_memfd_create, "secheap", MFD_ALLOW_SEALING);
-  return job.check("memfd_create", file) &&
-         job.check("ftruncate", call(SYS_ftruncate, file, bytes));
+  return job.check("memfd_create", file);
 }
 
-bool share(Job &job, const void *place, size_t bytes, int protection, long file) {
-  const int flags = MAP_SHARED | MAP_FIXED | (file < 0 ? MAP_ANONYMOUS : 0);
+bool share(Job &job, uintptr_t place, size_t bytes, int protection, long file = -1) {
+  const int flags = MAP_SHARED | MAP_FIXED | (file < 0 ? MAP_ANONYMOUS | MAP_NORESERVE : 0);
   return job.check("mmap", call(SYS_mmap, place, bytes, protection, flags, file, 0));
 }
 
 // The lifeline is a locked file that only a mapping keeps open. So the lock ends with the client's
 // memory, at exit or exec, whatever the program does with its descriptors.
 bool tieLifeline(Job &job) {
-  const auto *guard = pointerTo(addressOf(job.start.shared.replies) - os::pageSize());
-  return makeFile(job, job.start.lifeline, os::pageSize()) &&
+  const uintptr_t guard = addressOf(job.start.shared.first) - os::pageSize();
+  return makeFile(job, job.start.lifeline) &&
          job.check("flock", call(SYS_flock, job.start.lifeline, LOCK_EX)) &&
          share(job, guard, os::pageSize(), PROT_NONE, job.start.lifeline) &&
          job.check("madvise", call(SYS_madvise, guard, os::pageSize(), MADV_DONTFORK));
 }
 
 // The program's soft limits were not meant for the server.
-void raiseLimit(int resource) {
-  rlimit limit = {};
+size_t raiseLimit(int resource) {
+  rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
   call(SYS_prlimit64, 0, resource, 0, &limit);
   limit.rlim_cur = limit.rlim_max;
   call(SYS_prlimit64, 0, resource, &limit, 0);
+  return limit.rlim_max;
 }
 
-void goBetween(void *context) {
-  Job &job = *static_cast<Job *>(context);
+// In as many files as RLIMIT_FSIZE makes necessary, or in none if that is too many.
+bool makeReplies(Job &job) {
   Start &start = job.start;
-  const Shared &shared = start.shared;
-  raiseLimit(RLIMIT_NOFILE);
-  raiseLimit(RLIMIT_FSIZE);
+  const size_t total = inPages(start.shared.repliesBytes());
+  const size_t mostFiles =
+      clamp(raiseLimit(RLIMIT_NOFILE), kOtherDescriptors + 1, kMostFiles) - kOtherDescriptors;
+  const size_t bytes = min(total, alignDown(raiseLimit(RLIMIT_FSIZE), os::pageSize()));
+  if (bytes * mostFiles < total)
+    return share(job, addressOf(start.shared.replies), total, PROT_READ);
+  start.fileBytes = bytes;
+  return start.forEachFile([&](long file, uintptr_t, size_t) {
+    long made = 0;
+    return makeFile(job, made) && job.check("close", made == file ? 0 : -EBADF) &&
+           job.check("ftruncate", call(SYS_ftruncate, file, bytes));
+  });
+}
+
+// Nothing that the client does makes them writable: the server has sealed the files, and without
+// files the mapping itself is sealed.
+bool showReplies(Job &job) {
+  const Shared &shared = job.start.shared;
+  if (!job.start.forEachFile([&](long file, uintptr_t place, size_t bytes) {
+        return share(job, place, bytes, PROT_READ, file);
+      }))
+    return false;
+  keepFromChildren(shared.replies, shared.repliesBytes());
+  return job.start.fileBytes != 0 ||
+         job.check("RLIMIT_FSIZE is too small, and mseal",
+                   call(kMseal, shared.replies, inPages(shared.repliesBytes()), 0));
+}
+
+bool startServer(Job &job) {
+  Start &start = job.start;
   int ends[2];
-  if (!share(job, shared.first, shared.mirrorBytes(), PROT_READ | PROT_WRITE, -1) ||
-      !share(job, shared.second, shared.mirrorBytes(), PROT_READ | PROT_WRITE, -1) ||
-      !makeFile(job, start.repliesFile, inPages(shared.repliesBytes())) || !tieLifeline(job) ||
-      !job.check("pipe", call(SYS_pipe2, ends, 0)))
-    return;
+  if (!job.check("pipe", call(SYS_pipe2, ends, 0)))
+    return false;
   start.answer = ends[1];
   // An orphan would come back to such a program as an ordinary child. A sibling sends no signal.
   const int server = os::libc->services.clone(runServer, pointerTo(start.stack + kServerStackBytes),
                                               job.adoptsOrphans ? CLONE_PARENT : 0, &start);
   if (!job.check("clone", server < 0 ? -errno : 0))
-    return;
+    return false;
   call(SYS_close, ends[1]);
   Answer answer = {-ESRCH, 0, 0};
   call(SYS_read, ends[0], &answer, sizeof answer);
@@ -109,8 +137,17 @@ void goBetween(void *context) {
     job.weakness = {"prctl or seccomp", answer.confinement};
   else if (os::failed(answer.randomness))
     job.weakness = {"getrandom", answer.randomness};
-  if (job.check("its set-up", answer.setUp))
-    share(job, shared.replies, shared.repliesBytes(), PROT_READ, start.repliesFile);
+  return job.check("its set-up", answer.setUp);
+}
+
+void goBetween(void *context) {
+  Job &job = *static_cast<Job *>(context);
+  const Shared &shared = job.start.shared;
+  job.failure = {"its go-between", -ESRCH}; // A seccomp filter may end it at any step.
+  if (share(job, addressOf(shared.first), shared.mirrorBytes(), PROT_READ | PROT_WRITE) &&
+      share(job, addressOf(shared.second), shared.mirrorBytes(), PROT_READ | PROT_WRITE) &&
+      makeReplies(job) && tieLifeline(job) && startServer(job) && showReplies(job))
+    job.failure = {};
 }
 
 bool adoptsOrphans() {
@@ -130,12 +167,7 @@ Failure launch(Shared &shared, Failure &weakness) {
       reserve(shared.replies, shared.repliesBytes())) {
     // An emulator may run the go-between in memory of its own, where it cannot clear this.
     Job job = {{shared, stack, os::processId()}, adoptsOrphans(), {"clone", -ENOSYS}};
-    job.check("clone", os::runInChild(
-                           [](void *context) {
-                             static_cast<Job *>(context)->failure = {};
-                             goBetween(context);
-                           },
-                           &job));
+    job.check("clone", os::runInChild(goBetween, &job));
     failure = job.failure;
     weakness = job.weakness;
   }
@@ -147,7 +179,6 @@ Failure launch(Shared &shared, Failure &weakness) {
   }
   keepFromChildren(shared.first, shared.mirrorBytes());
   keepFromChildren(shared.second, shared.mirrorBytes());
-  keepFromChildren(shared.replies, shared.repliesBytes());
   return {};
 }
 

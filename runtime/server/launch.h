@@ -15,7 +15,7 @@ struct Failure {
 // step that the server can run without, though it is then less safe from its client.
 Failure launch(Shared &shared, Failure &weakness);
 
-// Unmaps them, which ends the server.
+// Unmaps them, unless they are sealed, and so ends the server.
 void hangUp(const Shared &shared);
 
 } // namespace secheap::server

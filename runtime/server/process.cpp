@@ -88,14 +88,20 @@ private:
   Atomic<uint32_t> isRunning = {};
 };
 
-// Maps the replies, and leaves the client no way to write it.
+// Maps the replies, and leaves the client no way to write their files.
 long ownReplies(const Start &start) {
-  const long mapped = call(SYS_mmap, start.shared.replies, start.shared.repliesBytes(),
-                           PROT_READ | PROT_WRITE, MAP_SHARED | MAP_FIXED, start.repliesFile, 0);
-  if (os::failed(mapped))
-    return mapped;
-  return call(SYS_fcntl, start.repliesFile, F_ADD_SEALS,
-              kSealFutureWrite | F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL);
+  constexpr int kWritable = PROT_READ | PROT_WRITE;
+  if (start.fileBytes == 0)
+    return call(SYS_mprotect, start.shared.replies, start.shared.repliesBytes(), kWritable);
+  long result = 0;
+  start.forEachFile([&](long file, uintptr_t place, size_t bytes) {
+    result = call(SYS_mmap, place, bytes, kWritable, MAP_SHARED | MAP_FIXED, file, 0);
+    if (!os::failed(result))
+      result = call(SYS_fcntl, file, F_ADD_SEALS,
+                    kSealFutureWrite | F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL);
+    return !os::failed(result);
+  });
+  return result;
 }
 
 // The kernel takes the word for a lock that this thread holds, and marks it when the thread dies.

@@ -9,12 +9,21 @@ namespace secheap::server {
 inline constexpr size_t kServerStackBytes = 128 * kKiB;
 
 struct Start {
-  Shared shared; // The replies's addresses are only reserved.
+  Shared shared;
   uintptr_t stack;
   int client;
-  long repliesFile = -1;
+  size_t fileBytes = 0; // Of each file of the replies. 0 if they are mapped already, read-only.
   long lifeline = -1;
   long answer = -1; // A pipe, for an Answer.
+
+  // The go-between starts with no descriptor, and makes these files first. Stops at a false.
+  template <class Visit> bool forEachFile(Visit visit) const {
+    const size_t total = shared.repliesBytes();
+    for (size_t at = 0; fileBytes != 0 && at < total; at += fileBytes)
+      if (!visit(at / fileBytes, addressOf(shared.replies) + at, min(fileBytes, total - at)))
+        return false;
+    return true;
+  }
 };
 
 // Each is 0 or -errno. The server runs without the last two.

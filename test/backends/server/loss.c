@@ -6,11 +6,14 @@
 // DIED: ERROR: SecHeap: metadata-corruption in malloc
 // DIED-NEXT: the heap server has died
 //
-// RUN: %aborts prlimit --fsize=0 %served %t 2>&1 | FileCheck %s --check-prefix=NONE
-// RUN: prlimit --fsize=0 %served:on_error=log:stats=1 /bin/true 2>&1 \
+// RUN: %cc %S/Inputs/without.c -o %t.without
+// RUN: %aborts %t.without memfd_create %served %t 2>&1 | FileCheck %s --check-prefix=NONE
+// RUN: %t.without memfd_create %served:on_error=log:stats=1 /bin/true 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=LOCAL
 // RUN: prlimit --fsize=0:unlimited --nofile=4:100 %served /bin/true
-// NONE: backend=server: cannot start the heap server: ftruncate: {{.*}}on_error=log would go on
+// NONE: backend=server: cannot start the heap server: memfd_create: {{.*}}on_error=log would go on
+// RUN: %aborts %t.without '!flock' %served %t 2>&1 | FileCheck %s --check-prefix=KILLED
+// KILLED: backend=server: cannot start the heap server: its go-between
 // LOCAL: going on as backend=local
 // LOCAL: backend: local
 
