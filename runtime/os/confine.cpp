@@ -48,10 +48,9 @@ void unmapAround(uintptr_t start, uintptr_t end) { // NOLINT(misc-no-recursion)
 
 } // namespace
 
-long detach(const char *name) {
+long detach() {
   call(SYS_setsid);
   call(SYS_chdir, "/");
-  call(SYS_prctl, PR_SET_NAME, name);
   return min(call(SYS_prctl, PR_SET_DUMPABLE, 0), call(SYS_prctl, PR_SET_NO_NEW_PRIVS, 1));
 }
 

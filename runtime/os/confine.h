@@ -7,7 +7,7 @@ namespace secheap::os {
 
 // Leaves the terminal's session and the working folder, and bars debuggers and core files, and
 // new privileges. Returns 0 or -errno.
-long detach(const char *name);
+long detach();
 
 // Unmaps all but these ranges and the runtime's own module. libc and the thread's TLS go too. It
 // reorders `kept`, whose last entry it fills in itself.

@@ -134,7 +134,7 @@ bool connect() {
   if (failure.step)
     giveUp(failure);
   if (FixedText<96> line; !failure.step && weakness.step) {
-    line.add("backend=server: the heap server is not shielded from the program: ");
+    line.add("backend=server: the heap server is not fully confined: ");
     report::announce(report::Lapse::ServerConfinement, line.add(weakness.step).text(),
                      weakness.error);
   }

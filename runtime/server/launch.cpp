@@ -119,24 +119,41 @@ bool showReplies(Job &job) {
                    call(kMseal, shared.replies, inPages(shared.repliesBytes()), 0));
 }
 
-bool startServer(Job &job) {
+// Returns the pipe that it answers through, or -errno.
+long cloneServer(Job &job) {
   Start &start = job.start;
   int ends[2];
-  if (!job.check("pipe", call(SYS_pipe2, ends, 0)))
-    return false;
+  if (const long made = call(SYS_pipe2, ends, 0); !job.check("pipe", made))
+    return made;
   start.answer = ends[1];
   // An orphan would come back to such a program as an ordinary child. A sibling sends no signal.
   const int server = os::libc->services.clone(runServer, pointerTo(start.stack + kServerStackBytes),
                                               job.adoptsOrphans ? CLONE_PARENT : 0, &start);
-  if (!job.check("clone", server < 0 ? -errno : 0))
-    return false;
+  const long result = server < 0 ? -errno : ends[0];
+  job.check("clone", result);
   call(SYS_close, ends[1]);
+  return result;
+}
+
+bool startServer(Job &job) {
+  long pipe = cloneServer(job);
+  long privileges = -EPERM;
+  // A filter may end a server for giving them up, and RLIMIT_NPROC may then deny it its thread.
+  if (!os::failed(pipe) && call(SYS_read, pipe, &privileges, sizeof privileges) <= 0) {
+    call(SYS_close, pipe);
+    job.start.keepsPrivileges = true;
+    pipe = cloneServer(job);
+  }
+  if (os::failed(pipe))
+    return false;
   Answer answer = {-ESRCH, 0, 0};
-  call(SYS_read, ends[0], &answer, sizeof answer);
+  call(SYS_read, pipe, &answer, sizeof answer);
   if (os::failed(answer.confinement))
     job.weakness = {"prctl or seccomp", answer.confinement};
   else if (os::failed(answer.randomness))
     job.weakness = {"getrandom", answer.randomness};
+  else if (os::failed(privileges))
+    job.weakness = {"giving up its privileges", privileges};
   return job.check("its set-up", answer.setUp);
 }
 
@@ -144,6 +161,7 @@ void goBetween(void *context) {
   Job &job = *static_cast<Job *>(context);
   const Shared &shared = job.start.shared;
   job.failure = {"its go-between", -ESRCH}; // A seccomp filter may end it at any step.
+  raiseLimit(RLIMIT_NPROC);
   if (share(job, addressOf(shared.first), shared.mirrorBytes(), PROT_READ | PROT_WRITE) &&
       share(job, addressOf(shared.second), shared.mirrorBytes(), PROT_READ | PROT_WRITE) &&
       makeReplies(job) && tieLifeline(job) && startServer(job) && showReplies(job))

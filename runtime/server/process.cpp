@@ -3,6 +3,7 @@
 #include "os/confine.h"
 #include "os/futex.h"
 #include "os/libc.h"
+#include "os/privileges.h"
 #include "os/process.h"
 #include "os/syscall.h"
 #include "server/service.h"
@@ -13,6 +14,7 @@
 #include <sched.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <time.h>
 
 namespace secheap::server {
@@ -51,8 +53,7 @@ void *allocate(size_t bytes) {
 // Ends the server once the client's memory is gone.
 class Watcher {
 public:
-  // Returns once the thread has left libc's code.
-  long start(const Start &from) {
+  explicit Watcher(const Start &from) : stack(from.stack + kWatcherStackBytes) {
     FixedText<32> path;
     path.add("/proc/self/fd/").decimal(from.lifeline);
     const long other = call(SYS_openat, AT_FDCWD, path.terminated(), O_RDONLY);
@@ -60,9 +61,12 @@ public:
     file = canWait ? other : from.lifeline;
     if (canWait)
       call(SYS_close, from.lifeline);
+  }
+
+  // Returns once the thread has left libc's code.
+  long start() {
     constexpr int kThread = CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD;
-    if (os::libc->services.clone(run, pointerTo(from.stack + kWatcherStackBytes), kThread, this) <
-        0)
+    if (os::libc->services.clone(run, pointerTo(stack), kThread, this) < 0)
       return -errno;
     while (isRunning.acquire() == 0)
       os::waitWhile(isRunning, 0, os::Sharing::Threads);
@@ -83,8 +87,9 @@ private:
     end();
   }
 
-  long file = -1;
-  bool canWait = false;
+  uintptr_t stack;
+  long file;
+  bool canWait;
   Atomic<uint32_t> isRunning = {};
 };
 
@@ -137,17 +142,28 @@ long announceLife(Atomic<uint32_t> &life) {
 int runServer(void *context) {
   const Start start = *static_cast<Start *>(context);
   const Shared &shared = start.shared;
-  FixedText<32> name;
-  const long detached = os::detach(name.add("secheap:").decimal(start.client).terminated());
+  long detached = os::detach();
   ChaChaKey seed;
   const long randomness = os::takeFreshSeed(seed);
+  Watcher watcher(start);
 
-  Watcher watcher;
-  long result = ownReplies(start);
+  // Each thread has its own ids, so the watcher comes after this.
+  const long privileges = start.keepsPrivileges ? 0 : os::giveUpPrivileges();
+  // A change of ids has put the system's default back.
+  detached = min(detached, call(SYS_prctl, PR_SET_DUMPABLE, 0));
+  long result = watcher.start();
+  if (!start.keepsPrivileges) {
+    if (os::failed(result))
+      end();
+    call(SYS_write, start.answer, &privileges, sizeof privileges);
+  }
+
+  FixedText<32> name;
+  call(SYS_prctl, PR_SET_NAME, name.add("secheap:").decimal(start.client).terminated());
+  if (!os::failed(result))
+    result = ownReplies(start);
   if (!os::failed(result))
     result = announceLife(shared.replies->life);
-  if (!os::failed(result))
-    result = watcher.start(start);
   const Answer answer = {result, min(detached, os::allowOnly(kCalls, kCallCount)), randomness};
   call(SYS_write, start.answer, &answer, sizeof answer);
   if (os::failed(result))

@@ -14,7 +14,9 @@ struct Start {
   int client;
   size_t fileBytes = 0; // Of each file of the replies. 0 if they are mapped already, read-only.
   long lifeline = -1;
-  long answer = -1; // A pipe, for an Answer.
+  // A pipe: for the result of giving up its privileges, unless it keeps them, and then an Answer.
+  long answer = -1;
+  bool keepsPrivileges = false;
 
   // The go-between starts with no descriptor, and makes these files first. Stops at a false.
   template <class Visit> bool forEachFile(Visit visit) const {
