@@ -9,25 +9,13 @@ namespace secheap::heap {
 namespace {
 
 constexpr size_t kMostAudited = 1024;
-// A pool of slots this large gives their pages back when it lies idle for this many periods.
-constexpr size_t kLeastDrainedSlot = 1 * kKiB;
-constexpr uint32_t kPeriodsBeforeDrain = 4;
 // A class that has grown this far will go on, and blocks touch every page of slots this small.
 constexpr size_t kSlabsBeforePrefault = 8;
 constexpr size_t kMostPrefaultedSlot = 2112;
-// A pool may pass pool_kib while its class has this many times its bytes.
-constexpr size_t kSlabsPerPool = 32;
 
 os::Lock listLock;
 Atomic<Arena *> newest; // Storing it releases the arena's link.
 RunStore sharedRuns[kMostBuckets];
-
-// Blocks leave a quarter of a shared slot empty, which after this many more slabs outweighs another
-// pool. Slots that only wait in quarantine would be as many in any pool.
-size_t sharedGrowth(size_t slabsToFill, size_t slabBytes) {
-  const size_t most = max<size_t>(2 * options->pool_kib, 512) * kKiB;
-  return min(2 * slabsToFill, most / slabBytes) + options->quarantine_kib * kKiB / slabBytes;
-}
 
 } // namespace
 
@@ -65,14 +53,12 @@ Arena::LaneState *Arena::openLane(Lane lane) {
   return lanes[lane] = made;
 }
 
-// A class whose slabs dwarf its pool can afford another bit. The old record is not used again.
+// The old record is not used again.
 void Arena::widenPool(Lane lane) {
   const LaneState &old = *lanes[lane];
-  const size_t poolBytes = old.pool.width() * old.shape.slotSize;
-  const Entropy wider = {floorLog2(old.pool.width()) + 1, 1};
-  if (wider.bits > options->entropy_bits || !old.pool.drawsEachSlot() ||
-      size_t{old.slabCount} * (old.shape.slabMask + 1) < 2 * poolBytes * kSlabsPerPool)
+  if (!old.pool.shouldWiden(old.shape.slotSize, old.slabCount))
     return;
+  const Entropy wider = {floorLog2(old.pool.width()) + 1, 1};
   if (wider.bits > old.mostBits) {
     void *made =
         map::allocateMetadataBytes(offsetof(LaneState, pool) + Pool<Slab>::bytesFor(wider));
@@ -86,14 +72,10 @@ void Arena::widenPool(Lane lane) {
   lanes[lane]->pool.start(wider);
 }
 
-// Once the class has shrunk, it is back to pool_kib.
 void Arena::narrowPool(LaneState &state) {
-  const Entropy first = entropyFor(state.shape.slotSize, options.value);
-  if (state.pool.width() > size_t{1} << first.bits &&
-      size_t{state.slabCount} * (state.shape.slabMask + 1) <
-          state.pool.width() * state.shape.slotSize * kSlabsPerPool / 2) {
+  if (state.pool.shouldNarrow(state.shape.slotSize, state.slabCount)) {
     drain(state);
-    state.pool.start(first);
+    state.pool.start(entropyFor(state.shape.slotSize, options.value));
   }
 }
 
@@ -164,9 +146,7 @@ size_t Arena::draw(Lane lane, bool isExact, Draw *out, size_t wanted, Shape &sha
     state->pool.addFresh(*slab);
     if (state->pool.shortfall() != 0)
       state->slabsToFill = state->slabCount;
-    // Whoever makes a shared pool grow so far is likely to be its main user.
-    else if (state->slabCount >
-             state->slabsToFill + sharedGrowth(state->slabsToFill, slab->run->bytes))
+    else if (outgrowsSharing(shape.slotSize, state->slabCount, state->slabsToFill))
       openLane(asked);
     widenPool(lane);
     state = lanes[lane];

@@ -33,6 +33,21 @@ inline uint32_t scanThresholdFor(size_t slotSize, uint32_t usable) {
   return slotSize >= kLeastMedium ? 1 : max<uint32_t>(share, 2);
 }
 
+// A pool of slots this large gives their pages back when it lies idle for this many periods.
+inline constexpr size_t kLeastDrainedSlot = 1 * kKiB;
+inline constexpr uint32_t kPeriodsBeforeDrain = 4;
+
+// Whether a pool that several classes share has grown so far that whoever asked for the last slab
+// is likely to be its main user, and is worth a pool of its own.
+inline bool outgrowsSharing(size_t slotSize, size_t slabCount, size_t slabsToFill) {
+  // Blocks leave a quarter of a shared slot empty, which after so much growth outweighs another
+  // pool. Slots that only wait in quarantine would be as many in any pool.
+  const size_t most = max<size_t>(2 * options->pool_kib, 512) * kKiB;
+  const size_t slabBytes = slabBytesFor(slotSize);
+  return slabCount > slabsToFill + min(2 * slabsToFill, most / slabBytes) +
+                         options->quarantine_kib * kKiB / slabBytes;
+}
+
 // Where a slab stands with its pool.
 struct Listing {
   uint32_t usedFrom;  // The slot that a scan for free ones has got to.
@@ -94,6 +109,17 @@ public:
   size_t width() const { return capacity; }
   bool drawsEachSlot() const { return stretchSlots == 1; }
 
+  // A class whose slabs dwarf its pool can afford another bit. Once it has shrunk, it is back to
+  // pool_kib.
+  bool shouldWiden(size_t slotSize, size_t slabCount) const {
+    return drawsEachSlot() && floorLog2(capacity) < options->entropy_bits &&
+           slabCount * slabBytesFor(slotSize) >= 2 * kSlabsPerPool * capacity * slotSize;
+  }
+  bool shouldNarrow(size_t slotSize, size_t slabCount) const {
+    return floorLog2(capacity) > entropyFor(slotSize, options.value).bits &&
+           slabCount * slabBytesFor(slotSize) < kSlabsPerPool / 2 * capacity * slotSize;
+  }
+
   // How many more slots it needs before it can draw at all.
   size_t shortfall() const { return size_t{capacity - filled} * stretchSlots; }
 
@@ -114,6 +140,9 @@ public:
   }
 
 private:
+  // A pool may pass pool_kib while its class has this many times its bytes.
+  static constexpr size_t kSlabsPerPool = 32;
+
   using Index = uint16_t;
   struct Stretch {
     Slab *slab;
