@@ -38,8 +38,7 @@ bool drawSlot(const Request &request, SizeClass sizeClass, Draw &slot, Shape &sh
   if (request.home)
     return request.home->drawOne(sizeClass, isExact, slot, shape);
   const Lane lane = laneOf(request.bucket, sizeClass);
-  shape = shapeOf(sizeClass);
-  if (settings->supplier && settings->supplier->draw(lane, slot))
+  if (settings->supplier && settings->supplier->draw(lane, isExact, slot, shape))
     return slot.address != 0;
   return drawOrRefill(lane, isExact, slot, shape);
 }

@@ -12,8 +12,8 @@ namespace secheap::heap {
 // The caller holds no lock. Where a function returns false, the supplier has left, and the heap
 // does the work itself.
 struct Supplier {
-  // The slot's address is 0 if there is no memory.
-  bool (*draw)(Lane lane, Draw &slot);
+  // As Arena::drawOne, but the slot's address is 0 if there is no memory.
+  bool (*draw)(Lane lane, bool isExact, Draw &slot, Shape &shape);
   // Makes a held slot free.
   bool (*giveBack)(Draw slot);
 

@@ -82,7 +82,8 @@ SECHEAP_INLINE bool takeSlot(uint64_t drawn, heap::Draw &slot) {
   return true;
 }
 
-bool draw(heap::Lane lane, heap::Draw &slot) {
+bool draw(heap::Lane lane, bool /*isExact*/, heap::Draw &slot, heap::Shape &shape) {
+  shape = heap::shapeOf(heap::classOfLane(lane));
   const size_t slotSize = heap::kSlotSizes[heap::classOfLane(lane)];
   slot.address = 0;
   if (++slowDraws % kSlowDrawsPerDecayCheck == 0)
