@@ -16,9 +16,10 @@ void Lock::wait() {
     if (state.load() == kUnlocked && state.compareAndSwap(kUnlocked, kLocked))
       return;
   }
+  constexpr unsigned kMillisecondsBetweenLooks = 10; // See unlockBriefly().
   // A thread that took it alone and has since started others has left it behind for good.
   for (uint32_t was; (was = state.exchange(kContended)) != kUnlocked && was != kLockedAlone;)
-    waitWhile(state, kContended, Sharing::Threads);
+    waitWhile(state, kContended, Sharing::Threads, kMillisecondsBetweenLooks);
 }
 
 void Lock::wake() { os::wake(state, Sharing::Threads); }

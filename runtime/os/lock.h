@@ -35,6 +35,13 @@ public:
       wake();
   }
 
+  // For a step of a few instructions among threads, which an atomic unlock would make much longer.
+  // This one may miss a waiter that has only just come, so waiters look again now and then.
+  SECHEAP_INLINE bool tryLockBriefly() { return state.compareAndSwap(kUnlocked, kLocked); }
+  SECHEAP_INLINE void unlockBriefly() {
+    SECHEAP_LIKELY(state.load() == kLocked) ? state.release(kUnlocked) : unlock();
+  }
+
   bool isTaken() const { return state.load() != kUnlocked; }
 
   // Whether what the lock protects may have been left half changed. The caller does not hold it.
