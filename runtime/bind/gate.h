@@ -28,6 +28,7 @@ struct Gate {
   SizeGate allocation;
   Atomic<bool> freesPlainly;
   Atomic<bool> takesSteps; // Wherever the plain path is shut.
+  Atomic<bool> isServed;
 
   void set(heap::FastPaths paths) {
     using heap::FastPaths;
@@ -35,6 +36,7 @@ struct Gate {
     allocation.fine.store(open ? heap::detail::kFineLimit : 0);
     allocation.coarse.store(open ? heap::kLargeSize : 0);
     freesPlainly.store(paths == FastPaths::Plain);
+    isServed.store(paths == FastPaths::Served);
     takesSteps.store(paths == FastPaths::WithSteps || paths == FastPaths::WithStepsAtFree);
   }
 };

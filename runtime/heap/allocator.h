@@ -28,8 +28,8 @@ struct Disposal {
 };
 
 // Whether malloc may pop the thread's queue, and free may claim a slot, without asking; and which
-// of them must take the defences' steps on the way.
-enum class FastPaths : uint8_t { None, WithSteps, WithStepsAtFree, Plain };
+// of them must take the defences' steps on the way. The heap server has paths of its own.
+enum class FastPaths : uint8_t { None, WithSteps, WithStepsAtFree, Plain, Served };
 
 struct Allocator {
   // Null if there is no memory.
