@@ -32,6 +32,18 @@ SECHEAP_INLINE Queue *queuesAtFixedOffset() {
   return loadFrom<Queue *>(addressOf(__builtin_thread_pointer()) + settings->queuesOffset);
 }
 
+// The program writes the start of a slot, its canary will lie about where that of a block of `size`
+// does, and what was wiped of it is read.
+SECHEAP_INLINE void prefetch(Draw coming, size_t size, Shape shape) {
+  constexpr ptrdiff_t kLine = 64;
+  __builtin_prefetch(coming.record, 1);
+  __builtin_prefetch(pointerTo(coming.address), 1);
+  __builtin_prefetch(pointerTo(coming.address + size + 4), 1);
+#pragma GCC unroll 1
+  for (ptrdiff_t end = shape.wipedBytes; end > 0; end -= kLine)
+    __builtin_prefetch(pointerTo(coming.address + end - 1), 1);
+}
+
 SECHEAP_INLINE bool pop(Queue &queue, size_t size, Draw &slot, Shape &shape) {
   const int64_t next = queue.next.load();
   if (SECHEAP_UNLIKELY(next == 0))
@@ -42,16 +54,7 @@ SECHEAP_INLINE bool pop(Queue &queue, size_t size, Draw &slot, Shape &shape) {
   queue.next.store(static_cast<int32_t>(next + sizeof(Draw)));
   // A forked child takes what is left for unwritten.
   __atomic_signal_fence(__ATOMIC_SEQ_CST);
-  // The program writes the start of a slot, its canary will lie about where this one's does, and
-  // what was wiped of it is read.
-  constexpr ptrdiff_t kLine = 64;
-  const Draw coming = draws[kPrefetchDistance];
-  __builtin_prefetch(coming.record, 1);
-  __builtin_prefetch(pointerTo(coming.address), 1);
-  __builtin_prefetch(pointerTo(coming.address + size + 4), 1);
-#pragma GCC unroll 1
-  for (ptrdiff_t end = shape.wipedBytes; end > 0; end -= kLine)
-    __builtin_prefetch(pointerTo(coming.address + end - 1), 1);
+  prefetch(draws[kPrefetchDistance], size, shape);
   return true;
 }
 

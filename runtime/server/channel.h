@@ -11,6 +11,16 @@ struct Slab;
 
 namespace secheap::server {
 
+// heap::sharedClassOf, without its arithmetic.
+inline constexpr auto kSharedClasses = [] {
+  struct {
+    uint8_t of[heap::kClassCount];
+  } made = {};
+  for (heap::SizeClass each = 0; each < heap::kClassCount; each++)
+    made.of[each] = heap::sharedClassOf(each);
+  return made;
+}();
+
 // Once it has found damage, or the server gone, it sends nothing more and waits for nothing.
 class Channel {
 public:
@@ -21,22 +31,33 @@ public:
   // What is damaged, or null.
   const char *damage() const { return damaged; }
 
-  // Takes the next draw of the batch. False if the batch is used up.
-  SECHEAP_INLINE bool pop(heap::Lane lane, size_t slotSize, uint64_t &draw) {
+  // The class whose pool serves this one: its own, once it has one.
+  SECHEAP_INLINE heap::SizeClass sourceOf(heap::Bucket bucket, heap::SizeClass sizeClass) const {
+    const heap::SizeClass common = kSharedClasses.of[sizeClass];
+    return first.cursors[heap::laneOf(bucket, sizeClass)] != 0 ? sizeClass : common;
+  }
+
+  // Takes the next draw of the batch, and fetches what a later block of this size will need. False
+  // if the batch is used up, or if `accepts` does not.
+  template <class Accepts>
+  SECHEAP_INLINE bool pop(heap::Lane lane, size_t size, const heap::Shape &shape, Accepts accepts) {
     const uint64_t cursor = first.cursors[lane];
     const auto next = static_cast<uint32_t>(cursor);
-    if (SECHEAP_UNLIKELY(cursor != mirrored(second.cursors[lane]) || next == cursor >> 32))
+    const Offer *draws = shared.supply(index, lane).draws;
+    if (SECHEAP_UNLIKELY(cursor != mirrored(second.cursors[lane]) || next == cursor >> 32 ||
+                         !accepts(draws[next % kDrawRing])))
       return false;
     setCursor(lane, next + 1, cursor >> 32);
-    const Atomic<uint64_t> *draws = shared.supply(index, lane).draws;
-    draw = draws[next % kDrawRing].load();
-    prefetch(slotSize, draws[(next + kLookAhead) % kDrawRing].load());
-    __builtin_prefetch(&draws[(next + 4 * kLookAhead) % kDrawRing]);
+    const Offer &coming = draws[(next + heap::kPrefetchDistance) % kDrawRing]; // It may be old.
+    heap::prefetch({coming.place.load(), pointerTo<Atomic<map::State>>(coming.state.load())}, size,
+                   shape);
+    __builtin_prefetch(&coming + 4 * heap::kPrefetchDistance);
     return true;
   }
 
-  // Begins the lane's next batch. False if there is no memory, or no server.
-  bool refill(heap::Lane lane, heap::Arena &arena);
+  // Begins the next batch of `source`, for a block of `asked`, which may get a pool of its own by
+  // that. False if there is no memory, or no server.
+  bool refill(heap::Lane source, heap::Lane asked, heap::Arena &arena);
 
   // The word waits for others, and leaves in bulk.
   void send(Word word, heap::Arena &arena) {
@@ -63,12 +84,17 @@ public:
   // there is no server.
   bool flush(heap::Arena &arena);
 
-  // Gives all waiting draws back.
-  void returnDraws(heap::Arena &arena);
+  // Publishes, and keeps the server from falling far behind.
+  void keepUp();
+
+  // Has the slabs that earlier frees have emptied released. It waits only if there are many frees.
+  void catchUp(heap::Arena &arena);
+
+  // Gives all waiting draws back, or at the end of a period those that keep idle pages resident.
+  void returnDraws(heap::Arena &arena, bool onlyIdle);
 
 private:
   static constexpr uint32_t kBulk = 64;
-  static constexpr uint32_t kLookAhead = 4;
 
   // Differs from its argument in most bits, and is its own inverse. New memory is a valid pair.
   template <class T> SECHEAP_INLINE static T mirrored(T value) {
@@ -82,20 +108,12 @@ private:
     second.cursors[lane] = mirrored(uint64_t{end} << 32 | next);
   }
 
-  // The draw may be an old one.
-  SECHEAP_INLINE static void prefetch(size_t slotSize, uint64_t draw) {
-    const uintptr_t slot = addressOfDraw(draw);
-    __builtin_prefetch(pointerTo(slot), 1);
-    __builtin_prefetch(pointerTo(slot + slotSize - 1), 1);
-    const int64_t table = map::rowAt(slot).table.load();
-    __builtin_prefetch(pointerTo(addressOf(&map::pageMap.foreign + 1) +
-                                 (table + indexOfDraw(draw)) * sizeof(map::State)),
-                       1);
-  }
-
   const Atomic<uint32_t> &done() const { return shared.replies->progress[index].done; }
+  bool wakesEarly() const { return shared.hasSpareProcessor() && first.lateWakes == 0; }
   bool isSound();
   bool readCursor(heap::Lane lane, uint32_t &next);
+  bool awaitDraws(heap::Lane lane, uint32_t next, uint32_t depth, heap::Arena &arena,
+                  bool &hasGrown);
   bool makeRoom(heap::Arena &arena);
   bool waitUntilBehind(uint32_t most);
   bool addSlabs(heap::Lane lane, heap::Arena &arena);

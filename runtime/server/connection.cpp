@@ -1,6 +1,7 @@
 #include "server/connection.h"
 
 #include "heap/supplier.h"
+#include "os/futex.h"
 #include "os/process.h"
 #include "report/error.h"
 #include "report/lapse.h"
@@ -12,7 +13,14 @@
 namespace secheap::server {
 namespace {
 
+constexpr uint32_t kMostCollisions = 16;
+constexpr unsigned kSpinsPerCollision = 100;
+
 Shared noServer;
+SECHEAP_THREAD_LOCAL uint32_t favourite;
+SECHEAP_THREAD_LOCAL uint32_t collisions;
+
+size_t firstChoice() { return __libc_single_threaded ? 0 : favourite % connection->channels; }
 
 struct AllLocked {
   AllLocked() { visitChannelLocks(os::kLockEach); }
@@ -91,9 +99,40 @@ Text wordsFor(Verdict verdict) {
 
 } // namespace
 
-SECHEAP_SEALED os::Sealed<Connection> connection = {{&noServer, nullptr, {}, 0, false}};
+SECHEAP_SEALED os::Sealed<Connection> connection = {{&noServer, nullptr, 0, 0, false}};
 SECHEAP_BULKY ChannelLock channelLocks[kMostChannels + 1];
 Atomic<uint64_t> lastVerdict;
+
+size_t lockAny() {
+  size_t index = firstChoice();
+  for (uint32_t tries = 0; tries <= connection->channels; tries++) {
+    if (channelLocks[index].lock.tryLock())
+      return index;
+    index = (index + 1) % connection->channels;
+    if (collisions < kMostCollisions)
+      collisions++;
+    else
+      favourite = index;
+  }
+  channelLocks[index].lock.lock();
+  return index;
+}
+
+size_t lockForDraw() {
+  const size_t index = firstChoice();
+  // It never waits for the lock itself, which a signal handler may find its own thread holding.
+  for (; collisions < kMostCollisions && !__libc_single_threaded; collisions++) {
+    for (unsigned spin = 0; spin < kSpinsPerCollision; spin++) {
+      if (channelLocks[index].lock.tryLock()) {
+        collisions += spin != 0;
+        return index;
+      }
+      os::relax();
+    }
+    os::waitWhile({}, 0, os::Sharing::Threads, 1);
+  }
+  return lockAny();
+}
 
 Word largeMessage(uintptr_t base, size_t bytes) {
   return message(Message::Large, alignUp(bytes, map::kChunkSize) >> map::kChunkShift,
@@ -105,10 +144,10 @@ void visitChannelLocks(os::LockVisitor visit) {
     visit(channelLocks[index].lock);
 }
 
-void startConnection(const heap::Allocator &slow) {
+void startConnection() {
   Connection &made = connection.value;
-  made.slow = slow;
-  made.channels = min<uint32_t>(2 * os::processorCount(), kMostChannels);
+  made.favouriteOffset = addressOf(&favourite) - addressOf(__builtin_thread_pointer());
+  made.channels = min<uint32_t>(kChannelsPerProcessor * os::processorCount(), kMostChannels);
   made.arena = heap::Arena::create(heap::Arena::Use::Lending);
   const uintptr_t page = os::mapAligned(os::pageSize(), os::pageSize(), os::Protection::Read);
   if (!made.arena || page == 0)

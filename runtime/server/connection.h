@@ -11,8 +11,8 @@ namespace secheap::server {
 struct Connection {
   // On a read-only page that a fork wipes. So a child has no server until it needs one.
   Shared *shared;
-  heap::Arena *arena;   // It holds the slabs that are on loan.
-  heap::Allocator slow; // It asks the supplier.
+  heap::Arena *arena;        // It holds the slabs that are on loan.
+  uintptr_t favouriteOffset; // From the thread pointer.
   uint32_t channels;
   bool hasLeft;
 };
@@ -24,7 +24,19 @@ struct alignas(64) ChannelLock {
 extern SECHEAP_HIDDEN ChannelLock channelLocks[kMostChannels + 1];
 extern SECHEAP_HIDDEN Atomic<uint64_t> lastVerdict;
 
-void startConnection(const heap::Allocator &slow);
+void startConnection();
+
+// The channel that a thread tries first. Any value will do, since the lock is what makes a channel
+// this thread's. This one needs static TLS.
+SECHEAP_INLINE size_t favouriteAtFixedOffset() {
+  return loadFrom<uint32_t>(addressOf(__builtin_thread_pointer()) + connection->favouriteOffset);
+}
+
+// These return the channel that they have locked. A thread that keeps meeting others moves on, so
+// busy threads end up apart. It is slow to do that, since each channel has its own pools: until
+// then the first borrows another channel, and the second waits a little.
+size_t lockAny();
+size_t lockForDraw();
 
 // Under any channel's lock.
 SECHEAP_INLINE bool isConnected() { return connection->shared->replies != nullptr; }

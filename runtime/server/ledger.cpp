@@ -6,6 +6,7 @@ namespace {
 using map::kChunkSize;
 
 constexpr size_t kGroup = map::kScanWidth;
+constexpr size_t kMostDraws = 64;
 constexpr size_t kMostAudited = 1024;
 
 // Of the index from chunks to slabs.
@@ -15,17 +16,24 @@ constexpr size_t kLeafEntries = size_t{1} << (kLeafShift - map::kChunkShift);
 
 void queueIfDue(Slab &slab) {
   if (!slab.listing.isInUsed && slab.isWorthScan())
-    slab.pool->addUsed(slab);
+    slab.lane->pool.addUsed(slab);
 }
 
 } // namespace
 
-Pool *Ledger::makePool(heap::SizeClass sizeClass) {
+// It has room for the widest pool from the start. What is not used is never touched.
+LaneRecord *Ledger::openLane(heap::SizeClass sizeClass) {
   const heap::Entropy entropy = heap::entropyFor(heap::kSlotSizes[sizeClass], options.value);
-  auto *pool = static_cast<Pool *>(allocate(Pool::bytesFor(entropy)));
-  if (pool)
-    pool->start(entropy);
-  return pool;
+  const heap::Entropy widest =
+      entropy.slots == 1 ? heap::Entropy{options->entropy_bits, 1} : entropy;
+  auto *lane = static_cast<LaneRecord *>(
+      allocate(offsetof(LaneRecord, pool) + heap::Pool<Slab>::bytesFor(widest)));
+  if (!lane)
+    return nullptr;
+  lane->older = newestLane;
+  lane->sizeClass = sizeClass;
+  lane->pool.start(entropy);
+  return newestLane = lane;
 }
 
 Slab **Ledger::entryAt(uintptr_t address, bool makes) {
@@ -39,14 +47,26 @@ Slab **Ledger::entryAt(uintptr_t address, bool makes) {
   return leaf ? &leaf[(address >> map::kChunkShift) % kLeafEntries] : nullptr;
 }
 
-Verdict Ledger::enter(uintptr_t base, size_t bytes, heap::SizeClass sizeClass, Slab *&entered) {
-  if (base == 0 || bytes == 0 || base + bytes > uint64_t{1} << map::kAddressBits)
+Verdict Ledger::checkVacant(uintptr_t from, uintptr_t to) {
+  if (from == 0 || to > uint64_t{1} << map::kAddressBits)
     return Verdict::Garbled;
-  for (uintptr_t chunk = base; chunk < base + bytes; chunk += kChunkSize) {
+  for (uintptr_t chunk = from; chunk < to; chunk += kChunkSize) {
     Slab *const *entry = entryAt(chunk, true);
     if (!entry || *entry)
       return entry ? Verdict::Overlap : Verdict::NoMemory;
   }
+  return Verdict::None;
+}
+
+void Ledger::assign(uintptr_t from, uintptr_t to, Slab *slab) {
+  for (uintptr_t chunk = from; chunk < to; chunk += kChunkSize)
+    *entryAt(chunk, false) = slab;
+}
+
+Verdict Ledger::enter(uintptr_t base, size_t bytes, heap::SizeClass sizeClass, Slab *&entered) {
+  strikeLastFreed();
+  if (const Verdict verdict = checkVacant(base, base + bytes); verdict != Verdict::None)
+    return verdict;
   const size_t groups =
       sizeClass == heap::kNoClass ? 0 : heap::slotCountFor(heap::kSlotSizes[sizeClass]) / kGroup;
   entered = spare[sizeClass].popFront();
@@ -59,34 +79,60 @@ Verdict Ledger::enter(uintptr_t base, size_t bytes, heap::SizeClass sizeClass, S
   entered->bytes = bytes;
   entered->slotCount = groups * kGroup;
   entered->sizeClass = sizeClass;
-  for (uintptr_t chunk = base; chunk < base + bytes; chunk += kChunkSize)
-    *entryAt(chunk, false) = entered;
+  assign(base, base + bytes, entered);
   return Verdict::None;
 }
 
 void Ledger::strike(Slab &slab) {
-  for (size_t offset = 0; offset < slab.bytes; offset += kChunkSize)
-    *entryAt(slab.base + offset, false) = nullptr;
+  assign(slab.base, slab.base + slab.bytes, nullptr);
   spare[slab.sizeClass].pushFront(&slab);
 }
 
-Verdict Ledger::addLarge(uintptr_t base, size_t bytes) {
-  Slab *entered = nullptr;
-  return enter(base, bytes, heap::kNoClass, entered);
+void Ledger::strikeLastFreed() {
+  if (lastFreed)
+    strike(*lastFreed);
+  lastFreed = nullptr;
 }
 
-Verdict Ledger::openSlab(Pool &pool, heap::SizeClass sizeClass, uintptr_t base, Slab *&opened) {
-  const size_t slotSize = heap::kSlotSizes[sizeClass];
-  const Verdict verdict = enter(base, heap::slabBytesFor(slotSize), sizeClass, opened);
-  if (verdict == Verdict::None) {
-    opened->pool = &pool;
-    opened->slotSize = slotSize;
-    opened->magic = map::magicFor(slotSize);
-    opened->wasUsed = true;
-    slabs.pushBack(opened);
-    slabCount++;
-  }
-  return verdict;
+Verdict Ledger::addLarge(uintptr_t base, size_t bytes) {
+  if (bytes == 0)
+    return Verdict::Garbled;
+  if (Slab *entered = nullptr; !lastFreed || lastFreed->base != base)
+    return enter(base, bytes, heap::kNoClass, entered);
+  const uintptr_t oldEnd = base + lastFreed->bytes;
+  if (const Verdict verdict = checkVacant(oldEnd, base + bytes); verdict != Verdict::None)
+    return verdict;
+  assign(oldEnd, base + bytes, lastFreed);
+  assign(base + bytes, oldEnd, nullptr);
+  lastFreed->bytes = bytes;
+  lastFreed = nullptr;
+  return Verdict::None;
+}
+
+Verdict Ledger::openSlab(LaneRecord &lane, uintptr_t base, Slab *&opened) {
+  const size_t slotSize = lane.slotSize();
+  const size_t bytes = heap::slabBytesFor(slotSize);
+  if (const Verdict verdict = enter(base, bytes, lane.sizeClass, opened); verdict != Verdict::None)
+    return verdict;
+  opened->lane = &lane;
+  opened->slotSize = slotSize;
+  opened->magic = map::magicFor(slotSize);
+  opened->wasUsed = true;
+  slabs.pushBack(opened);
+  slabCount++;
+
+  Replies &replies = *shared.replies;
+  if (replies.slabsTo.load() == 0 || base / kChunkSize < replies.slabsFrom.load())
+    replies.slabsFrom.store(base / kChunkSize);
+  if ((base + bytes) / kChunkSize > replies.slabsTo.load())
+    replies.slabsTo.store((base + bytes) / kChunkSize);
+
+  lane.slabCount++;
+  if (lane.pool.shortfall() != 0)
+    lane.slabsToFill = lane.slabCount;
+  if (lane.pool.shouldWiden(slotSize, lane.slabCount))
+    lane.pool.start({floorLog2(lane.pool.width()) + 1, 1});
+  return Verdict::None;
 }
 
 bool Ledger::describe(Slab &slab, uint32_t planes) {
@@ -107,18 +153,21 @@ bool Ledger::describe(Slab &slab, uint32_t planes) {
     return false;
   queueIfDue(slab);
   if (slab.freshCount != 0)
-    slab.pool->addFresh(slab);
+    slab.lane->pool.addFresh(slab);
   return true;
 }
 
 Verdict Ledger::free(uintptr_t address) {
   Slab *const *entry = entryAt(address, false);
-  if (!entry || !*entry)
+  if (!entry || !*entry || *entry == lastFreed)
     return Verdict::InvalidFree;
   Slab &slab = **entry;
   const size_t offset = address - slab.base;
-  if (!slab.pool && offset == 0) {
-    strike(slab);
+  if (!slab.lane) {
+    if (offset != 0)
+      return Verdict::InvalidFree;
+    strikeLastFreed();
+    lastFreed = &slab;
     return Verdict::None;
   }
   const size_t index = offset * slab.magic >> map::kMagicShift;
@@ -127,8 +176,6 @@ Verdict Ledger::free(uintptr_t address) {
   const SlotBits &bits = slab.bitsAt(index);
   if (!(bits.onlyOut() & bitOf(index)))
     return bits.fresh() & bitOf(index) ? Verdict::InvalidFree : Verdict::DoubleFree;
-  if (slab.slotSize >= heap::kLeastMedium)
-    order(Order::DiscardIfDue, address, address + slab.slotSize);
   markFree(slab, index);
   return Verdict::None;
 }
@@ -144,20 +191,21 @@ SECHEAP_INLINE void Ledger::markFree(Slab &slab, size_t index) {
     queueIfDue(slab);
 }
 
-size_t Ledger::draw(Pool &pool, uint64_t *out, size_t wanted, Random &random) {
+size_t Ledger::draw(LaneRecord &lane, Offer *out, size_t wanted, Random &random) {
   Slab::Slot slots[kMostDraws];
-  const size_t count = pool.draw(slots, min(wanted, kMostDraws), random);
+  const size_t count = lane.pool.draw(slots, min(wanted, kMostDraws), random);
   for (size_t i = 0; i < count; i++) {
     const auto [slab, index] = slots[i];
     slab->bitsAt(index).out |= bitOf(index);
     slab->wasUsed = true;
-    out[i] = (slab->base + index * slab->slotSize) | index << map::kAddressBits;
+    out[i].place.store((slab->base + index * slab->slotSize) | (slab->states & Offer::kUntouched));
+    out[i].state.store((slab->states & ~Offer::kUntouched) + index * sizeof(map::State));
   }
   return count;
 }
 
-void Ledger::drain(Pool &pool) {
-  pool.drain([&](Slab::Slot slot) { markFree(*slot.slab, slot.index); });
+void Ledger::drain(LaneRecord &lane) {
+  lane.pool.drain([&](Slab::Slot slot) { markFree(*slot.slab, slot.index); });
 }
 
 // False if the client has too many orders waiting. A later audit then tries again.
@@ -178,7 +226,8 @@ bool Ledger::order(Order kind, uintptr_t from, uintptr_t to) const {
 bool Ledger::release(Slab &slab) {
   if (!order(Order::Release, slab.base, slab.base + slab.bytes))
     return false;
-  slab.pool->remove(slab);
+  slab.lane->pool.remove(slab);
+  slab.lane->slabCount--;
   slabs.remove(&slab);
   slabCount--;
   strike(slab);
@@ -199,6 +248,12 @@ bool Ledger::purge(Slab &slab) const {
 }
 
 void Ledger::audit(bool fully) {
+  for (LaneRecord *lane = newestLane; lane; lane = lane->older) {
+    if (lane->pool.shouldNarrow(lane->slotSize(), lane->slabCount)) {
+      drain(*lane);
+      lane->pool.start(heap::entropyFor(lane->slotSize(), options.value));
+    }
+  }
   for (size_t left = fully ? slabCount : min(slabCount, kMostAudited); left != 0; left--) {
     Slab &slab = *slabs.popFront();
     slabs.pushBack(&slab);

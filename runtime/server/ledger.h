@@ -13,8 +13,6 @@ using Allocate = void *(*)(size_t bytes);
 
 class Ledger {
 public:
-  static constexpr size_t kMostDraws = 64;
-
   // For a ledger that is all zeroes.
   void start(const Shared &memory, Allocate source) {
     shared = memory;
@@ -22,20 +20,20 @@ public:
   }
 
   // Null if there is no memory.
-  Pool *makePool(heap::SizeClass sizeClass);
+  LaneRecord *openLane(heap::SizeClass sizeClass);
 
   Verdict addLarge(uintptr_t base, size_t bytes);
-  Verdict openSlab(Pool &pool, heap::SizeClass sizeClass, uintptr_t base, Slab *&opened);
+  Verdict openSlab(LaneRecord &lane, uintptr_t base, Slab *&opened);
   // Takes the next slots of an opening slab. True if they were its last.
   static bool describe(Slab &slab, uint32_t planes);
 
   Verdict free(uintptr_t address);
 
-  // Makes up to `wanted` draws, and returns how many. Only lack of slots makes it fewer.
-  static size_t draw(Pool &pool, uint64_t *out, size_t wanted, Random &random);
+  // Makes up to `wanted` draws, and returns how many. Only lack of slots makes it none.
+  static size_t draw(LaneRecord &lane, Offer *out, size_t wanted, Random &random);
 
   // Makes the pooled slots free again.
-  void drain(Pool &pool);
+  void drain(LaneRecord &lane);
 
   // Has slabs that lie idle released or purged; with `fully`, all that can be.
   void audit(bool fully);
@@ -44,8 +42,11 @@ private:
   using SlabList = List<Slab, &Slab::inLedger>;
 
   Slab **entryAt(uintptr_t address, bool makes);
+  Verdict checkVacant(uintptr_t from, uintptr_t to);
+  void assign(uintptr_t from, uintptr_t to, Slab *slab);
   Verdict enter(uintptr_t base, size_t bytes, heap::SizeClass sizeClass, Slab *&entered);
   void strike(Slab &slab);
+  void strikeLastFreed();
   void markFree(Slab &slab, size_t index);
   bool release(Slab &slab);
   bool purge(Slab &slab) const;
@@ -56,6 +57,10 @@ private:
   Slab ***root;   // As the page map.
   SlabList slabs; // The next to be audited first.
   size_t slabCount;
+  LaneRecord *newestLane;
+  // A large block that is resized is freed and added again. So the last to be freed keeps its
+  // chunks for now, and the work follows the change rather than the size.
+  Slab *lastFreed;
   SlabList spare[heap::kNoClass + 1];
 };
 

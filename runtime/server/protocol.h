@@ -7,20 +7,17 @@
 
 #include "heap/heap.h"
 #include "map/page_map.h"
+#include "server/pace.h"
 
 namespace secheap::server {
 
+inline constexpr size_t kChannelsPerProcessor = 2;
 inline constexpr size_t kMostChannels = 32;
 inline constexpr uint32_t kMessageRing = 4096;
-inline constexpr uint32_t kDrawRing = 512;
+inline constexpr uint32_t kDrawRing = Pace::kMostDepth;
 inline constexpr uint32_t kOrderRing = 2048;
 inline constexpr size_t kSlotsPerMessage = 16;
 inline constexpr unsigned kOrderUnitShift = 12;
-
-// How many draws of a lane wait for the client.
-constexpr uint32_t depthFor(size_t slotSize) {
-  return clamp<uint32_t>(64 * kKiB / slotSize, 4, kDrawRing);
-}
 
 // Every word has a kind in its top four bits, and two fields below.
 struct Word {
@@ -40,14 +37,16 @@ struct Word {
 // From the client. Each is (high, low).
 enum class Message : uint8_t {
   Free,   // (0, address), as the 60 bits of both.
-  Want,   // (lane, how many of its draws are used up).
-  Return, // The same; the others will never be used.
-  Slab,   // (lane, its first chunk). Messages for all its slots follow.
+  Want,   // (lane and above it how many draws should wait, how many of its draws are used up).
+  Return, // (lane, the same). The others will never be used.
+  Slab,   // (lane, its first chunk). States follows, and then Slots for all its slots.
+  States, // (0, the address of the slab's states, and Offer::kUntouched), as the 60 bits of both.
   Slots,  // (0, the next 16 slots: a plane of `free` bits, and above it one of `out` bits).
   Large,  // (chunks, its first chunk).
   Audit,  // (0, 1 to give back all that can be).
 };
 inline constexpr unsigned kMessageLowBits = 32;
+inline constexpr unsigned kLaneBits = 16;
 
 constexpr Word message(Message kind, uint64_t high, uint64_t low) {
   return Word::of(kind, high, low, kMessageLowBits);
@@ -61,9 +60,8 @@ constexpr uint64_t reflect(uint64_t word, uint32_t position) {
 
 // From the server: (4 KiB units, the first of them).
 enum class Order : uint8_t {
-  Release,      // The slab that starts there.
-  Discard,      // Pages that hold no block.
-  DiscardIfDue, // The same, but they may be wanted again soon.
+  Release, // The slab that starts there.
+  Discard, // Pages that hold no block.
 };
 inline constexpr unsigned kOrderLowBits = map::kAddressBits - kOrderUnitShift;
 
@@ -78,9 +76,15 @@ enum class Verdict : uint8_t {
   NoMemory,
 };
 
-// A draw is a slot's address, and above it the slot's index in its slab.
-constexpr uintptr_t addressOfDraw(uint64_t draw) { return Word{draw}.low(map::kAddressBits); }
-constexpr size_t indexOfDraw(uint64_t draw) { return draw >> map::kAddressBits; }
+// A slot, with all that the client would otherwise have to look up.
+struct Offer {
+  static constexpr uintptr_t kUntouched = 1; // Its slab's slots are zero until their first use.
+
+  Atomic<uintptr_t> place; // Its address, and that flag.
+  Atomic<uintptr_t> state; // The address of that.
+
+  uintptr_t address() const { return place.load() & ~kUntouched; }
+};
 
 struct Outbox {
   // Only the first mirror's are used. Damage to them garbles the messages, or costs some time.
@@ -90,7 +94,11 @@ struct Outbox {
   // The server reads none of these. The second mirror holds the counts with their bytes reversed.
   alignas(64) uint32_t written;
   uint32_t slabsSentBy; // Until the server has got here, its shortfalls are out of date.
-  uint64_t cursors[heap::kMostLanes]; // The next draw, and above it the end of the batch.
+  uint32_t lateWakes;   // For this many more, the server is woken only when there is no other way.
+  uint64_t nanosecondsLost; // To waking the server, and to waiting for it.
+  // The next draw, and above it the end of the batch. 0 while the lane has no pool of its own.
+  uint64_t cursors[heap::kMostLanes];
+  Pace paces[heap::kMostLanes];
 
   alignas(64) Atomic<uint64_t> words[kMessageRing];
 };
@@ -106,7 +114,8 @@ struct Mirror {
 struct Supply {
   alignas(64) Atomic<uint32_t> supplied;
   Atomic<uint32_t> shortfall; // How many more slots the server needs.
-  alignas(64) Atomic<uint64_t> draws[kDrawRing];
+  Atomic<bool> isOutgrown;    // With its next slab: see heap::outgrowsSharing.
+  alignas(64) Offer draws[kDrawRing];
 };
 
 struct Replies {
@@ -116,6 +125,10 @@ struct Replies {
 
   // For the choices that the client must make itself. It changes whenever one is due.
   alignas(64) Atomic<uint64_t> key[4];
+
+  // No slab on record lies outside these chunks.
+  alignas(64) Atomic<uint64_t> slabsFrom;
+  Atomic<uint64_t> slabsTo;
 
   alignas(64) Atomic<uint32_t> ordersIssued;
   alignas(64) Atomic<uint64_t> orders[kOrderRing];
@@ -134,6 +147,9 @@ struct Shared {
   Replies *replies;
   uint32_t channels; // Without the one for large blocks, whose number this is.
   uint32_t lanes;
+
+  // Otherwise the server can work only while the client does not, and is best woken late.
+  bool hasSpareProcessor() const { return channels > kChannelsPerProcessor; }
 
   size_t mirrorBytes() const { return sizeof(Mirror) + (channels + 1) * sizeof(Outbox); }
   size_t repliesBytes() const { return sizeof(Replies) + sizeof(Supply) * channels * lanes; }

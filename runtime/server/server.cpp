@@ -2,35 +2,14 @@
 
 #include "heap/supplier.h"
 #include "report/error.h"
-#include "server/connection.h"
+#include "server/quick.h"
 
 namespace secheap::server {
 namespace {
 
 constexpr uint32_t kSlowDrawsPerDecayCheck = 16;
 
-// Any value will do, since the channel's lock is what makes it this thread's.
-SECHEAP_THREAD_LOCAL uint32_t favourite;
 SECHEAP_THREAD_LOCAL uint32_t slowDraws;
-
-// A thread that meets another moves on, so busy threads end up apart.
-SECHEAP_NOINLINE size_t lockAnother() {
-  for (uint32_t tries = 0; tries < connection->channels; tries++) {
-    favourite = (favourite + 1) % connection->channels;
-    if (channelLocks[favourite].lock.tryLock())
-      return favourite;
-  }
-  const size_t index = favourite = (favourite + 1) % connection->channels;
-  channelLocks[index].lock.lock();
-  return index;
-}
-
-SECHEAP_INLINE size_t lockAny() {
-  const size_t index = __libc_single_threaded ? 0 : favourite;
-  return SECHEAP_LIKELY(index < connection->channels && channelLocks[index].lock.tryLock())
-             ? index
-             : lockAnother();
-}
 
 size_t lockChannel(size_t index) {
   channelLocks[index].lock.lock();
@@ -65,49 +44,48 @@ SECHEAP_COLD void reportTaken(uintptr_t address) {
                  "the slot table shows a block where the heap server has a free slot"});
 }
 
-// False if the slot table does not agree that the slot is free.
-SECHEAP_INLINE bool takeSlot(uint64_t drawn, heap::Draw &slot) {
-  const uintptr_t address = addressOfDraw(drawn);
-  map::SlotTable *table = map::tableAt(address);
-  if (SECHEAP_UNLIKELY(!heap::isOnLoan(table)))
-    return false;
-  Atomic<map::State> &state = table->states()[indexOfDraw(drawn)];
-  if (SECHEAP_LIKELY(state.load() == map::kFree))
-    state.store(map::kDrawn);
-  else if (state.load() == map::kNeverUsed)
-    state.store(heap::Slab::of(*table).slots(true).drawn);
-  else
-    return false;
-  slot = {address, &state};
-  return true;
-}
-
-bool draw(heap::Lane lane, bool /*isExact*/, heap::Draw &slot, heap::Shape &shape) {
-  shape = heap::shapeOf(heap::classOfLane(lane));
-  const size_t slotSize = heap::kSlotSizes[heap::classOfLane(lane)];
+bool draw(heap::Lane lane, bool isExact, heap::Draw &slot, heap::Shape &shape) {
+  const heap::Bucket bucket = lane / heap::kClassCount;
   slot.address = 0;
   if (++slowDraws % kSlowDrawsPerDecayCheck == 0)
     heap::decayIfDue();
   while (!connection->hasLeft) {
-    uint64_t drawn = 0;
-    const bool isServed = withChannel(lockAny(), "malloc", [&](Channel &channel) {
-      if (channel.pop(lane, slotSize, drawn) ||
-          (channel.refill(lane, *connection->arena) && channel.pop(lane, slotSize, drawn)))
-        takeSlot(drawn, slot);
+    uintptr_t drawn = 0;
+    const bool isServed = withChannel(lockForDraw(), "malloc", [&](Channel &channel) {
+      const heap::Lane source =
+          isExact ? lane : heap::laneOf(bucket, channel.sourceOf(bucket, heap::classOfLane(lane)));
+      const auto take = [&](const Offer &offer) {
+        drawn = offer.address();
+        takeSlot(offer, slot);
+        return true;
+      };
+      shape = heap::shapeOf(heap::classOfLane(source));
+      if (!channel.pop(source, 0, shape, take) && channel.refill(source, lane, *connection->arena))
+        channel.pop(source, 0, shape, take);
     });
     if (slot.address != 0 || (isServed && drawn == 0))
       return true;
     if (drawn != 0)
-      reportTaken(addressOfDraw(drawn));
+      reportTaken(drawn);
     else
       connect();
   }
   return false;
 }
 
+// At once, as in the local heap: the server would hear of the free only many slots later.
+void emptyIfMedium(uintptr_t address) {
+  const heap::Slab &slab = heap::Slab::of(*map::tableAt(address));
+  const size_t offset = address - slab.run->base;
+  if (slab.slotSize() >= max(heap::kLeastMedium, 4 * os::pageSize()) &&
+      heap::mayRefault(slab.slotSize()))
+    slab.discard(offset, offset + slab.slotSize());
+}
+
 // The state changes under the lock, so a new server learns of the free from the table or from the
 // message, and never from both.
 bool giveBack(heap::Draw slot) {
+  emptyIfMedium(slot.address);
   const size_t index = lockAny();
   const bool isKept = !connection->hasLeft;
   if (SECHEAP_LIKELY(isKept))
@@ -117,11 +95,42 @@ bool giveBack(heap::Draw slot) {
   return isKept;
 }
 
+// Null unless the chunk belongs to a slab or a large block.
+map::SlotTable *ownerOf(uintptr_t chunk) {
+  map::SlotTable *table = map::tableAt(chunk);
+  return table == map::unusedChunks() || table == map::freedChunks() ? nullptr : table;
+}
+
+// Whether a large block can do without the server's answer. The server vouches that no slab lies
+// there, and the page map that no other large block does.
+bool isClearlyVacant(uintptr_t base, size_t bytes) {
+  const Replies &replies = *connection->shared->replies;
+  const uintptr_t last = alignDown(base + bytes - 1, map::kChunkSize);
+  if (base / map::kChunkSize < replies.slabsTo.load() &&
+      last / map::kChunkSize >= replies.slabsFrom.load())
+    return false;
+  for (uintptr_t chunk = base; chunk <= last; chunk += map::kChunkSize) {
+    map::SlotTable *owner = ownerOf(chunk);
+    if (owner && (owner->isSlab() || heap::entryOfLarge(*owner).bytes != 0))
+      return false;
+    // A block that is being resized is off the record, and its chunks follow each other.
+    if (owner && owner == ownerOf(last))
+      break;
+  }
+  return true;
+}
+
 void admitLarge(heap::LargeEntry &entry, uintptr_t base, size_t bytes) {
+  // Or its pages would come on top of those of the small blocks that were freed before it.
+  withChannel(lockAny(), "malloc", [](Channel &channel) { channel.catchUp(*connection->arena); });
   const auto admit = [&](Channel &channel) {
+    const bool isVacant = isClearlyVacant(base, bytes);
     entry = {base, bytes};
     channel.send(largeMessage(base, bytes), *connection->arena);
-    channel.flush(*connection->arena);
+    if (isVacant)
+      channel.keepUp();
+    else
+      channel.flush(*connection->arena);
     adoptKey(*connection->shared->replies);
   };
   while (!withChannel(lockChannel(connection->channels), "malloc", admit) && connect())
@@ -139,6 +148,10 @@ void dropLarge(heap::LargeEntry &entry) {
 
 // Its orders are carried out at a later refill.
 void audit() {
+  for (size_t index = 0; index < connection->channels; index++)
+    if (channelLocks[index].lock.tryLock())
+      withChannel(index, "malloc",
+                  [](Channel &channel) { channel.returnDraws(*connection->arena, true); });
   withChannel(lockAny(), "malloc", [](Channel &channel) {
     channel.send(message(Message::Audit, 0, 0), *connection->arena);
     channel.publish(true);
@@ -155,7 +168,7 @@ bool trim() {
       heap::Arena &arena = *connection->arena;
       const Atomic<uint32_t> &issued = connection->shared->replies->ordersIssued;
       const uint32_t before = issued.load();
-      channel.returnDraws(arena);
+      channel.returnDraws(arena, false);
       // One audit gives no more orders than the ring holds.
       for (bool isFull = index + 1 == connection->channels; isFull;) {
         const uint32_t earlier = issued.load();
@@ -168,78 +181,19 @@ bool trim() {
   return orders != 0;
 }
 
-SECHEAP_NOINLINE void *allocateInstead(const heap::Request &request, uint64_t refused) {
-  if (refused != 0)
-    reportTaken(addressOfDraw(refused));
-  return connection->slow.allocate(request);
-}
-
-// For steps that neither wait nor report. A lone thread needs no lock.
-template <bool kIsAlone, class Step> SECHEAP_INLINE bool briefly(Step step) {
-  const size_t index = kIsAlone ? 0 : lockAny();
-  const bool isDone = isConnected() && step(Channel(*connection->shared, index));
-  if (!kIsAlone)
-    channelLocks[index].lock.unlock();
-  return isDone;
-}
-
-template <bool kIsAlone> SECHEAP_NOINLINE void *allocateAs(const heap::Request &request) {
-  if (request.size >= heap::kLargeSize || request.alignment != heap::kMinAlignment ||
-      request.zeroed || request.grown || request.home)
-    return connection->slow.allocate(request);
-  const heap::SizeClass sizeClass = heap::classOf(request.size);
-  const size_t slotSize = heap::kSlotSizes[sizeClass];
-  const heap::Lane lane = heap::laneOf(request.bucket, sizeClass);
-  uint64_t drawn = 0;
-  heap::Draw slot;
-  const bool isDone = briefly<kIsAlone>([&](Channel channel) __attribute__((always_inline)) {
-    return !hasNews() && channel.pop(lane, slotSize, drawn) && takeSlot(drawn, slot);
-  });
-  return SECHEAP_LIKELY(isDone) ? heap::activate(slot, request.size, heap::shapeOf(sizeClass))
-                                : allocateInstead(request, drawn);
-}
-
-template <bool kIsAlone>
-SECHEAP_NOINLINE void releaseAs(void *block, const heap::Disposal &disposal) {
-  const uintptr_t address = addressOf(block);
-  if (map::Slot slot;
-      SECHEAP_LIKELY(heap::findSmall(address, slot) && heap::isOnLoan(slot.table))) {
-    const bool isDone = briefly<kIsAlone>([&](Channel channel) __attribute__((always_inline)) {
-      if (SECHEAP_UNLIKELY(!channel.hasRoom() || !heap::freeSmall(slot)))
-        return false;
-      channel.append({address});
-      return true;
-    });
-    if (SECHEAP_LIKELY(isDone))
-      return heap::prefetchAround(address);
-  }
-  connection->slow.release(block, disposal);
-}
-
-void *allocate(const heap::Request &request) {
-  return __libc_single_threaded ? allocateAs<true>(request) : allocateAs<false>(request);
-}
-
-void release(void *block, const heap::Disposal &disposal) {
-  __libc_single_threaded ? releaseAs<true>(block, disposal) : releaseAs<false>(block, disposal);
-}
-
 constexpr heap::Supplier kSupplier = {draw,  giveBack, admitLarge,       dropLarge,
                                       audit, trim,     visitChannelLocks};
 
 } // namespace
 
 heap::Allocator start(const heap::Allocator &slow) {
-  startConnection(slow);
+  startConnection();
   if (connection->hasLeft)
     return slow;
   heap::settings.value.supplier = &kSupplier;
   heap::Allocator made = slow;
-  made.mallocPaths = made.newPaths = heap::FastPaths::None;
-  if (slow.newPaths == heap::FastPaths::Plain) {
-    made.allocate = allocate;
-    made.release = release;
-  }
+  made.mallocPaths = made.newPaths =
+      slow.newPaths == heap::FastPaths::Plain ? heap::FastPaths::Served : heap::FastPaths::None;
   return made;
 }
 

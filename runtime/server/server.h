@@ -5,7 +5,7 @@
 
 namespace secheap::server {
 
-// Becomes the supplier of the heap that `slow` serves, and leaves all but the common cases to that.
+// Becomes the supplier of the heap that `slow` serves, which keeps all but the cases of quick.h.
 heap::Allocator start(const heap::Allocator &slow);
 
 // False once the heap has gone on without it.

@@ -71,7 +71,8 @@ bool Service::serve(size_t channel) {
 Verdict Service::obey(size_t channel, Word word) {
   const bool isForLarge = channel == shared.channels;
   const auto kind = word.kind<Message>();
-  if (!isForLarge && (kind == Message::Slots) != (lines[channel].opening != nullptr))
+  if (!isForLarge &&
+      (kind == Message::States || kind == Message::Slots) != (lines[channel].opening != nullptr))
     return Verdict::Garbled;
   if (kind == Message::Free)
     return ledger.free(word.bits);
@@ -91,6 +92,10 @@ Verdict Service::obeyForLane(size_t channel, Word word) {
   Line &line = lines[channel];
   const auto kind = word.kind<Message>();
   const auto low = static_cast<uint32_t>(word.low(kMessageLowBits));
+  if (kind == Message::States) {
+    line.opening->states = word.low(map::kAddressBits);
+    return Verdict::None;
+  }
   if (kind == Message::Slots) {
     if (Ledger::describe(*line.opening, low)) {
       line.opening = nullptr;
@@ -99,53 +104,55 @@ Verdict Service::obeyForLane(size_t channel, Word word) {
     return Verdict::None;
   }
 
-  const size_t lane = word.high(kMessageLowBits);
-  if (lane >= shared.lanes)
+  const size_t lane = word.high(kMessageLowBits) % (1 << kLaneBits);
+  const size_t depth = word.high(kMessageLowBits) >> kLaneBits;
+  if (lane >= shared.lanes || depth > kDrawRing)
     return Verdict::Garbled;
-  if (!line.pools)
-    line.pools = static_cast<Pool **>(allocate(shared.lanes * sizeof(void *)));
-  if (line.pools && !line.pools[lane])
-    line.pools[lane] = ledger.makePool(heap::classOfLane(lane));
-  if (!line.pools || !line.pools[lane])
+  if (!line.lanes)
+    line.lanes = static_cast<LaneRecord **>(allocate(shared.lanes * sizeof(void *)));
+  if (line.lanes && !line.lanes[lane])
+    line.lanes[lane] = ledger.openLane(heap::classOfLane(lane));
+  if (!line.lanes || !line.lanes[lane])
     return Verdict::NoMemory;
-  Pool &pool = *line.pools[lane];
-  const heap::SizeClass sizeClass = heap::classOfLane(lane);
-  const uint32_t depth = depthFor(heap::kSlotSizes[sizeClass]);
+  LaneRecord &record = *line.lanes[lane];
   if (kind == Message::Slab) {
     line.openingLane = lane;
-    return ledger.openSlab(pool, sizeClass, addressIn(word), line.opening);
+    return ledger.openSlab(record, addressIn(word), line.opening);
   }
 
   Supply &supply = shared.supply(channel, lane);
   const uint32_t supplied = supply.supplied.load();
-  if ((kind != Message::Want && kind != Message::Return) || supplied - low > depth)
+  if ((kind != Message::Want && kind != Message::Return) || supplied - low > kDrawRing)
     return Verdict::Garbled;
   if (kind == Message::Want) {
-    topUp(pool, supply, low + depth);
+    if (supplied - low < depth)
+      topUp(record, supply, low + depth);
     return Verdict::None;
   }
   for (uint32_t position = low; position != supplied; position++)
-    if (ledger.free(addressOfDraw(supply.draws[position % kDrawRing].load())) != Verdict::None)
+    if (ledger.free(supply.draws[position % kDrawRing].address()) != Verdict::None)
       return Verdict::Garbled;
   supply.supplied.release(low);
   supply.shortfall.store(0);
-  ledger.drain(pool);
+  ledger.drain(record);
   return Verdict::None;
 }
 
-void Service::topUp(Pool &pool, Supply &supply, uint32_t goal) {
+void Service::topUp(LaneRecord &lane, Supply &supply, uint32_t goal) {
   uint32_t supplied = supply.supplied.load();
   while (supplied != goal) {
-    uint64_t draws[Ledger::kMostDraws];
-    const size_t count = Ledger::draw(pool, draws, goal - supplied, random);
+    const size_t at = supplied % kDrawRing;
+    const size_t count =
+        Ledger::draw(lane, supply.draws + at, min<size_t>(goal - supplied, kDrawRing - at), random);
     if (count == 0) {
       renewKey();
       break;
     }
-    for (size_t i = 0; i < count; i++)
-      supply.draws[supplied++ % kDrawRing].store(draws[i]);
+    supplied += count;
   }
-  supply.shortfall.store(goal - supplied + pool.shortfall());
+  supply.shortfall.store(goal - supplied + lane.pool.shortfall());
+  supply.isOutgrown.store(
+      heap::outgrowsSharing(lane.slotSize(), lane.slabCount + 1, lane.slabsToFill));
   supply.supplied.release(supplied);
 }
 
@@ -156,8 +163,9 @@ void Service::renewKey() {
 
 void Service::pronounce(Verdict verdict, uintptr_t address) {
   constexpr uint32_t kCounts = 1 << (Word::kKindShift - map::kAddressBits);
-  shared.replies->verdict.release(
-      Word::of(verdict, ++verdicts % kCounts, addressOfDraw(address), map::kAddressBits).bits);
+  shared.replies->verdict.release(Word::of(verdict, ++verdicts % kCounts,
+                                           Word{address}.low(map::kAddressBits), map::kAddressBits)
+                                      .bits);
   ended = verdict >= Verdict::Overlap;
 }
 

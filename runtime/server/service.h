@@ -20,7 +20,7 @@ public:
 
 private:
   struct Line {
-    Pool **pools; // By lane.
+    LaneRecord **lanes;
     Slab *opening;
     heap::Lane openingLane;
   };
@@ -28,7 +28,7 @@ private:
   bool serve(size_t channel);
   Verdict obey(size_t channel, Word word);
   Verdict obeyForLane(size_t channel, Word word);
-  void topUp(Pool &pool, Supply &supply, uint32_t goal);
+  void topUp(LaneRecord &lane, Supply &supply, uint32_t goal);
   void renewKey();
   void pronounce(Verdict verdict, uintptr_t address);
 

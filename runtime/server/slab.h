@@ -1,4 +1,4 @@
-// The server's record of one slab or large block.
+// The server's record of one slab or large block, and of one lane.
 #pragma once
 
 #include "heap/pool.h"
@@ -19,12 +19,13 @@ struct SlotBits {
 constexpr uint64_t bitOf(size_t index) { return uint64_t{1} << index % map::kScanWidth; }
 
 struct Slab;
-using Pool = heap::Pool<Slab>;
+struct LaneRecord;
 
 struct Slab {
   uintptr_t base;
   size_t bytes;
-  Pool *pool; // Null for a large block.
+  uintptr_t states; // As in Message::States. Only the client uses it.
+  LaneRecord *lane; // Null for a large block.
   uint32_t magic;
   uint32_t slotSize;
   uint32_t slotCount;
@@ -69,6 +70,17 @@ struct Slab {
   View slots(bool fresh) { return {this, slotCount, fresh}; }
   void noteTaken(size_t count, bool fresh) { (fresh ? freshCount : freeCount) -= count; }
   bool endScan() const { return isWorthScan(); }
+};
+
+// One lane of one channel.
+struct LaneRecord {
+  LaneRecord *older;
+  heap::SizeClass sizeClass;
+  uint32_t slabCount;
+  uint32_t slabsToFill;  // How many it took to fill the pool.
+  heap::Pool<Slab> pool; // Its slots follow.
+
+  size_t slotSize() const { return heap::kSlotSizes[sizeClass]; }
 };
 
 } // namespace secheap::server

@@ -45,7 +45,9 @@ public:
       addSlab(lane, small, input.ConsumeIntegral<uint32_t>());
       break;
     case 1:
-      send(0, message(Message::Want, lane, seen[lane] - small % 4));
+      send(0, message(Message::Want,
+                      input.ConsumeIntegralInRange(0U, kDrawRing + 1) << kLaneBits | lane,
+                      seen[lane] - small % 4));
       break;
     case 2:
       for (size_t count = 0; count < small && !out.empty(); count++)
@@ -56,6 +58,8 @@ public:
       break;
     case 4:
       send(1, message(Message::Large, lane, small));
+      if (input.ConsumeBool())
+        send(1, {uint64_t{small} << map::kChunkShift});
       break;
     case 5:
       send(small % 2, message(Message::Audit, 0, lane));
@@ -73,6 +77,7 @@ public:
 private:
   void addSlab(uint32_t lane, uint32_t chunk, uint32_t planes) {
     send(0, message(Message::Slab, lane, chunk));
+    send(0, message(Message::States, 0, planes));
     for (size_t slot = 0; slot < heap::slotCountFor(heap::kSlotSizes[lane]); slot += 16)
       send(0, message(Message::Slots, 0, planes));
   }
@@ -92,7 +97,7 @@ private:
 
   void receive(uint32_t lane) {
     const Supply &supply = shared.supply(0, lane);
-    auto slotAt = [&](uint32_t at) { return addressOfDraw(supply.draws[at % kDrawRing].load()); };
+    auto slotAt = [&](uint32_t at) { return supply.draws[at % kDrawRing].address(); };
     while (static_cast<int32_t>(supply.supplied.load() - seen[lane]) < 0)
       out.erase(slotAt(--seen[lane]));
     while (seen[lane] != supply.supplied.load()) {
@@ -119,7 +124,8 @@ void secheap::failAssertion(const char *condition, const char *file, int line) {
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-  options.value.entropy_bits = 3;
+  options.value.entropy_bits = size % 3 == 0 ? 7 : 3;
+  options.value.pool_kib = size % 3 == 0 ? 1 : 0; // Such pools widen.
   options.value.draw_kib = size % 2;
   FuzzedDataProvider input(data, size);
   for (Client client; input.remaining_bytes() != 0 && client.act(input);)

@@ -128,7 +128,7 @@ void damage(std::string_view what, const Shared &shared) {
   }
   if (what == "batch") {
     REQUIRE(mprotect(shared.replies, page_size(), PROT_READ | PROT_WRITE) != 0);
-    shared.replies->supplies()[kLane].draws[0].store(addressOf(kept[7]));
+    shared.replies->supplies()[kLane].draws[0].place.store(addressOf(kept[7]));
   }
   if (what == "guard")
     store_bytes(reinterpret_cast<char *>(shared.first) - 1, 0, 1);

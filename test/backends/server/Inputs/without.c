@@ -1,5 +1,5 @@
-// without CALL PROGRAM...: runs the program under a filter that knows no such call. After a '!', the
-// call ends the process that makes it.
+// without CALL PROGRAM...: runs the program under a filter that knows no such call. After a '!',
+// the call ends the process that makes it.
 #include "testing.h"
 
 #include <linux/filter.h>
