@@ -4,6 +4,7 @@
 
 #include "bind/process.h"
 #include "defences/defences.h"
+#include "entry/served.h"
 
 namespace secheap::entry {
 
@@ -28,7 +29,7 @@ SECHEAP_INLINE void *allocateOr(const Gate &gate, size_t size, heap::Bucket buck
   if (SECHEAP_UNLIKELY(!gate.allocation.admits(size, sizeClass) ||
                        !heap::pop(heap::queuesAtFixedOffset()[heap::laneOf(bucket, 0) + sizeClass],
                                   size, slot, shape)))
-    return otherwise();
+    return gate.isServed.load() ? allocateServed(size, bucket, otherwise) : otherwise();
   return heap::activate(slot, size, shape);
 }
 

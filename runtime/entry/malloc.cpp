@@ -47,7 +47,9 @@ SECHEAP_NOINLINE void *reallocateSlowly(void *block, size_t size, report::Caller
 
 SECHEAP_NOINLINE void *reallocateBlock(void *block, size_t size, report::Caller caller) {
   map::Slot slot;
-  if (size == 0 || !findSmall(process->mallocGate, block, slot))
+  const Gate &gate = process->mallocGate;
+  if (size == 0 || !(SECHEAP_LIKELY(gate.freesPlainly.load()) || gate.isServed.load()) ||
+      !heap::findSmall(addressOf(block), slot))
     return reallocateSlowly(block, size, caller);
   if (heap::staysInSlot(slot, size)) {
     if (heap::resizeSmall(slot, size))
@@ -55,7 +57,7 @@ SECHEAP_NOINLINE void *reallocateBlock(void *block, size_t size, report::Caller 
   } else if (size < heap::detail::kFineLimit && slot.table->bucket != heap::kIsolatedBucket) {
     if (void *moved = allocateQueued(process->mallocGate, size, slot.table->bucket)) {
       os::libc->memcpy(moved, block, min(size, slot.blockSize));
-      if (SECHEAP_LIKELY(heap::freeSmall(slot)))
+      if (SECHEAP_LIKELY(!heap::settings->supplier && heap::freeSmall(slot)))
         heap::countFree(*slot.table);
       else
         release(block, caller);
