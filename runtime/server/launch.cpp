@@ -55,8 +55,7 @@ void unreserve(const void *place, size_t bytes) {
 }
 
 void keepFromChildren(const void *place, size_t bytes) {
-  call(SYS_madvise, addressOf(place) - os::pageSize(), inPages(bytes) + 2 * os::pageSize(),
-       MADV_DONTFORK);
+  os::keepFromChildren(addressOf(place) - os::pageSize(), inPages(bytes) + 2 * os::pageSize());
 }
 
 bool makeFile(Job &job, long &file) {
