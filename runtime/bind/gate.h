@@ -1,5 +1,5 @@
 // Which way malloc and free take: the plain fast path, the same path with the defences' steps in
-// it, or the allocator's table.
+// it, the allocator's direct path, or its table.
 #pragma once
 
 #include "heap/heap.h"
@@ -29,8 +29,10 @@ struct Gate {
   Atomic<bool> freesPlainly;
   Atomic<bool> takesSteps; // Wherever the plain path is shut.
   Atomic<bool> isServed;
+  Atomic<decltype(heap::DirectPaths::allocate)> allocateDirectly;
+  Atomic<decltype(heap::DirectPaths::release)> releaseDirectly;
 
-  void set(heap::FastPaths paths) {
+  void set(heap::FastPaths paths, heap::DirectPaths direct = {}) {
     using heap::FastPaths;
     const bool open = paths == FastPaths::Plain || paths == FastPaths::WithStepsAtFree;
     allocation.fine.store(open ? heap::detail::kFineLimit : 0);
@@ -38,6 +40,9 @@ struct Gate {
     freesPlainly.store(paths == FastPaths::Plain);
     isServed.store(paths == FastPaths::Served);
     takesSteps.store(paths == FastPaths::WithSteps || paths == FastPaths::WithStepsAtFree);
+    // These release what start-up made for them.
+    allocateDirectly.release(direct.allocate);
+    releaseDirectly.release(direct.release);
   }
 };
 

@@ -96,8 +96,9 @@ void start() {
   if (standing.hasHeap())
     startBesideHeap();
   if (!hasLinkedHooks() && standing.hasStaticTls) {
-    made.mallocGate.set(made.allocator.mallocPaths);
-    made.newGate.set(made.ownsNew ? made.allocator.newPaths : FastPaths::None);
+    made.mallocGate.set(made.allocator.mallocPaths, made.allocator.direct);
+    if (made.ownsNew)
+      made.newGate.set(made.allocator.newPaths, made.allocator.direct);
   }
   checks::isPlain.value = options->check_calls && !options->check_stack &&
                           !options->heap_or_stack_only && !map::otherIndex->roomAt;

@@ -2,6 +2,7 @@
 // is to do, or to doubt, goes to the allocator by a tail call.
 #pragma once
 
+#include "bind/early_heap.h"
 #include "bind/process.h"
 #include "defences/defences.h"
 #include "entry/served.h"
@@ -38,6 +39,12 @@ SECHEAP_INLINE void *allocateQueued(const Gate &gate, size_t size, heap::Bucket 
   return allocateOr(gate, size, bucket, [] { return nullptr; });
 }
 
+// Null also if there is no memory, so that operator new can go on to its rules for that.
+SECHEAP_INLINE void *newDirectly(size_t size) {
+  const auto direct = process->newGate.allocateDirectly.acquire();
+  return direct ? direct(size) : nullptr;
+}
+
 // The first thing to try where those have not served. Null in the same case.
 SECHEAP_INLINE void *allocateWithSteps(const Gate &gate, size_t size, heap::Bucket bucket,
                                        map::Family family, bool zeroed = false) {
@@ -45,7 +52,9 @@ SECHEAP_INLINE void *allocateWithSteps(const Gate &gate, size_t size, heap::Buck
 }
 
 SECHEAP_INLINE void *allocate(size_t size, heap::Bucket bucket = heap::kUntypedBucket) {
-  return allocateOr(process->mallocGate, size, bucket, [=] {
+  return allocateOr(process->mallocGate, size, bucket, [=]() __attribute__((always_inline)) {
+    if (const auto direct = process->mallocGate.allocateDirectly.acquire())
+      return direct(size);
     return allocateSlowly(size, heap::kMinAlignment, false, map::Family::Malloc, bucket);
   });
 }
@@ -63,10 +72,19 @@ SECHEAP_INLINE void releaseOr(const Gate &gate, void *block, Otherwise otherwise
   heap::countFree(*slot.table);
 }
 
+// For what releaseOr() has left.
+SECHEAP_INLINE void releaseOtherwise(const Gate &gate, void *block, report::Caller caller,
+                                     map::Family family, size_t size) {
+  if (!block)
+    return;
+  if (const auto direct = gate.releaseDirectly.acquire(); direct && !bind::isEarlyBlock(block))
+    return direct(block, caller);
+  releaseSlowly(block, caller, family, size);
+}
+
 SECHEAP_INLINE void release(void *block, report::Caller caller, size_t size = heap::kAnySize) {
-  releaseOr(process->mallocGate, block, [=] {
-    if (block)
-      releaseSlowly(block, caller, map::Family::Malloc, size);
+  releaseOr(process->mallocGate, block, [=]() __attribute__((always_inline)) {
+    releaseOtherwise(process->mallocGate, block, caller, map::Family::Malloc, size);
   });
 }
 

@@ -34,11 +34,12 @@ SECHEAP_INLINE size_t sizeOf(const char *symbol, void *, size_t second = 0, size
     void *block = blockOf(SECHEAP_ARGUMENTS parameters);                                           \
     if (!isOwn(callee, secheap_own_##name))                                                        \
       return reinterpret_cast<void(*) parameters>(callee)(SECHEAP_ARGUMENTS parameters);           \
-    entry::releaseOr(kIsFree ? bind::process->mallocGate : bind::process->newGate, block, [=] {    \
+    const bind::Gate &gate = kIsFree ? bind::process->mallocGate : bind::process->newGate;         \
+    entry::releaseOr(gate, block, [=, &gate]() __attribute__((always_inline)) {                    \
       if (!kIsFree && !bind::process->ownsNew)                                                     \
         return secheap_own_##name(SECHEAP_ARGUMENTS parameters);                                   \
-      entry::releaseSlowly(block, {kBy.caller.function, site}, kBy.family,                         \
-                           sizeOf(#name, SECHEAP_ARGUMENTS parameters));                           \
+      entry::releaseOtherwise(gate, block, {kBy.caller.function, site}, kBy.family,                \
+                              sizeOf(#name, SECHEAP_ARGUMENTS parameters));                        \
     });                                                                                            \
   }
 

@@ -19,9 +19,10 @@ using namespace secheap::entry;
     standard::otherwise;                                                                           \
   }                                                                                                \
   void secheap_own_##name parameters {                                                             \
-    releaseOr(process->newGate, block, [=] {                                                       \
+    releaseOr(process->newGate, block, [=]() __attribute__((always_inline)) {                      \
+      constexpr heap::Disposal kBy = disposalBy(#name);                                            \
       if (process->ownsNew)                                                                        \
-        return releaseSlowly(block, disposalBy(#name).caller, disposalBy(#name).family, size);     \
+        return releaseOtherwise(process->newGate, block, kBy.caller, kBy.family, size);            \
       slowly##name arguments;                                                                      \
     });                                                                                            \
   }
@@ -29,9 +30,12 @@ using namespace secheap::entry;
 #define SECHEAP_NEW(name, parameters, arguments, isQueued, otherwise)                              \
   static SECHEAP_NOINLINE void *slowly##name parameters {                                          \
     constexpr auto kFamily = #name[3] == 'a' ? map::Family::NewArray : map::Family::New;           \
-    if (isQueued)                                                                                  \
+    if (isQueued) {                                                                                \
+      if (void *block = newDirectly(size))                                                         \
+        return block;                                                                              \
       if (void *block = allocateWithSteps(process->newGate, size, heap::kUntypedBucket, kFamily))  \
         return block;                                                                              \
+    }                                                                                              \
     SECHEAP_PASS_ON(name, arguments)                                                               \
     return standard::otherwise;                                                                    \
   }                                                                                                \

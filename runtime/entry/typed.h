@@ -65,6 +65,8 @@ SECHEAP_INLINE size_t alignmentIn(const void * /*nothrow*/ = nullptr) {
 template <auto kOwn, map::Family kFamily, class... Rest>
 SECHEAP_NOINLINE void *newSlowly(Facts facts, size_t size, Rest... rest) {
   const size_t alignment = max(alignmentIn(rest...), heap::kMinAlignment);
+  if (void *block = alignment == heap::kMinAlignment ? newDirectly(size) : nullptr)
+    return block;
   const heap::Bucket bucket = facts.bucket();
   void *block = process->ownsNew && isPowerOfTwo(alignment)
                     ? allocateSlowly(size, alignment, false, kFamily, bucket)

@@ -31,6 +31,13 @@ struct Disposal {
 // of them must take the defences' steps on the way. The heap server has paths of its own.
 enum class FastPaths : uint8_t { None, WithSteps, WithStepsAtFree, Plain, Served };
 
+// malloc and free themselves, for an allocator that has no use for the fast paths. They spare the
+// usual call a Request and a Disposal. The first sets errno if it fails.
+struct DirectPaths {
+  void *(*allocate)(size_t size) = nullptr;
+  void (*release)(void *block, report::Caller caller) = nullptr;
+};
+
 struct Allocator {
   // Null if there is no memory.
   void *(*allocate)(const Request &request);
@@ -48,6 +55,7 @@ struct Allocator {
 
   FastPaths mallocPaths = FastPaths::None;
   FastPaths newPaths = FastPaths::None;
+  DirectPaths direct = {};
 };
 
 } // namespace secheap::heap
