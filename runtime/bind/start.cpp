@@ -100,8 +100,8 @@ void start() {
     if (made.ownsNew)
       made.newGate.set(made.allocator.newPaths, made.allocator.direct);
   }
-  checks::isPlain.value = options->check_calls && !options->check_stack &&
-                          !options->heap_or_stack_only && !map::otherIndex->roomAt;
+  if (options->check_calls && !options->check_stack && !options->heap_or_stack_only)
+    (map::otherIndex->roomAt ? checks::isShadowed : checks::isPlain).value = true;
   made.isStarted.release(true);
 
   if (const bool isMapSealed = map::seal(); !os::sealConfiguration() || !isMapSealed)

@@ -29,7 +29,7 @@ struct Row {
   uint8_t accessCount;
   Confined confined;
   Access accesses[kMostAccesses];
-  bool isPlain = false; // See room.h.
+  Lookups lookups = Lookups::Any;
 
   constexpr bool confinesAll() const { return confined == Confined::Everything; }
   constexpr bool confines(size_t access) const {
@@ -103,17 +103,27 @@ struct Call {
     return saturatingMultiply(elements, row.accesses[access].elementSize);
   }
 
+  // Code that is shared between rows takes the general way instead, and so stays small.
+  SECHEAP_INLINE bool isShadowed() const {
+    return __builtin_constant_p(row.lookups) && row.lookups == Lookups::Shadowed;
+  }
+  SECHEAP_INLINE bool isPlain() const { return row.lookups == Lookups::Plain; }
+
   // In bytes. It errs only towards 0.
   SECHEAP_INLINE size_t quickRoomOf(size_t access) const {
     const uintptr_t address = addressOf(access);
-    return min(row.isPlain ? map::roomAt(address)
-                           : quickRoomAt(address, row.accesses[access].writes),
+    if (isShadowed())
+      return min(map::other::roomAt(address), facts.boundOf(access));
+    return min(isPlain() ? map::roomAt(address) : quickRoomAt(address, row.accesses[access].writes),
                facts.boundOf(access));
   }
 
   // The same as bytes <= quickRoomOf(access), in fewer steps.
   SECHEAP_INLINE bool quicklyHolds(size_t access, size_t bytes) const {
-    if (!row.isPlain)
+    if (isShadowed())
+      return SECHEAP_LIKELY(bytes <= facts.boundOf(access)) &&
+             map::other::hasRoom(addressOf(access), bytes);
+    if (!isPlain())
       return bytes <= quickRoomOf(access);
     return SECHEAP_LIKELY(bytes <= facts.boundOf(access)) && map::hasRoom(addressOf(access), bytes);
   }
@@ -158,11 +168,11 @@ using namespace abi;
 #include "secheap/calls.def"
 } // namespace rows
 
-// The same row, for a call that has found checks::isPlain to be true.
-template <class Entry> struct Plain : Entry {
+// The same row, for a call that has found which lookups it needs.
+template <class Entry, Lookups kLookups> struct With : Entry {
   static constexpr Row kRow = [] {
     Row row = Entry::kRow;
-    row.isPlain = true;
+    row.lookups = kLookups;
     return row;
   }();
 };

@@ -97,8 +97,8 @@ struct Declared {
     const uintptr_t words[] = {wordOf(arguments)...};
     const Call call = {Entry::kRow, Entry::kName, facts, words};
     // Under check_stack every write to the stack comes here, and from here the walk is shortest.
-    if constexpr (Entry::kFamily == abi::Family::Memory && Entry::kRow.accesses[0].writes &&
-                  Entry::kRow.accesses[0].extent == Extent::Exact)
+    if constexpr (Entry::kRow.lookups == Lookups::Any && Entry::kFamily == abi::Family::Memory &&
+                  Entry::kRow.accesses[0].writes && Entry::kRow.accesses[0].extent == Extent::Exact)
       if (options->check_stack && fitsInFrame(call, report::unwind::Registers::ofCaller()))
         return function(arguments...);
     judgeDeclared(call);

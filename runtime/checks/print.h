@@ -19,6 +19,7 @@ PrintEffects judgePrintArguments(const Call &call, const Char *format, uintptr_t
 
 // Reads the usual kind of format in one quick pass. True if all that it leads to is safe to read,
 // and printing it has none of the effects above. It errs only towards false.
+template <Lookups kLookups>
 bool isPlainlyPrintable(const char *format, size_t formatBound, VaList arguments, uintptr_t target);
 
 template <class Char>
@@ -36,18 +37,20 @@ SECHEAP_INLINE PrintEffects judgePrinted(const Call &call, uintptr_t target = 0)
                                  : judgePrintedAs<char>(call, target);
 }
 
-SECHEAP_INLINE bool isPlainlyPrintable(const Call &call, uintptr_t target) {
+// `lookups` is one of the two quick kinds.
+SECHEAP_INLINE bool isPlainlyPrintable(const Call &call, Lookups lookups, uintptr_t target) {
   const size_t format = formatAccess(call);
-  return !hasWideFormat(call.row) &&
-         isPlainlyPrintable(pointerTo<char>(call.addressOf(format)), call.facts.boundOf(format),
-                            listOf(call), target);
+  const auto test = lookups == Lookups::Plain ? isPlainlyPrintable<Lookups::Plain>
+                                              : isPlainlyPrintable<Lookups::Shadowed>;
+  return !hasWideFormat(call.row) && test(pointerTo<char>(call.addressOf(format)),
+                                          call.facts.boundOf(format), listOf(call), target);
 }
 
 // For output that goes to no buffer of the caller's. asprintf has its result's place first.
 struct Print {
   SECHEAP_INLINE static bool plainlyPasses(const Call &call) {
     return (!call.row.accesses[0].writes || call.quicklyHolds(0, call.countOf(0))) &&
-           isPlainlyPrintable(call, 0);
+           isPlainlyPrintable(call, call.row.lookups, 0);
   }
 
   template <class Entry, class Function, class... Arguments>

@@ -13,7 +13,7 @@ bool printWideWithin(const Call &call, PrintEffects effects, bool isLibcs, int &
 
 struct PrintInto {
   SECHEAP_INLINE static bool plainlyPasses(const Call &call) {
-    return call.countOf(0) <= call.quickRoomOf(0) && isPlainlyPrintable(call, 0);
+    return call.countOf(0) <= call.quickRoomOf(0) && isPlainlyPrintable(call, call.row.lookups, 0);
   }
 
   template <class Entry, class Function, class... Arguments>
@@ -22,7 +22,10 @@ struct PrintInto {
     const Call call = {Entry::kRow, Entry::kName, facts, words};
     const bool overhangs = call.countOf(0) > call.roomOf(0);
     const uintptr_t target = overhangs ? call.addressOf(0) : 0;
-    const bool isJudged = overhangs && isPlain.value && isPlainlyPrintable(call, target);
+    const bool isJudged =
+        overhangs &&
+        (isPlain.value ? isPlainlyPrintable(call, Lookups::Plain, target)
+                       : isShadowed.value && isPlainlyPrintable(call, Lookups::Shadowed, target));
     const PrintEffects effects = isJudged ? PrintEffects{} : judgePrinted(call, target);
     int result = 0;
     if (overhangs && printWithin(call, effects, isLibcs<Entry>(function), result))

@@ -48,9 +48,22 @@ SECHEAP_NOINLINE SECHEAP_KEEPS_REGISTERS bool staysInRoom(const char *text, size
   return target - addressOf(text) >= room && (limit <= room || endsWithin(text, room));
 }
 
+// The same beside the index of another allocator's blocks. A string of unknown extent may hold the
+// target, unless that is in a block.
+SECHEAP_NOINLINE SECHEAP_KEEPS_REGISTERS bool staysInShadowedRoom(const char *text, size_t limit,
+                                                                  size_t bound, uintptr_t target) {
+  const size_t room = min(map::other::roomAt(addressOf(text)), bound);
+  if (room == map::kUnbounded)
+    return target == 0 || map::other::isPlainlyInBlock(target);
+  return target - addressOf(text) >= room && (limit <= room || endsWithin(text, room));
+}
+
 // Whether a string, or its first `limit` bytes, stays within its block and clear of the target.
+template <Lookups kLookups>
 SECHEAP_INLINE bool isPlainlyReadable(const char *text, size_t limit, size_t bound,
                                       uintptr_t target) {
+  if (kLookups == Lookups::Shadowed)
+    return staysInShadowedRoom(text, limit, bound, target);
   return SECHEAP_LIKELY((map::leafAt(addressOf(text)) | target | ~bound) == 0) ||
          staysInRoom(text, limit, bound, target);
 }
@@ -88,17 +101,18 @@ SECHEAP_INLINE Part takeConversion(const char *&at, ListCopy &list, size_t &limi
 
 } // namespace
 
+template <Lookups kLookups>
 bool isPlainlyPrintable(const char *format, size_t formatBound, VaList arguments,
                         uintptr_t target) {
   if (!format || customLetters.any() ||
-      !isPlainlyReadable(format, map::kUnbounded, formatBound, target))
+      !isPlainlyReadable<kLookups>(format, map::kUnbounded, formatBound, target))
     return false;
   ListCopy list(arguments);
   for (const char *at = skipText(format); *at != 0; at = skipText(at + 1)) {
     size_t limit = map::kUnbounded;
     const Part part = takeConversion(++at, list, limit);
     if (part == Part::String) {
-      if (!isPlainlyReadable(list.next<const char *>(), limit, map::kUnbounded, target))
+      if (!isPlainlyReadable<kLookups>(list.next<const char *>(), limit, map::kUnbounded, target))
         return false;
     } else if (part == Part::Word) {
       list.next<uintptr_t>();
@@ -110,5 +124,8 @@ bool isPlainlyPrintable(const char *format, size_t formatBound, VaList arguments
   }
   return true;
 }
+
+template bool isPlainlyPrintable<Lookups::Plain>(const char *, size_t, VaList, uintptr_t);
+template bool isPlainlyPrintable<Lookups::Shadowed>(const char *, size_t, VaList, uintptr_t);
 
 } // namespace secheap::checks

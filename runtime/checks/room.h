@@ -1,7 +1,7 @@
 // How many bytes a libc call may touch from an address on.
 #pragma once
 
-#include "map/lookup.h"
+#include "map/other_index.h"
 #include "options/options.h"
 #include "os/stack_range.h"
 
@@ -14,6 +14,11 @@ inline constexpr size_t kLeastPageBytes = 4096;
 // Start-up sets this once calls are checked, and nothing but the page map has a say in their room.
 // The hottest calls then take a path that asks nothing else.
 extern SECHEAP_HIDDEN os::Sealed<bool> isPlain;
+// It sets this instead if the index of another allocator's blocks has a say too.
+extern SECHEAP_HIDDEN os::Sealed<bool> isShadowed;
+
+// Which of those a call has found to be true. layout.cmake knows the last by its number.
+enum class Lookups : uint8_t { Any, Plain, Shadowed };
 
 // Whether check_stack or heap_or_stack_only has a say in a write here.
 SECHEAP_INLINE bool mayRefuseOutsideHeap(uintptr_t address) {

@@ -26,6 +26,12 @@ SECHEAP_NOINLINE auto runShared(checks::Facts facts, Function function, Argument
   return Rule::template run<Entry>(facts, function, arguments...);
 }
 
+// A copy for calls that come without facts, which leaves their arguments where they are.
+template <class Rule, class Entry, class... Arguments>
+SECHEAP_NOINLINE auto runOwn(Arguments... arguments) {
+  return Rule::template run<Entry>({}, os::libc.value.*Entry::kUnchecked, arguments...);
+}
+
 // Other rules may have a test for the usual call, which errs only towards false.
 template <class Rule, class = void> constexpr bool kHasPlainPass = false;
 template <class Rule>
@@ -37,17 +43,28 @@ template <class Entry> constexpr bool isQuick() {
          Entry::kRow.accesses[0].elementSize == 1;
 }
 
-template <class Rule, class Entry, class Function, class... Arguments>
+template <class Rule, class Entry, bool kIsOwn = false, class Function, class... Arguments>
 SECHEAP_INLINE auto check(checks::Facts facts, Function function, Arguments... arguments) {
-  using Plain = checks::Plain<Entry>;
+  using Plain = checks::With<Entry, checks::Lookups::Plain>;
+  using Shadowed = checks::With<Entry, checks::Lookups::Shadowed>;
   if constexpr (isQuick<Entry>()) {
     if (SECHEAP_LIKELY(checks::isPlain.value))
       return Rule::template run<Plain>(facts, function, arguments...);
+    if (checks::isShadowed.value) {
+      if constexpr (kIsOwn)
+        return runOwn<Rule, Shadowed>(arguments...);
+      else
+        return runShared<Rule, Shadowed>(facts, function, arguments...);
+    }
   } else if constexpr (kHasPlainPass<Rule> && Entry::kFamily != abi::Family::System) {
     bool passes = false;
     if (SECHEAP_LIKELY(checks::isPlain.value)) {
       const uintptr_t words[] = {checks::wordOf(arguments)...};
       passes = Rule::plainlyPasses({Plain::kRow, Entry::kName, facts, words});
+    } else if constexpr (Entry::kFamily == abi::Family::Format) {
+      const uintptr_t words[] = {checks::wordOf(arguments)...};
+      passes = checks::isShadowed.value &&
+               Rule::plainlyPasses({Shadowed::kRow, Entry::kName, facts, words});
     }
     if (SECHEAP_LIKELY(passes))
       return function(arguments...);
@@ -109,8 +126,8 @@ struct ListOwner {
 
 #define SECHEAP_CALL(family, name, result, parameters, ...)                                        \
   extern "C" result secheap_checked_##name(SECHEAP_PARAMETERS parameters) {                        \
-    return check<name##Rule, checks::rows::name##Row>({}, os::libc->name,                          \
-                                                      SECHEAP_ARGUMENTS parameters);               \
+    return check<name##Rule, checks::rows::name##Row, true>({}, os::libc->name,                    \
+                                                            SECHEAP_ARGUMENTS parameters);         \
   }                                                                                                \
   extern "C" SECHEAP_EXPORT result __secheap_##name(                                               \
       const abi::Site *site, void *callee, uint64_t bounds, SECHEAP_PARAMETERS parameters) {       \

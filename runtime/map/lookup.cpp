@@ -1,5 +1,6 @@
 #include "map/lookup.h"
 
+#include "map/other_index.h"
 #include "map/pieces.h"
 
 namespace secheap::map {
@@ -41,6 +42,7 @@ Place describe(uintptr_t address, bool seesPieces) {
 } // namespace
 
 SECHEAP_SEALED os::Sealed<OtherIndex> otherIndex = {};
+SECHEAP_SEALED os::Sealed<Atomic<other::Span *> *> other::leaves = {};
 
 Place describe(uintptr_t address) { return describe(address, true); }
 

@@ -63,7 +63,7 @@ EntryPage *EntryPage::take() {
 
 void EntryPage::giveBack() {
   if (os::pageSize() != sizeof(EntryPage) || !os::discard(addressOf(this), sizeof(EntryPage)))
-    for (Atomic<uint16_t> &entry : entries)
+    for (Atomic<Entry> &entry : entries)
       entry.store(0);
   inUse.subtract(1);
   uint64_t stack = 0;

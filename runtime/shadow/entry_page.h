@@ -1,28 +1,33 @@
-// An entry page holds the starts of the blocks in one span of addresses. Pages are never unmapped,
-// so a lookup may read one that has meanwhile gone to another span. Nothing here takes a lock.
+// An entry page holds the entries of one span of addresses. Pages are never unmapped, so a lookup
+// may read one that has meanwhile gone to another span. Nothing here takes a lock.
 #pragma once
 
-#include "base/atomic.h"
-#include "base/bits.h"
-#include "base/lanes.h"
+#include "map/other_index.h"
 
 namespace secheap::shadow::index {
 
-inline constexpr size_t kPageEntries = 2048;
-inline constexpr size_t kLineEntries = 32;
+using map::other::Entry;
+using map::other::kPageEntries;
+
+inline constexpr size_t kLineEntries = 64;
 inline constexpr size_t kLines = kPageEntries / kLineEntries;
 inline constexpr unsigned kPageShift = 12;
 
-// What does not fit the page. None of it is ever cleared: an entry says when it is valid.
+// A block that its entries cannot describe. The bits above each address hold the rest: see entry.h.
+struct BigRecord {
+  Atomic<uint64_t> start;
+  Atomic<uint64_t> end;
+};
+
+// What does not fit the page. An entry says when its line's record is valid.
 struct Margin {
-  Atomic<uint64_t> bigSizes[kLines]; // Of the one big block that may start in each line.
-  Atomic<uint16_t> covers[kLines];   // The last entry whose block reached into each line.
+  BigRecord records[kLines];
   Atomic<uintptr_t> nextSpare;
   uint16_t uses;
 };
 
-struct EntryPage {
-  Atomic<uint16_t> entries[kPageEntries]; // The top bit says that a live block starts there.
+struct alignas(1 << kPageShift) EntryPage {
+  Atomic<Entry> entries[kPageEntries];
 
   // All zeroes; null if there is no memory.
   static EntryPage *take();
@@ -35,16 +40,10 @@ struct EntryPage {
     return pointerTo<Margin>(segment + kGuardBytes)[number];
   }
 
-  // Other threads write beside these plain loads. Each entry is read whole.
-  SECHEAP_INLINE uint32_t liveIn(size_t line) const {
-    const auto *parts = reinterpret_cast<const Shorts *>(entries + line * kLineEntries);
-    return bitsOf(parts[0] < 0, parts[1] < 0) | bitsOf(parts[2] < 0, parts[3] < 0) << 16;
-  }
-
   // A segment is a guard, the margins, the pages, and a guard.
   static constexpr size_t kSegmentBytes = 4 * kMiB;
   static constexpr size_t kGuardBytes = 64 * kKiB;
-  static constexpr size_t kFirstPage = 640 * kKiB;
+  static constexpr size_t kFirstPage = 576 * kKiB;
 };
 static_assert(sizeof(EntryPage) == size_t{1} << kPageShift);
 

@@ -35,6 +35,7 @@ bool findArena(const Allocator &allocator, Chunk &freed, Chunk &last, Layout &fo
     return false;
   Bins &bins = *pointerTo<Bins>(bin);
   found.mainArena = pointerTo<Arena>(bins.nextArena);
+  found.mainBins = &bins;
   found.binsOffset = bin - bins.nextArena;
   // With fastbins, and without.
   if ((found.binsOffset != 96 && found.binsOffset != 8) || bins.threads != 1 ||

@@ -71,6 +71,7 @@ inline constexpr size_t kLeastLargeChunk = 1024;
 
 struct Layout {
   Arena *mainArena;
+  Bins *mainBins;
   size_t binsOffset;
   uintptr_t mainStart;
   ptrdiff_t cacheOffset; // From the thread pointer to the tcache's address; 0 if there is none.

@@ -14,11 +14,28 @@ SECHEAP_INLINE shadow::index::Block describeChunk(uintptr_t start, size_t size) 
   if (SECHEAP_UNLIKELY(head & Chunk::kMapped)) {
     const uint64_t hash =
         (head * 0x9e3779b97f4a7c15 + chunk.previousSize.load()) * 0xd6e8feb86659fd93;
-    return {start, size, static_cast<uint32_t>(hash >> 46), true};
+    // From glibc 2.37 on, realloc lets a block grow to the very end of its mapping.
+    const uint32_t ends = start + size == chunk.end() ? index::kEndsItsPages : 0;
+    return {start, size, static_cast<uint32_t>(hash >> 46) | ends, true};
   }
   const size_t extra = (head & ~Chunk::kInThreadArena) - Chunk::sizeFor(size);
   const size_t steps = extra % 16 == 0 ? min<size_t>(extra / 16, 3) : 3;
   return {start, size, static_cast<uint32_t>(steps | (head & Chunk::kInThreadArena))};
+}
+
+// The same for a chunk that is no more than one step larger than it must be. False for any other.
+SECHEAP_INLINE bool isUsualChunk(uintptr_t start, size_t size, uint32_t &note) {
+  const size_t extra = Chunk::of(start).head.load() - Chunk::sizeFor(size);
+  note = extra / 16 | (extra & Chunk::kInThreadArena);
+  return (extra & ~(16 | Chunk::kInThreadArena | Chunk::kPreviousInUse)) == 0;
+}
+
+// Whether checkHeader() would find nothing. It errs only towards false.
+SECHEAP_INLINE bool isPlainlyWhole(const shadow::index::Block &block) {
+  const size_t size = Chunk::sizeFor(block.size) + block.note % 4 * 16;
+  return (Chunk::of(block.start).head.load() & ~Chunk::kPreviousInUse) ==
+             size + (block.note & Chunk::kInThreadArena) &&
+         (Chunk::of(block.start + size).head.load() & Chunk::kPreviousInUse);
 }
 
 SECHEAP_INLINE Damage checkHeader(const shadow::index::Block &block) {

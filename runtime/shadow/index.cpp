@@ -1,6 +1,7 @@
 #include "shadow/index.h"
 
-#include "shadow/entry.h"
+#include "base/range.h"
+#include "shadow/quick.h"
 
 extern "C" void *__curbrk;
 
@@ -20,125 +21,228 @@ template <class Read> SECHEAP_INLINE bool readPage(const Span *span, Read read) 
   return false;
 }
 
-SECHEAP_INLINE bool readEntry(const EntryPage &page, size_t granule, uint16_t flag, Block &block) {
-  const uint16_t entry = page.entries[granule % kPageEntries].acquire();
-  block = decode(page, granule, entry);
-  return (entry & flag) != 0;
-}
-
-SECHEAP_INLINE bool findWith(uint16_t flag, uintptr_t start, Block &found) {
-  const size_t granule = granuleOf(start);
-  return start >> kAddressBits == 0 &&
-         readPage(spanOf(granule),
-                  [&](const EntryPage &page) __attribute__((always_inline)) {
-                    return readEntry(page, granule, flag, found);
-                  }) &&
-         found.start == start;
-}
-
-SECHEAP_INLINE bool reaches(const Block &block, uintptr_t address) {
-  return address - block.start < reachOf(block);
-}
-
-// Covers and crossings are never cleared, so each is only a candidate.
-SECHEAP_INLINE bool findAround(uintptr_t address, Block &found) {
-  const size_t granule = granuleOf(address);
-  const Span *span = spanOf(granule);
-  if (!span)
-    return false;
-  const bool isFound = readPage(span, [&](const EntryPage &page) __attribute__((always_inline)) {
-    const size_t line = granule % kPageEntries / kLineEntries;
-    uint32_t live = page.liveIn(line) & ((uint64_t{2} << granule % kLineEntries) - 1);
-    for (; live != 0; live ^= uint32_t{1} << floorLog2(live))
-      if (readEntry(page, alignDown(granule, kLineEntries) + floorLog2(live), kLive, found) &&
-          found.start <= address)
-        return reaches(found, address);
-    const size_t cover = alignDown(granule, kPageEntries) + page.margin().covers[line].load();
-    return readEntry(page, cover, kLive, found) && reaches(found, address);
-  });
-  if (SECHEAP_LIKELY(isFound))
+SECHEAP_INLINE Entry entryAt(uintptr_t address) {
+  Entry entry = 0;
+  const auto read = [&](const EntryPage &page) __attribute__((always_inline)) {
+    entry = page.entries[indexOf(address)].acquire();
     return true;
-  const uintptr_t crossing =
-      span->mayBeCrossedAt(granule % kPageEntries) ? span->crossingStart() : 0;
-  return crossing != 0 && findWith(kLive, crossing, found) && reaches(found, address);
+  };
+  return readPage(spanAt(address), read) ? entry : 0;
 }
 
-// The first live block that starts in [from, to), or 0.
-SECHEAP_INLINE uintptr_t firstStartIn(uintptr_t from, uintptr_t to) {
-  const size_t last = granuleOf(to - 1);
-  for (size_t first = granuleOf(from); first <= last;
-       first = alignDown(first, kPageEntries) + kPageEntries) {
-    Block found = {};
-    const auto search = [&](const EntryPage &page) __attribute__((always_inline)) {
-      const size_t end = min(last + 1, alignDown(first, kPageEntries) + kPageEntries);
-      for (size_t line = first / kLineEntries; line * kLineEntries < end; line++) {
-        uint32_t wanted = UINT32_MAX << (line == first / kLineEntries ? first % kLineEntries : 0);
-        if ((line + 1) * kLineEntries > end)
-          wanted &= (uint32_t{1} << end % kLineEntries) - 1;
-        for (uint32_t live = page.liveIn(line % kLines) & wanted; live != 0; live &= live - 1)
-          if (readEntry(page, line * kLineEntries + __builtin_ctz(live), kLive, found) &&
-              found.start - from < to - from)
-            return true;
-      }
-      return false;
+SECHEAP_INLINE Block decode(const EntryPage &page, uintptr_t start, Entry first) {
+  if (SECHEAP_UNLIKELY(mayBeBig(first)))
+    if (const Block big = decodeBig(recordAt(page, start)); big.start == start)
+      return big;
+  return decodeSmall(start, first);
+}
+
+// The live entry of the block that reaches the address, or 0. `granule` is where that lies.
+SECHEAP_INLINE Entry ownerOf(uintptr_t address, uintptr_t &granule) {
+  granule = alignDown(address, kGranule);
+  const Entry own = entryAt(granule);
+  if ((own & kLive) && address % kGranule >= (own & kStartsMidway))
+    return own;
+  if (address % kGranule >= kHalf)
+    return 0;
+  const Entry previous = entryAt(granule -= kGranule);
+  return reachesNext(previous, geometry->padding) ? previous : 0;
+}
+
+// For a granule whose entry is far.
+SECHEAP_INLINE bool findBig(uintptr_t granule, Block &found) {
+  const Span *span = spanAt(granule);
+  if (span->state().isFull())
+    span = spanAt(granule = span->cover.acquire());
+  return readPage(span, [&](const EntryPage &page) __attribute__((always_inline)) {
+    if (&page != &kFullPage)
+      found = decodeBig(recordAt(page, granule));
+    return &page != &kFullPage;
+  });
+}
+
+// The entries of a block lead back to its start, or to a far one. The result may be any block if
+// that is freed meanwhile.
+bool findAround(uintptr_t address, Block &found) {
+  uintptr_t granule = 0;
+  Entry entry = ownerOf(address, granule);
+  const auto leadsOn = [&] { return (entry & kLive) == kInside && entry != kFarInside; };
+  while (leadsOn()) {
+    const uintptr_t from = granule - kGranule;
+    const auto walk = [&](const EntryPage &page) {
+      entry = page.entries[indexOf(granule = from)].acquire();
+      while (leadsOn() && indexOf(granule) != 0)
+        entry = page.entries[indexOf(granule -= kGranule)].acquire();
+      return true;
     };
-    if (readPage(spanOf(first), search))
-      return found.start;
+    if (!readPage(spanAt(from), walk))
+      return false;
   }
+  const bool isFound = entry == kFarInside ? findBig(granule, found)
+                                           : find(granule + (entry & kStartsMidway), found);
+  return entry != 0 && isFound && address - found.start < reachOf(found);
+}
+
+// The first live block that starts in (from, to], or 0.
+uintptr_t firstStartAfter(uintptr_t from, uintptr_t to) {
+  for (uintptr_t start = alignUp(from + 1, kHalf); start <= to; start += kHalf)
+    if (startsAt(entryAt(start), start))
+      return start;
   return 0;
 }
 
-SECHEAP_NOINLINE bool addCrossings(uintptr_t start, size_t last) {
-  for (size_t granule = alignDown(granuleOf(start), kPageEntries) + kPageEntries; granule <= last;
-       granule += kPageEntries) {
-    Span *span = makeSpanOf(granule);
-    if (!span)
+// Visits the granules that a block owns in each span, for as long as `visit` returns true.
+template <class Visit> SECHEAP_INLINE bool forEachPart(const Block &block, Visit visit) {
+  const uintptr_t end = alignDown(block.start + reachOf(block), kGranule);
+  for (uintptr_t at = alignDown(block.start, kGranule); at < end; at = alignUp(at + 1, kSpanBytes))
+    if (!visit(Range{at, min(alignUp(at + 1, kSpanBytes), end)}))
       return false;
-    span->setCrossing(start, min(last - granule + 1, kPageEntries));
-  }
   return true;
 }
 
-bool isInHeap(uintptr_t address) {
+// An address in both the block and a live one, or 0.
+uintptr_t firstSharedBy(const Block &block) {
+  uintptr_t shared = 0;
+  const uintptr_t ends[] = {block.start, block.start + reachOf(block) - kHalf};
+  for (const uintptr_t address : ends)
+    if (ownerOf(address, shared) != 0)
+      return address;
+  const bool isClear = forEachPart(block, [&](Range part) {
+    shared = part.low + kHalf;
+    return !readPage(spanAt(part.low), [&](const EntryPage &page) {
+      return isAnyLive(page.entries + indexOf(part.low), part.bytes() / kGranule);
+    });
+  });
+  while (!isClear && shared < ends[1] && !(entryAt(shared) & kLive))
+    shared += kGranule;
+  return isClear ? 0 : shared;
+}
+
+// False if there is no memory.
+bool writePart(const Block &block, Range part) {
+  Span *span = spanAt(part.low);
+  if (SECHEAP_UNLIKELY(!span && !(span = makeSpanAt(part.low))))
+    return false;
+  const uintptr_t end = block.start + block.size;
+  const size_t room = end - min(end, part.low);
+  const size_t count = part.bytes() / kGranule;
+  const size_t far = room < kFar ? 0 : min((room - kFar) / kGranule + 1, count);
+  const bool isFirst = part.low <= block.start;
+  if (far == kPageEntries && !isFirst) {
+    span->cover.release(block.start);
+    if (span->takeFullPage())
+      return true;
+  }
+  EntryPage *page = span->hold();
+  if (SECHEAP_UNLIKELY(!page))
+    return false;
+
+  const size_t index = indexOf(part.low);
+  if (far != 0 || (isFirst && block.ownsPages))
+    for (size_t line = index / kLineEntries; line * kLineEntries < index + max<size_t>(far, 1);
+         line++)
+      encodeBig(page->margin().records[line], block);
+  __atomic_thread_fence(__ATOMIC_RELEASE); // The records, for whoever reads a far entry.
+  // Only a block that owns pages has granules beyond its end.
+  const size_t within = min(room / kGranule + 1, count);
+  const Entry head =
+      firstEntryOf(block.start, min(room, kFar), block.ownsPages ? kNoteBits : block.note);
+  const auto put = [&](size_t from, size_t to, Entry first, Entry step) {
+    if (from != to)
+      fill(page->entries + index + from, to - from, isFirst && from == 0 ? head : first, first,
+           step);
+  };
+  put(0, far, kFarInside, 0);
+  put(far, within, (room - far * kGranule) << kRoomShift | kInside, kStep);
+  put(within, count, kInside, 0);
+  return true;
+}
+
+void clearPart(const Block &block, Range part) {
+  Span &span = *spanAt(part.low);
+  const Span::State seen = span.state();
+  if (seen.isFull())
+    span.dropFullPage();
+  if (seen.isFull() || seen.holds() == 0)
+    return;
+  const bool isFirst = part.low <= block.start;
+  markRemoved(seen.page()->entries + indexOf(part.low), part.bytes() / kGranule,
+              isFirst ? removedStartAt(block.start) : kWasInside);
+  // Or a small block at the same start, whose note is all ones, would take the record for its own.
+  if (isFirst && (block.ownsPages || block.size + (block.start & kHalf) >= kFar))
+    recordAt(*seen.page(), block.start).start.store(0);
+  if (span.letGo())
+    span.retireLater();
+}
+
+// False, with nothing written, if there is no memory.
+bool write(const Block &block) {
+  uintptr_t written = 0;
+  const auto writeOne = [&](Range part) {
+    const bool isDone = writePart(block, part);
+    written = isDone ? part.high : written;
+    return isDone;
+  };
+  if (SECHEAP_LIKELY(forEachPart(block, writeOne)))
+    return true;
+  forEachPart(block, [&](Range part) {
+    if (part.low < written)
+      clearPart(block, part);
+    return part.low < written;
+  });
+  return false;
+}
+
+SECHEAP_INLINE bool isInHeap(uintptr_t address) {
   const uintptr_t start = geometry->breakStart;
   return (start != 0 && address >= start &&
           address < addressOf(__atomic_load_n(&__curbrk, __ATOMIC_RELAXED))) ||
          isInArena(address);
 }
 
-// Slow: it is for reports.
-bool findRemovedAround(uintptr_t address, Block &found) {
-  const size_t granule = granuleOf(address);
-  const Span *span = spanOf(granule);
-  const auto holds = [&] { return address - found.start < max<size_t>(found.size, 1); };
-  const auto search = [&](const EntryPage &page) {
-    for (size_t back = 0; back <= granule % kPageEntries; back++)
-      if (readEntry(page, granule - back, kRemoved, found) && holds())
-        return true;
-    return false;
-  };
-  return readPage(span, search) ||
-         (span && findWith(kRemoved, span->crossingStart(), found) && holds());
+// Slow: it is for reports. The start is 0 if a later block has taken its place.
+bool findRemovedAround(uintptr_t address, uintptr_t &start) {
+  uintptr_t granule = alignDown(address, kGranule);
+  const auto isRemoved = [](Entry entry) { return entry != 0 && !(entry & kLive); };
+  if (const Entry own = entryAt(granule);
+      address % kGranule < kHalf && (!isRemoved(own) || own == removedStartAt(kHalf)))
+    granule -= kGranule;
+  const bool isFound = isRemoved(entryAt(granule));
+  while (entryAt(granule) == kWasInside)
+    granule -= kGranule;
+  // A span that had the full page knows its block, and the one before a last part is such a span.
+  const Span *span = spanAt(granule);
+  const uintptr_t starts[] = {granule, granule + kHalf,
+                              span && !span->state().page() ? span->cover.acquire() : 0};
+  start = 0;
+  for (const uintptr_t each : starts)
+    start = each != 0 && each <= address && wasRemoved(each) ? each : start;
+  return isFound || start != 0;
 }
 
 // For an address that no live block reaches. kUnbounded if it may be anyone's.
-SECHEAP_NOINLINE size_t clearanceAt(uintptr_t address) {
+SECHEAP_INLINE size_t clearanceAt(uintptr_t address) {
   if (geometry->layout == Layout::Chunked && isInHeap(address))
     return 0;
   // No correct access runs from other memory into a block, or starts in its header.
   const size_t distance = geometry->layout == Layout::Chunked ? 8 : kLookAhead;
-  const uintptr_t next = firstStartIn(address, address + distance + 1);
+  const uintptr_t next = firstStartAfter(address, address + distance);
   if (next == 0)
     return kUnbounded;
   return geometry->layout == Layout::Chunked ? 0 : next - address;
 }
 
 SECHEAP_NOINLINE SECHEAP_KEEPS_REGISTERS size_t roomSlowlyAt(uintptr_t address) {
-  if (!isOn() || address >> kAddressBits != 0)
+  if (!map::isInReach(address))
     return kUnbounded;
-  if (Block block = {}; findAround(address, block))
-    return block.size - min(block.size, address - block.start);
-  return clearanceAt(address);
+  uintptr_t granule = 0;
+  const Entry entry = ownerOf(address, granule);
+  if (entry == 0)
+    return clearanceAt(address);
+  uintptr_t end = granule + roomIn(entry);
+  if (Block block = {}; roomIn(entry) == kFar && findBig(granule, block))
+    end = block.start + block.size;
+  return end - min(end, address);
 }
 
 } // namespace
@@ -146,15 +250,15 @@ SECHEAP_NOINLINE SECHEAP_KEEPS_REGISTERS size_t roomSlowlyAt(uintptr_t address) 
 SECHEAP_SEALED os::Sealed<Geometry> geometry = {};
 
 bool reserve() {
-  leaves.value = pointerTo<Atomic<Span *>>(os::mapGuarded(kLeaves * sizeof(void *)));
+  auto &leaves = map::other::leaves;
+  leaves.value =
+      pointerTo<Atomic<map::other::Span *>>(os::mapGuarded(map::kRootEntries * sizeof(void *)));
   geometry.value.arenas = pointerTo<Atomic<uint8_t>>(os::mapGuarded(kArenaBitmapBytes));
   return leaves.value && geometry->arenas;
 }
 
 void start(Layout layout, uintptr_t breakStart) {
-  geometry.value = layout == Layout::Chunked
-                       ? Geometry{layout, kLeastGranuleShift + 1, 8, breakStart, geometry->arenas}
-                       : Geometry{layout, kLeastGranuleShift, 1, breakStart, geometry->arenas};
+  geometry.value = {layout, paddingOf(layout), breakStart, geometry->arenas};
 }
 
 void forgetBreak() {
@@ -168,39 +272,59 @@ void abandon() {
 }
 
 Added add(const Block &block, uintptr_t &other) {
-  const size_t granule = granuleOf(block.start);
-  const uintptr_t end = block.start + reachOf(block);
-  Block before = {};
-  other = findAround(block.start, before) ? before.start : firstStartIn(block.start, end);
-
-  const size_t last = granuleOf(end - 1);
-  Span *span = spanOf(granule);
-  if (SECHEAP_UNLIKELY(end >> kAddressBits != 0 || block.size >> kBigSizeBits != 0 ||
-                       block.start % kAlignment != 0 || (!span && !(span = makeSpanOf(granule))) ||
-                       ((last ^ granule) >= kPageEntries && !addCrossings(block.start, last))))
+  if (SECHEAP_UNLIKELY(!map::isInReach(block.start | block.size) ||
+                       !map::isInReach(block.start + reachOf(block)) || block.start % kHalf != 0))
     return Added::NoMemory;
-  EntryPage *page = span->hold();
-  if (SECHEAP_UNLIKELY(!page))
-    return Added::NoMemory;
-
-  const size_t index = granule % kPageEntries;
-  const bool isBig = block.size >= kBig || block.ownsPages;
-  if (isBig)
-    page->margin().bigSizes[index / kLineEntries].store(encodeBig(block));
-  const size_t lastLine = min(index + (last - granule), kPageEntries - 1) / kLineEntries;
-  for (size_t line = index / kLineEntries + 1; line <= lastLine; line++)
-    page->margin().covers[line].store(index);
-  if (SECHEAP_UNLIKELY(other != 0 && (page->entries[index].load() & kLive)))
-    span->letGo(); // The hold of the entry that this replaces.
-  page->entries[index].release(encode(block, isBig ? kBig : block.size));
-  return other != 0 ? Added::Overlaps : Added::Done;
+  if (const uintptr_t shared = firstSharedBy(block); SECHEAP_UNLIKELY(shared != 0)) {
+    Block met = {};
+    other = findAround(shared, met) ? met.start : shared;
+    return Added::Overlaps;
+  }
+  return write(block) ? Added::Done : Added::NoMemory;
 }
 
-bool find(uintptr_t start, Block &found) { return findWith(kLive, start, found); }
+bool replace(const Block &block) {
+  Block met = {};
+  while (const uintptr_t shared = firstSharedBy(block))
+    if (!findAround(shared, met) || !remove(met.start, met))
+      break; // Another thread is changing it.
+  return write(block);
+}
+
+bool remove(uintptr_t start, Block &removed) {
+  Span *span = map::isInReach(start) ? spanAt(start) : nullptr;
+  const Span::State seen = span ? span->state() : Span::State{};
+  const Entry first = seen.page() ? seen.page()->entries[indexOf(start)].acquire() : 0;
+  if (!startsAt(first, start))
+    return false;
+  removed = decode(*seen.page(), start, first);
+  if (!claim(*span, seen, start, first))
+    return false;
+  // The first span comes last, so that it is the last to be retired: it tells of a second free.
+  Range head = {};
+  forEachPart(removed, [&](Range part) {
+    if (part.low <= start)
+      head = part;
+    else
+      clearPart(removed, part);
+    return true;
+  });
+  clearPart(removed, head);
+  return true;
+}
+
+bool find(uintptr_t start, Block &found) {
+  return map::isInReach(start) &&
+         readPage(spanAt(start), [&](const EntryPage &page) __attribute__((always_inline)) {
+           const Entry first = page.entries[indexOf(start)].acquire();
+           if (startsAt(first, start))
+             found = decode(page, start, first);
+           return startsAt(first, start);
+         });
+}
 
 bool wasRemoved(uintptr_t start) {
-  Block found = {};
-  return findWith(kRemoved, start, found);
+  return map::isInReach(start) && start % kHalf == 0 && entryAt(start) == removedStartAt(start);
 }
 
 void addArena(uintptr_t address) {
@@ -215,50 +339,53 @@ bool isInArena(uintptr_t address) {
          (geometry->arenas[number / 8].load() >> number % 8 & 1) != 0;
 }
 
+// Most that the checks ask about is a global near the heap, or the last bytes of a block.
 SECHEAP_KEEPS_REGISTERS size_t roomAt(uintptr_t address) {
-  const size_t granule = granuleOf(address);
-  const Span *span = spanOf(granule);
-  if (!span)
+  const Span *span = spanAt(address);
+  if (!span || !isOn())
     return kUnbounded;
+  if (SECHEAP_UNLIKELY(address % kSpanBytes - kGranule >= kSpanBytes - kGranule - kLookAhead))
+    return roomSlowlyAt(address);
   const Span::State seen = span->state();
-  if (const EntryPage *page = seen.page(); SECHEAP_LIKELY(page)) {
-    const size_t earlier =
-        candidateFor(*page, granule, page->liveIn(granule % kPageEntries / kLineEntries));
-    const uint16_t entry = page->entries[earlier % kPageEntries].acquire();
-    const Block block = decode(*page, earlier, entry);
-    if (SECHEAP_LIKELY((entry & kLive) && address - block.start < block.size &&
-                       span->stillHas(seen) && isOn()))
-      return block.size - (address - block.start);
-  }
-  return roomSlowlyAt(address);
+  if (!seen.page())
+    return isInHeap(address) ? roomSlowlyAt(address) : kUnbounded;
+  const Atomic<Entry> *own = seen.page()->entries + indexOf(address);
+  Entry entry = own->load();
+  size_t offset = address % kGranule;
+  if (!(entry & kLive) || offset < (entry & kStartsMidway))
+    entry = own[-1].load(), offset += kGranule;
+  const bool isPlain = offset < roomIn(entry) && roomIn(entry) < kFar && span->stillHas(seen);
+  return isPlain ? roomIn(entry) - offset : roomSlowlyAt(address);
 }
 
 Place describe(uintptr_t address) {
-  if (!isOn() || address >> kAddressBits != 0)
+  if (!isOn() || !map::isInReach(address))
     return {};
-  Block block = {};
-  if (findAround(address, block))
+  if (Block block = {}; findAround(address, block))
     return {Place::Live, block.start, block.size, address - block.start};
   const size_t clearance = clearanceAt(address);
   if (clearance == kUnbounded)
     return {};
-  if (clearance == 0 && findRemovedAround(address, block))
-    return {Place::Freed, block.start, 0, address - block.start};
+  if (uintptr_t start = 0; clearance == 0 && findRemovedAround(address, start))
+    return {Place::Freed, start, 0, start != 0 ? address - start : 0};
   return {Place::Unused, 0, clearance};
 }
 
 Totals measure() {
   Totals totals = {0, 0, entryPagesInUse() * (sizeof(EntryPage) + sizeof(Margin))};
-  for (size_t number = 0; isOn() && number < kLeaves * kLeafSpans; number++) {
-    const Span *span = spanOf(number * kPageEntries);
+  for (uintptr_t low = 0; isOn() && map::isInReach(low); low += kSpanBytes) {
+    const Span *span = spanAt(low);
     if (!span)
-      number += kLeafSpans - 1;
+      low += (map::kLeafRows - 1) * kSpanBytes;
     Totals own = {};
-    const auto count = [&](const EntryPage &page) __attribute__((always_inline)) {
+    const auto count = [&](const EntryPage &page) {
       own = {};
-      for (size_t index = 0; index < kPageEntries; index++)
-        if (Block block = {}; readEntry(page, index, kLive, block))
-          own = {own.blocks + 1, own.bytes + block.size, 0};
+      for (size_t index = 0; &page != &kFullPage && index < kPageEntries; index++) {
+        const Entry entry = page.entries[index].acquire();
+        const uintptr_t start = low + index * kGranule + (entry & kStartsMidway);
+        if (entry & kStarts)
+          own = {own.blocks + 1, own.bytes + decode(page, start, entry).size, 0};
+      }
       return true;
     };
     if (readPage(span, count))

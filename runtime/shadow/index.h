@@ -11,26 +11,31 @@ using map::kAddressBits;
 using map::kUnbounded;
 using map::Place;
 
-// How the allocator lays blocks out.
+// How the allocator lays blocks out. They start at multiples of 16, and 32 bytes or more apart.
 enum class Layout : uint8_t {
   Off,     // Nothing is on record.
-  Padded,  // Blocks start at multiples of 16, and at least one byte after each is its own.
-  Chunked, // glibc's: 32 bytes or more apart, with a header before each.
+  Padded,  // At least one byte after each block is its own.
+  Chunked, // glibc's, with a header before each.
 };
+
+// The bytes after a block that are always its own.
+constexpr uint8_t paddingOf(Layout layout) { return layout == Layout::Chunked ? 8 : 1; }
 
 struct Geometry {
   Layout layout;
-  uint8_t shift;   // Of a granule: see span.h.
-  uint8_t padding; // The bytes after a block that are always its own.
+  uint8_t padding;
   uintptr_t breakStart;
   Atomic<uint8_t> *arenas; // A bit for each kArenaBytes.
 };
 extern SECHEAP_HIDDEN os::Sealed<Geometry> geometry;
 
+// In the note of a block that owns pages: not even one byte after it is its own.
+inline constexpr uint32_t kEndsItsPages = 1 << 30;
+
 struct Block {
   uintptr_t start;
   size_t size;
-  // The low three bits are kept, and fifteen more if the block owns pages.
+  // Three bits, or up to 31 if the block owns pages.
   uint32_t note = 0;
   bool ownsPages = false; // It has a mapping of its own.
 };
@@ -50,10 +55,13 @@ SECHEAP_INLINE bool isOn() { return geometry->layout != Layout::Off; }
 
 enum class Added : uint8_t { Done, Overlaps, NoMemory };
 
-// A block that overlaps is added too, and `other` is then the start of a live one that it meets.
+// A block that overlaps is not added, and `other` is then the start of a live one that it meets.
 Added add(const Block &block, uintptr_t &other);
+// Adds such a block after all, in the place of those that it meets. False if there is no memory.
+bool replace(const Block &block);
 
-// These ask about exactly that start. quick.h removes blocks.
+// These ask about exactly that start. Of two racing removals, one fails.
+bool remove(uintptr_t start, Block &removed);
 bool find(uintptr_t start, Block &found);
 bool wasRemoved(uintptr_t start);
 

@@ -10,7 +10,7 @@ namespace secheap::shadow::glibc {
 // The arena that served this thread last.
 extern SECHEAP_HIDDEN SECHEAP_THREAD_LOCAL Arena *threadArena;
 
-// One call, at level 2 or more.
+// One call.
 class Watch {
 public:
   SECHEAP_INLINE Watch(unsigned chosen, size_t size)
@@ -24,13 +24,24 @@ public:
         return damage;
     const uintptr_t *heads = cacheHeads();
     usesArena = !mayUseCache || !heads || bin >= kCacheBins || heads[bin] == 0;
-    return usesArena && threadArena ? checkArena(*threadArena, level, Call::Takes, chunkSize)
-                                    : Damage{};
+    return usesArena && threadArena && !isPlainlySound(*threadArena)
+               ? checkArena(*threadArena, level, Call::Takes, chunkSize)
+               : Damage{};
+  }
+
+  // Learns which arena has served the call, and so does the index.
+  SECHEAP_INLINE void followArena(uintptr_t block) const {
+    const size_t head = Chunk::of(block).head.load();
+    if (!usesArena || (head & Chunk::kMapped))
+      return;
+    if (!(head & Chunk::kInThreadArena))
+      threadArena = layout->mainArena;
+    else if (Heap::around(block).arena != threadArena)
+      threadArena = threadArenaAround(block);
   }
 
   SECHEAP_INLINE Damage afterTaking(const shadow::index::Block &block, bool isAligned) const {
-    if (usesArena && !block.ownsPages)
-      threadArena = arenaOf(block);
+    followArena(block.start);
     if (!copy)
       return {};
     if (!isAligned)
@@ -49,7 +60,9 @@ public:
     const bool isApart =
         level < 3 && bin < kCacheBins && arena &&
         __atomic_load_n(&arena->bins().top, __ATOMIC_RELAXED) != &Chunk::of(block.start).next();
-    return arena && !isApart ? checkArena(*arena, level, Call::Gives, chunkSize) : Damage{};
+    return arena && !isApart && !isPlainlySound(*arena)
+               ? checkArena(*arena, level, Call::Gives, chunkSize)
+               : Damage{};
   }
 
   SECHEAP_INLINE Damage afterGiving() const {
@@ -58,17 +71,23 @@ public:
 
   SECHEAP_INLINE Damage beforeResizing(const shadow::index::Block &block) const {
     Arena *arena = arenaOf(block);
-    return arena ? checkArena(*arena, level, Call::Takes, chunkSize) : Damage{};
+    return arena && !isPlainlySound(*arena) ? checkArena(*arena, level, Call::Takes, chunkSize)
+                                            : Damage{};
   }
 
   Damage afterResizing() const { return copy ? copy->followAll() : Damage{}; }
 
 private:
+  SECHEAP_INLINE bool isPlainlySound(const Arena &arena) const {
+    return level == 2 && __libc_single_threaded && &arena == layout->mainArena &&
+           isTopPlainlySound();
+  }
+
   unsigned level;
   size_t chunkSize;
   size_t bin;
   CacheCopy *copy;
-  bool usesArena = false;
+  bool usesArena = true; // As far as is known.
 };
 
 } // namespace secheap::shadow::glibc

@@ -1,70 +1,91 @@
-// The index's work for malloc and free, inline.
+// The index's work for the usual malloc and free, inline: a small block within one span.
 #pragma once
 
 #include "shadow/entry.h"
 
 namespace secheap::shadow::index {
 
-// Adds a small block that plainly overlaps none. False if add() has to do it.
-SECHEAP_INLINE bool addQuickly(const Block &block) {
-  const size_t granule = granuleOf(block.start);
-  Span *span = spanOf(granule);
-  const size_t index = granule % kPageEntries;
-  const uintptr_t end = block.start + reachOf(block.size);
-  const size_t granules = granuleOf(end) - granule;
-  if (SECHEAP_UNLIKELY(!span || block.ownsPages || granules >= kLineEntries - 1 ||
-                       index >= kPageEntries - kLineEntries || block.start % kAlignment != 0))
-    return false;
-  EntryPage *page = span->hold();
-  if (SECHEAP_UNLIKELY(!page))
-    return false;
+inline constexpr size_t kMostSmall = kFar - kHalf - 1;
 
-  const size_t line = index / kLineEntries;
-  const uint32_t live = page->liveIn(line);
-  uint64_t after = live;
-  if (granule % kLineEntries + granules >= kLineEntries)
-    after |= uint64_t{page->liveIn(line + 1)} << kLineEntries;
-  after = after >> granule % kLineEntries & ((uint64_t{1} << granules) - 1);
-  // The next block may start in the granule where this one ends.
-  const uint16_t last = page->entries[index + granules].load();
-  const bool endsMidway = (granuleOf(end) << geometry->shift) != end;
-  bool isClear = after == 0 && !(endsMidway & (last >> kHalfShift == kLive >> kHalfShift));
-
-  const size_t earlier = candidateFor(*page, granule, live);
-  if (const uint16_t entry = page->entries[earlier % kPageEntries].acquire(); entry & kLive) {
-    const Block before = decode(*page, earlier, entry);
-    isClear &= block.start - before.start >= reachOf(before);
-  }
-  if (SECHEAP_UNLIKELY(!isClear || span->mayBeCrossedAt(index))) {
-    span->letGo();
+// Adds a block that plainly overlaps none. False if add() has to do it. The size is at most
+// kMostSmall, and the note below kNoteBits. `padding` is the geometry's, which callers may know.
+SECHEAP_INLINE bool addQuickly(uintptr_t start, size_t size, uint32_t note, size_t padding) {
+  Span *span = spanAt(start);
+  const size_t index = indexOf(start);
+  const size_t extent = (start & kHalf) + reachOf(size, padding);
+  const size_t count = extent / kGranule;
+  if (SECHEAP_UNLIKELY(!span || start % kHalf != 0 || index == 0 || index + count >= kPageEntries))
     return false;
-  }
-  if (granuleOf(end - 1) / kLineEntries != granule / kLineEntries)
-    page->margin().covers[line + 1].store(index);
-  page->entries[index].release(encode(block, block.size));
-  return true;
-}
-
-// False unless a live block starts there. Of two racing removals, one fails.
-SECHEAP_INLINE bool remove(uintptr_t start, Block &removed) {
-  const size_t granule = granuleOf(start);
-  Span *span = spanOf(granule);
-  if (SECHEAP_UNLIKELY(!span || start >> kAddressBits != 0))
-    return false;
-  // A live block holds its page, so one that goes meanwhile had no such block.
   const Span::State seen = span->state();
   if (SECHEAP_UNLIKELY(!seen.page()))
     return false;
-  Atomic<uint16_t> &place = seen.page()->entries[granule % kPageEntries];
-  const uint16_t entry = place.acquire();
-  removed = decode(*seen.page(), granule, entry);
-  if (SECHEAP_UNLIKELY(!(entry & kLive) || removed.start != start))
+
+  // The block before may end in the granule where this one starts, and the next start where it
+  // ends.
+  Atomic<Entry> *entries = seen.page()->entries + index;
+  const bool meetsPrevious = ((start & kHalf) == 0) & reachesNext(entries[-1].load(), padding);
+  const bool meetsNext = ((extent & kHalf) != 0) & startsAt(entries[count].load(), 0);
+  if (SECHEAP_UNLIKELY((meetsPrevious | meetsNext) || isAnyLive(entries, count) ||
+                       !span->tryHold(seen)))
     return false;
-  if (__libc_single_threaded)
-    place.store(entry ^ kLive ^ kRemoved);
-  else if (!span->stillHas(seen) || !place.compareAndSwap(entry, entry ^ kLive ^ kRemoved))
+  const size_t room = (start & kHalf) + size;
+  fill(entries, count, firstEntryOf(start, room, note), room << kRoomShift | kInside, kStep);
+  return true;
+}
+
+// A block that removeQuickly() can take.
+struct SmallBlock {
+  Block block;
+  Span *span;
+  Span::State seen;
+  Entry first;
+  size_t count;
+};
+
+SECHEAP_INLINE bool findSmall(uintptr_t start, size_t padding, SmallBlock &found) {
+  found.span = spanAt(start);
+  if (SECHEAP_UNLIKELY(!found.span || !map::isInReach(start)))
     return false;
-  span->letGo();
+  found.seen = found.span->state();
+  if (SECHEAP_UNLIKELY(!found.seen.page()))
+    return false;
+  found.first = found.seen.page()->entries[indexOf(start)].load();
+  found.block = decodeSmall(start, found.first);
+  found.count = ((start & kHalf) + reachOf(found.block.size, padding)) / kGranule;
+  return startsAt(found.first, start) && !mayBeBig(found.first) &&
+         indexOf(start) + found.count <= kPageEntries;
+}
+
+// Of two racing removals, one fails. A live block holds its page, so one that has gone meanwhile
+// had no such block.
+SECHEAP_INLINE bool claim(Span &span, Span::State seen, uintptr_t start, Entry first) {
+  return SECHEAP_LIKELY(__libc_single_threaded) ||
+         (span.stillHas(seen) &&
+          seen.page()->entries[indexOf(start)].compareAndSwap(first, removedStartAt(start)));
+}
+
+SECHEAP_INLINE bool removeQuickly(const SmallBlock &found) {
+  const uintptr_t start = found.block.start;
+  if (SECHEAP_UNLIKELY(!claim(*found.span, found.seen, start, found.first)))
+    return false;
+  markRemoved(found.seen.page()->entries + indexOf(start), found.count, removedStartAt(start));
+  if (SECHEAP_UNLIKELY(found.span->letGo()))
+    found.span->retireLater();
+  return true;
+}
+
+SECHEAP_INLINE bool keepsReach(const SmallBlock &found, size_t size, size_t padding) {
+  return size <= kMostSmall && reachOf(size, padding) == reachOf(found.block.size, padding);
+}
+
+// For such a size. False if another thread removes the block first.
+SECHEAP_INLINE bool resizeQuickly(const SmallBlock &found, size_t size) {
+  const uintptr_t start = found.block.start;
+  if (!claim(*found.span, found.seen, start, found.first))
+    return false;
+  const size_t room = (start & kHalf) + size;
+  fill(found.seen.page()->entries + indexOf(start), found.count,
+       firstEntryOf(start, room, found.block.note), room << kRoomShift | kInside, kStep);
   return true;
 }
 

@@ -2,7 +2,7 @@
 
 #include "report/lapse.h"
 #include "shadow/levels.h"
-#include "shadow/quick.h"
+#include "shadow/window.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -60,8 +60,16 @@ SECHEAP_COLD bool reportBadFree(uintptr_t address, report::Caller caller) {
 }
 
 // Where blocks have no headers, one more byte keeps a pointer to the end out of the next block.
-SECHEAP_INLINE size_t askedFor(size_t size) {
-  return settings->isChunked ? size : alignDown(saturatingAdd(size, 16), 16);
+// The index needs blocks a granule apart.
+SECHEAP_INLINE size_t padded(size_t size) {
+  return max(alignDown(saturatingAdd(size, 16), 16), index::kGranule);
+}
+SECHEAP_INLINE size_t askedFor(size_t size) { return settings->isChunked ? size : padded(size); }
+
+SECHEAP_INLINE void freeKeepingErrno(void *start) {
+  const int savedErrno = errno;
+  settings->next.free(start);
+  errno = savedErrno;
 }
 
 SECHEAP_INLINE index::Block blockAt(void *start, size_t size) {
@@ -72,14 +80,30 @@ SECHEAP_INLINE index::Block blockAt(void *start, size_t size) {
 SECHEAP_NOINLINE bool recordSlowly(index::Block block, report::Caller caller) {
   uintptr_t other = 0;
   const index::Added added = index::add(block, other);
-  if (SECHEAP_UNLIKELY(added == index::Added::Overlaps))
-    reportDamage({"the allocator returned memory that overlaps this live block", other}, caller);
-  return added != index::Added::NoMemory;
+  if (SECHEAP_LIKELY(added != index::Added::Overlaps))
+    return added == index::Added::Done;
+  reportDamage({"the allocator returned memory that overlaps this live block", other}, caller);
+  return index::replace(block);
 }
 
 // False if there is no memory.
 SECHEAP_INLINE bool record(const index::Block &block, report::Caller caller) {
-  return SECHEAP_LIKELY(index::addQuickly(block)) || recordSlowly(block, caller);
+  const bool isSmall =
+      block.size <= index::kMostSmall && !block.ownsPages && block.note < index::kNoteBits;
+  return SECHEAP_LIKELY(isSmall && index::addQuickly(block.start, block.size, block.note,
+                                                     index::geometry->padding)) ||
+         recordSlowly(block, caller);
+}
+
+// False unless a live block starts there.
+SECHEAP_INLINE bool forget(void *start, index::Block &block) {
+  if (SECHEAP_UNLIKELY(!index::isOn()))
+    return false;
+  index::SmallBlock small;
+  if (!index::findSmall(addressOf(start), index::geometry->padding, small))
+    return index::remove(addressOf(start), block);
+  block = small.block;
+  return index::removeQuickly(small);
 }
 
 SECHEAP_INLINE void *obtain(const Request &request) {
@@ -101,7 +125,13 @@ SECHEAP_COLD void *withoutRecord(void *block) {
   return nullptr;
 }
 
-template <unsigned kLevel> void *allocate(const Request &request) {
+// Records a new block, and returns it. Null if there is no memory.
+SECHEAP_INLINE void *adopt(const index::Block &block) {
+  void *start = pointerTo(block.start);
+  return SECHEAP_LIKELY(record(block, {"malloc"})) ? start : withoutRecord(start);
+}
+
+template <unsigned kLevel> SECHEAP_INLINE void *allocate(const Request &request) {
   const report::Caller caller = {"malloc"};
   const bool isAligned = request.alignment != heap::kMinAlignment;
   glibc::Watch watch(kLevel, request.size);
@@ -111,26 +141,20 @@ template <unsigned kLevel> void *allocate(const Request &request) {
   if (SECHEAP_UNLIKELY(!start || !index::isOn()))
     return start;
   const index::Block block = blockAt(start, request.size);
-  if (kLevel >= 2)
+  if (settings->isChunked)
     require(watch.afterTaking(block, isAligned), caller);
-  else if (settings->isChunked && (block.note & glibc::Chunk::kInThreadArena))
-    glibc::arenaOf(block); // So that the index learns of the arena.
-  return SECHEAP_LIKELY(record(block, caller)) ? start : withoutRecord(start);
+  return adopt(block);
 }
 
-template <unsigned kLevel> void release(void *start, const Disposal &disposal) {
+template <unsigned kLevel> SECHEAP_INLINE void release(void *start, const Disposal &disposal) {
   index::Block block = {};
-  if (SECHEAP_UNLIKELY(!index::isOn() || !index::remove(addressOf(start), block))) {
+  if (SECHEAP_UNLIKELY(!forget(start, block))) {
     if (!reportBadFree(addressOf(start), disposal.caller))
       settings->next.free(start);
     return;
   }
-  if (kLevel == 0) {
-    const int savedErrno = errno;
-    settings->next.free(start);
-    errno = savedErrno;
-    return;
-  }
+  if (kLevel == 0)
+    return freeKeepingErrno(start);
   // If the program goes on, glibc does not get to see the chunk.
   if (const Damage damage = glibc::checkHeader(block); SECHEAP_UNLIKELY(damage))
     return reportDamage(damage, disposal.caller);
@@ -141,9 +165,18 @@ template <unsigned kLevel> void release(void *start, const Disposal &disposal) {
   require(watch.afterGiving(), disposal.caller);
 }
 
-template <unsigned kLevel> void *reallocate(void *start, size_t size, report::Caller caller) {
+// `moved` is null if the old block has stayed.
+SECHEAP_NOINLINE void *finishResizing(void *moved, size_t size, const index::Block &old,
+                                      report::Caller caller) {
+  if (SECHEAP_UNLIKELY(!record(moved ? blockAt(moved, size) : old, caller)))
+    abandonIndex("there is no memory for its index");
+  return moved;
+}
+
+template <unsigned kLevel>
+SECHEAP_NOINLINE void *reallocate(void *start, size_t size, report::Caller caller) {
   index::Block block = {};
-  if (SECHEAP_UNLIKELY(!index::isOn() || !index::remove(addressOf(start), block)))
+  if (SECHEAP_UNLIKELY(!forget(start, block)))
     return reportBadFree(addressOf(start), caller) ? nullptr : settings->next.realloc(start, size);
   glibc::Watch watch(kLevel, size);
   if (kLevel >= 1)
@@ -152,12 +185,116 @@ template <unsigned kLevel> void *reallocate(void *start, size_t size, report::Ca
     require(watch.beforeResizing(block), caller);
   void *moved = settings->next.realloc(start, askedFor(size));
   require(watch.afterResizing(), caller);
-  if (SECHEAP_UNLIKELY(!record(moved ? blockAt(moved, size) : block, caller)))
-    abandonIndex("there is no memory for its index");
-  return moved;
+  return finishResizing(moved, size, block, caller);
+}
+
+template <unsigned kLevel> SECHEAP_NOINLINE void *allocateWatched(size_t size) {
+  void *block = allocate<kLevel>({size});
+  if (SECHEAP_UNLIKELY(!block))
+    errno = ENOMEM;
+  return block;
+}
+
+template <unsigned kLevel>
+SECHEAP_NOINLINE void releaseWatched(void *start, report::Caller caller) {
+  release<kLevel>(start, {caller});
+}
+
+SECHEAP_NOINLINE void *finishAllocating(void *start, size_t size) {
+  void *block = start && index::isOn() ? adopt(blockAt(start, size)) : start;
+  if (SECHEAP_UNLIKELY(!block))
+    errno = ENOMEM;
+  return block;
+}
+
+// The usual calls at levels 1 and 2, and at level 0 over another allocator than glibc's. Whatever
+// is unusual, or in doubt, goes to the functions above by a tail call.
+template <unsigned kLevel, bool kIsAlone> struct Usual {
+  static constexpr bool kIsChunked = kLevel != 0;
+  static constexpr auto kLayout = kIsChunked ? index::Layout::Chunked : index::Layout::Padded;
+  using Window = index::Window<kLayout, kIsAlone>;
+
+  SECHEAP_INLINE static size_t asked(size_t size) { return kIsChunked ? size : padded(size); }
+
+  // `start` may be null.
+  SECHEAP_INLINE static bool record(void *start, size_t size) {
+    Window window;
+    uint32_t note = 0;
+    return size <= Window::kMostSize && start && window.open(addressOf(start)) &&
+           (kIsChunked ? glibc::isUsualChunk(addressOf(start), size, note) : index::isOn()) &&
+           window.add(size, note);
+  }
+
+  SECHEAP_INLINE static void *allocate(size_t size) {
+    glibc::Watch watch(kLevel, size);
+    if (kLevel == 2 && kIsAlone && SECHEAP_UNLIKELY(!glibc::isTopPlainlySound()))
+      return allocateWatched<kLevel>(size);
+    if (kLevel == 2 && !kIsAlone)
+      require(watch.beforeTaking(true), {"malloc"});
+    void *start = settings->next.malloc(asked(size));
+    if (kIsChunked && !kIsAlone && SECHEAP_LIKELY(start))
+      watch.followArena(addressOf(start));
+    return SECHEAP_LIKELY(record(start, size)) ? start : finishAllocating(start, size);
+  }
+
+  SECHEAP_INLINE static void release(void *start, report::Caller caller) {
+    Window window;
+    index::Block block;
+    if (SECHEAP_LIKELY(window.open(addressOf(start)) && window.find(block) &&
+                       (kIsChunked ? glibc::isPlainlyWhole(block) : index::isOn()) &&
+                       (kLevel < 2 || glibc::isTopPlainlySafeFrom(block, kIsAlone)) &&
+                       window.remove(block)))
+      return kIsChunked ? settings->next.free(start) : freeKeepingErrno(start);
+    releaseWatched<kLevel>(start, caller);
+  }
+
+  SECHEAP_INLINE static void *resize(void *start, size_t size, report::Caller caller) {
+    constexpr size_t kPadding = index::paddingOf(kLayout);
+    index::SmallBlock small;
+    if (SECHEAP_UNLIKELY(!index::findSmall(addressOf(start), kPadding, small) ||
+                         !(kIsChunked ? glibc::isPlainlyWhole(small.block) : index::isOn())))
+      return reallocate<kLevel>(start, size, caller);
+    // The allocator would be asked for what the block already has. glibc's header has confirmed
+    // that, and another allocator is asked, since the index may have missed a call.
+    const auto usableSize = settings->next.usableSize;
+    if (index::keepsReach(small, size, kPadding) &&
+        (kIsChunked || (usableSize && usableSize(start) >= padded(size))) &&
+        index::resizeQuickly(small, size))
+      return start;
+    if (SECHEAP_UNLIKELY((kLevel == 2 && !(kIsAlone && glibc::isTopPlainlySound())) ||
+                         !index::removeQuickly(small)))
+      return reallocate<kLevel>(start, size, caller);
+    void *moved = settings->next.realloc(start, asked(size));
+    return record(moved, size) ? moved : finishResizing(moved, size, small.block, caller);
+  }
+};
+
+// The copy for threads is a function of its own, so that the other saves fewer registers.
+template <auto kFunction, class... Arguments>
+SECHEAP_NOINLINE auto amongThreads(Arguments... arguments) {
+  return kFunction(arguments...);
+}
+
+template <unsigned kLevel> void *allocateUsually(size_t size) {
+  return __libc_single_threaded ? Usual<kLevel, true>::allocate(size)
+                                : amongThreads<Usual<kLevel, false>::allocate>(size);
+}
+
+template <unsigned kLevel> void releaseUsually(void *start, report::Caller caller) {
+  __libc_single_threaded ? Usual<kLevel, true>::release(start, caller)
+                         : amongThreads<Usual<kLevel, false>::release>(start, caller);
+}
+
+template <unsigned kLevel>
+void *reallocateUsually(void *start, size_t size, report::Caller caller) {
+  return __libc_single_threaded ? Usual<kLevel, true>::resize(start, size, caller)
+                                : amongThreads<Usual<kLevel, false>::resize>(start, size, caller);
 }
 
 size_t sizeOf(const void *start) {
+  if (index::SmallBlock small;
+      index::isOn() && index::findSmall(addressOf(start), index::geometry->padding, small))
+    return small.block.size;
   if (index::Block block = {}; index::isOn() && index::find(addressOf(start), block))
     return block.size;
   if (isIndexTrusted())
@@ -167,13 +304,19 @@ size_t sizeOf(const void *start) {
 
 // The allocator takes its own locks for a fork, and the index has none. Only the configuration must
 // not be open in the child.
-template <unsigned kLevel> constexpr heap::Allocator allocatorAt() {
-  return {allocate<kLevel>,
-          release<kLevel>,
-          reallocate<kLevel>,
-          sizeOf,
-          [] { os::visitSealLock(os::kLockEach); },
-          [](bool) { os::visitSealLock(os::kUnlockEach); }};
+template <unsigned kLevel, bool kHasUsual = false> constexpr heap::Allocator allocatorAt() {
+  heap::Allocator made = {allocate<kLevel>,
+                          release<kLevel>,
+                          reallocate<kLevel>,
+                          sizeOf,
+                          [] { os::visitSealLock(os::kLockEach); },
+                          [](bool) { os::visitSealLock(os::kUnlockEach); }};
+  made.direct = {allocateWatched<kLevel>, releaseWatched<kLevel>};
+  if constexpr (kHasUsual) {
+    made.direct = {allocateUsually<kLevel>, releaseUsually<kLevel>};
+    made.reallocate = reallocateUsually<kLevel>;
+  }
+  return made;
 }
 
 void chooseLevel(Settings &made) {
@@ -188,6 +331,7 @@ void chooseLevel(Settings &made) {
   // A fastbin's links cannot be checked.
   if (made.level >= 3)
     reinterpret_cast<int (*)(int, int)>(made.next.tuning.mallopt)(M_MXFAST, 0);
+  glibc::threadArena = glibc::layout->mainArena;
   if (made.level == 4)
     glibc::CacheCopy::start([](Damage damage, const char *name) { reportDamage(damage, {name}); });
 }
@@ -212,9 +356,10 @@ bool start(heap::Allocator &made) {
                chosen.isChunked && !isBreakShared() ? glibc::layout->mainStart : 0);
   map::otherIndex.value = {index::describe, index::roomAt, isTrustedAbout};
   isIndexTrusted();
-  static constexpr heap::Allocator kByLevel[] = {
-      allocatorAt<0>(), allocatorAt<1>(), allocatorAt<2>(), allocatorAt<3>(), allocatorAt<4>()};
-  made = kByLevel[chosen.level];
+  static constexpr heap::Allocator kByLevel[] = {allocatorAt<0>(), allocatorAt<1, true>(),
+                                                 allocatorAt<2, true>(), allocatorAt<3>(),
+                                                 allocatorAt<4>()};
+  made = chosen.isChunked ? kByLevel[chosen.level] : allocatorAt<0, true>();
   return true;
 }
 

@@ -1,6 +1,7 @@
 #include "shadow/span.h"
 
 #include "os/memory.h"
+#include "shadow/entry.h"
 
 namespace secheap::shadow::index {
 namespace {
@@ -14,14 +15,19 @@ Atomic<Span *> lastIdle;
 
 } // namespace
 
-SECHEAP_SEALED os::Sealed<Atomic<Span *> *> leaves = {};
+constexpr EntryPage kFullPage = [] {
+  EntryPage page = {};
+  for (Atomic<Entry> &entry : page.entries)
+    entry.value = kFarInside;
+  return page;
+}();
 
-EntryPage *Span::holdSlowly() {
+EntryPage *Span::hold() {
   EntryPage *made = nullptr;
   for (;;) {
     const State seen = state();
-    if (seen.page()) {
-      if (!word.compareAndSwap(seen.bits, seen.bits + 1))
+    if (seen.page() && !seen.isFull()) {
+      if (!tryHold(seen))
         continue;
       if (made)
         made->giveBack();
@@ -29,12 +35,13 @@ EntryPage *Span::holdSlowly() {
     }
     if (!made && !(made = EntryPage::take()))
       return nullptr;
-    if (word.compareAndSwap(0, uint64_t{made->margin().uses} << kAddressBits | addressOf(made) | 1))
+    if (word.compareAndSwap(seen.bits,
+                            uint64_t{made->margin().uses} << kAddressBits | addressOf(made) | 1))
       return made;
   }
 }
 
-void Span::retireLater() {
+SECHEAP_KEEPS_REGISTERS void Span::retireLater() {
   if (lastIdle.load() == this)
     return;
   lastIdle.store(this);
@@ -46,15 +53,16 @@ void Span::retireLater() {
     seen.page()->giveBack();
 }
 
-Span *makeSpanOf(size_t granule) {
-  Atomic<Span *> &leaf = leaves.value[granule / kPageEntries / kLeafSpans % kLeaves];
+Span *makeSpanAt(uintptr_t address) {
+  Atomic<map::other::Span *> &leaf =
+      map::other::leaves.value[(address >> map::kLeafShift) % map::kRootEntries];
   if (!leaf.acquire()) {
-    const size_t bytes = kLeafSpans * sizeof(Span);
+    const size_t bytes = map::kLeafRows * sizeof(Span);
     const uintptr_t start = os::mapGuarded(bytes);
     if (start != 0 && !leaf.compareAndSwap(nullptr, pointerTo<Span>(start)))
       os::unmapGuarded(start, bytes);
   }
-  return spanOf(granule);
+  return spanAt(address);
 }
 
 } // namespace secheap::shadow::index

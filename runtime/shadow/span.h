@@ -1,9 +1,6 @@
-// From an address to its span, and the life of a span's page: see test/models/shadow-*.pml.
-//
-// A *granule* is so small that at most one block starts in it, and a span is an entry page's worth.
+// The life of a span's entry page: see test/models/shadow-*.pml.
 #pragma once
 
-#include "map/lookup.h"
 #include "shadow/entry_page.h"
 
 #include <sys/single_threaded.h>
@@ -12,20 +9,22 @@ namespace secheap::shadow::index {
 
 using map::kAddressBits;
 
-inline constexpr unsigned kLeastGranuleShift = 4;
-inline constexpr size_t kLeafSpans = size_t{1} << 16;
-inline constexpr size_t kLeaves =
-    (size_t{1} << (kAddressBits - kLeastGranuleShift)) / kPageEntries / kLeafSpans;
+inline constexpr size_t kSpanBytes = map::kChunkSize;
 
-class Span {
+// Shared by the spans that lie deep within a block, and have no page of their own. It has no
+// margin.
+extern SECHEAP_HIDDEN const EntryPage kFullPage;
+
+class Span : public map::other::Span {
 public:
-  // One word: the page's address, above it which of its uses this is, and below it the number of
-  // holds. A page stays for as long as it is held, which each live block's start does.
+  // The word: the page's address, above it which of its uses this is, and below it the number of
+  // holds. A page stays for as long as it is held, which each block with an entry in it does.
   struct State {
     uint64_t bits;
 
-    EntryPage *page() const { return pointerTo<EntryPage>(bits & kPageBits); }
+    EntryPage *page() const { return pointerTo<EntryPage>(bits & map::other::kPageBits); }
     size_t holds() const { return bits % sizeof(EntryPage); }
+    bool isFull() const { return page() == &kFullPage; }
   };
 
   SECHEAP_INLINE State state() const { return {word.acquire()}; }
@@ -36,55 +35,38 @@ public:
     return (word.load() ^ seen.bits) < sizeof(EntryPage);
   }
 
-  // Null if there is no memory.
-  SECHEAP_INLINE EntryPage *hold() {
-    const State seen = state();
-    if (SECHEAP_UNLIKELY(!seen.page()))
-      return holdSlowly();
-    if (__libc_single_threaded)
-      word.store(seen.bits + 1);
-    else if (!word.compareAndSwap(seen.bits, seen.bits + 1))
-      return holdSlowly();
-    return seen.page();
+  // For a state with a page of the span's own. False if the word has changed since.
+  SECHEAP_INLINE bool tryHold(State seen, bool isAlone = __libc_single_threaded) {
+    if (!isAlone)
+      return word.compareAndSwap(seen.bits, seen.bits + 1);
+    word.store(seen.bits + 1);
+    return true;
   }
 
-  SECHEAP_INLINE void letGo() {
+  // Null if there is no memory.
+  EntryPage *hold();
+
+  // True if that was the last hold, and retireLater() is due.
+  SECHEAP_INLINE bool letGo(bool isAlone = __libc_single_threaded) {
     State left = {word.load() - 1};
-    if (__libc_single_threaded)
+    if (isAlone)
       word.store(left.bits);
     else
       left.bits = __atomic_sub_fetch(&word.value, 1, __ATOMIC_RELEASE);
-    if (SECHEAP_UNLIKELY(left.holds() == 0))
-      retireLater();
+    return left.holds() == 0;
   }
+  SECHEAP_KEEPS_REGISTERS void retireLater();
 
-  // The last block that reached here from an earlier span. It may be long gone.
-  void setCrossing(uintptr_t start, size_t granules) {
-    crossing.release(granules << kAddressBits | start);
-  }
-  uintptr_t crossingStart() const { return crossing.acquire() % (uint64_t{1} << kAddressBits); }
-  SECHEAP_INLINE bool mayBeCrossedAt(size_t index) const {
-    return index < crossing.load() >> kAddressBits;
-  }
-
-private:
-  static constexpr uint64_t kPageBits = (uint64_t{1} << kAddressBits) - sizeof(EntryPage);
-
-  EntryPage *holdSlowly();
-  void retireLater();
-
-  Atomic<uint64_t> word;
-  Atomic<uint64_t> crossing;
+  // The first fails if the span has a page, and the second if that is not the full one. Its hold
+  // keeps it from being retired.
+  bool takeFullPage() { return word.compareAndSwap(0, addressOf(&kFullPage) + 1); }
+  bool dropFullPage() { return word.compareAndSwap(addressOf(&kFullPage) + 1, 0); }
 };
 
-// There are kLeaves of them, or none while the index has never been on. None is ever removed.
-extern SECHEAP_HIDDEN os::Sealed<Atomic<Span *> *> leaves;
-
-// These take a granule's number. Null if there is none, or no memory to make it.
-SECHEAP_INLINE Span *spanOf(size_t granule) {
-  Span *leaf = leaves.value[granule / kPageEntries / kLeafSpans % kLeaves].acquire();
-  return leaf ? leaf + granule / kPageEntries % kLeafSpans : nullptr;
+// Null if there is none, or no memory to make it.
+SECHEAP_INLINE Span *spanAt(uintptr_t address) {
+  return static_cast<Span *>(map::other::spanAt(address));
 }
-Span *makeSpanOf(size_t granule);
+Span *makeSpanAt(uintptr_t address);
 
 } // namespace secheap::shadow::index
