@@ -35,9 +35,16 @@ set(common_checks
     statfs fopen getdelim __getdelim fwrite fwrite_unlocked fputs_unlocked puts
     __printf_chk __fprintf_chk __snprintf_chk __vsnprintf_chk)
 
-set(SECHEAP_COMMON_CODE "")
+# What only backend=shadow runs stands apart at the front. Its checks are named by
+# checks::Lookups::Shadowed, which is 2.
+set(SECHEAP_COMMON_CODE "    *.dir/shadow/*.cpp.o(.text .text.*)\n")
+foreach(name IN LISTS common_checks)
+  string(LENGTH ${name}Row length)
+  string(APPEND SECHEAP_COMMON_CODE "    *(.text._Z*4rows${length}${name}Row*7LookupsE2E*)\n")
+endforeach()
 # The heap's tables stand in headers, so any object may supply them.
 set(SECHEAP_COMMON_CONSTANTS "    *(.rodata._ZN7secheap4heap*)\n")
+string(APPEND SECHEAP_COMMON_CONSTANTS "    *.dir/shadow/shadow.cpp.o(.rodata .rodata.*)\n")
 # The linker merges strings, and may keep this copy of the options' words.
 string(APPEND SECHEAP_COMMON_CONSTANTS "    *.dir/entry/stats.cpp.o(.rodata .rodata.*)\n")
 foreach(name IN LISTS exit_functions)
