@@ -100,8 +100,12 @@ void start() {
     if (made.ownsNew)
       made.newGate.set(made.allocator.newPaths, made.allocator.direct);
   }
-  if (options->check_calls && !options->check_stack && !options->heap_or_stack_only)
-    (map::otherIndex->roomAt ? checks::isShadowed : checks::isPlain).value = true;
+  if (options->check_calls && !options->heap_or_stack_only) {
+    const bool hasOtherIndex = map::otherIndex->roomAt != nullptr;
+    checks::isPlain.value = !hasOtherIndex && !options->check_stack;
+    checks::isPlainOffStack.value = !hasOtherIndex && options->check_stack;
+    checks::isShadowed.value = hasOtherIndex && !options->check_stack;
+  }
   made.isStarted.release(true);
 
   if (const bool isMapSealed = map::seal(); !os::sealConfiguration() || !isMapSealed)

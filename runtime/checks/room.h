@@ -14,16 +14,22 @@ inline constexpr size_t kLeastPageBytes = 4096;
 // Start-up sets this once calls are checked, and nothing but the page map has a say in their room.
 // The hottest calls then take a path that asks nothing else.
 extern SECHEAP_HIDDEN os::Sealed<bool> isPlain;
-// It sets this instead if the index of another allocator's blocks has a say too.
+// It sets this instead if only check_stack has a say too, which then concerns few calls.
+extern SECHEAP_HIDDEN os::Sealed<bool> isPlainOffStack;
+// And this if only the index of another allocator's blocks has a say too.
 extern SECHEAP_HIDDEN os::Sealed<bool> isShadowed;
 
-// Which of those a call has found to be true. layout.cmake knows the last by its number.
+// What a call has learnt from those. layout.cmake knows the last by its number.
 enum class Lookups : uint8_t { Any, Plain, Shadowed };
+
+SECHEAP_INLINE bool mayBeOwnStack(uintptr_t address) {
+  return address - os::stackPointer() < os::kMostStackBytes;
+}
 
 // Whether check_stack or heap_or_stack_only has a say in a write here.
 SECHEAP_INLINE bool mayRefuseOutsideHeap(uintptr_t address) {
   return SECHEAP_UNLIKELY(options->check_stack | options->heap_or_stack_only) &&
-         (options->heap_or_stack_only || address - os::stackPointer() < os::kMostStackBytes);
+         (options->heap_or_stack_only || mayBeOwnStack(address));
 }
 
 // For an address outside the heap. Errs only towards 0.

@@ -89,6 +89,7 @@ void judgeWithin(const Call &call, uintptr_t address, size_t bytes, bool writes,
 } // namespace
 
 SECHEAP_SEALED os::Sealed<bool> isPlain = {};
+SECHEAP_SEALED os::Sealed<bool> isPlainOffStack = {};
 SECHEAP_SEALED os::Sealed<bool> isShadowed = {};
 
 size_t roomAt(uintptr_t address, bool writes, bool isConfined) {

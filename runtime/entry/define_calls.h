@@ -43,12 +43,27 @@ template <class Entry> constexpr bool isQuick() {
          Entry::kRow.accesses[0].elementSize == 1;
 }
 
+// Whether the call needs only the page map. It errs only towards false.
+template <class Entry, class First, class... Rest>
+SECHEAP_INLINE bool isPlain(First first, Rest...) {
+  if (SECHEAP_LIKELY(checks::isPlain.value))
+    return true;
+  bool writes = false;
+  for (size_t index = 0; index < Entry::kRow.accessCount; index++) {
+    const abi::Access &access = Entry::kRow.accesses[index];
+    if (access.writes && (access.pointer != 0 || access.extent == abi::Extent::Unknown))
+      return false;
+    writes |= access.writes;
+  }
+  return checks::isPlainOffStack.value && !(writes && checks::mayBeOwnStack(checks::wordOf(first)));
+}
+
 template <class Rule, class Entry, bool kIsOwn = false, class Function, class... Arguments>
 SECHEAP_INLINE auto check(checks::Facts facts, Function function, Arguments... arguments) {
   using Plain = checks::With<Entry, checks::Lookups::Plain>;
   using Shadowed = checks::With<Entry, checks::Lookups::Shadowed>;
   if constexpr (isQuick<Entry>()) {
-    if (SECHEAP_LIKELY(checks::isPlain.value))
+    if (SECHEAP_LIKELY(isPlain<Entry>(arguments...)))
       return Rule::template run<Plain>(facts, function, arguments...);
     if (checks::isShadowed.value) {
       if constexpr (kIsOwn)
