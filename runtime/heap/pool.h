@@ -40,12 +40,9 @@ inline constexpr uint32_t kPeriodsBeforeDrain = 4;
 // Whether a pool that several classes share has grown so far that whoever asked for the last slab
 // is likely to be its main user, and is worth a pool of its own.
 inline bool outgrowsSharing(size_t slotSize, size_t slabCount, size_t slabsToFill) {
-  // Blocks leave a quarter of a shared slot empty, which after so much growth outweighs another
-  // pool. Slots that only wait in quarantine would be as many in any pool.
-  const size_t most = max<size_t>(2 * options->pool_kib, 512) * kKiB;
-  const size_t slabBytes = slabBytesFor(slotSize);
-  return slabCount > slabsToFill + min(2 * slabsToFill, most / slabBytes) +
-                         options->quarantine_kib * kKiB / slabBytes;
+  // Blocks leave a quarter of a shared slot empty, which soon outweighs another pool.
+  constexpr size_t kMostGrowth = 512 * kKiB;
+  return slabCount > slabsToFill + min(2 * slabsToFill, kMostGrowth / slabBytesFor(slotSize));
 }
 
 // Where a slab stands with its pool.
