@@ -94,7 +94,11 @@ SECHEAP_NOINLINE void begin() {
   const bool heldAll = os::holdsEveryLock;
   os::holdsEveryLock = true;
   freedBytes.store(0);
+  const uint64_t start = heap::settings->clock.nanoseconds();
   wasRefused = pauseAndScan() == os::Paused::Refused;
+  const uint64_t took = heap::settings->clock.nanoseconds() - start;
+  counts.pausedNanoseconds += took;
+  counts.longestPause = max(counts.longestPause, took);
   const Range shared = sweeper().verdicts.memory();
   os::keepFromChildren(shared.low, shared.bytes());
   os::holdsEveryLock = heldAll;
@@ -139,13 +143,9 @@ template <class Step> SECHEAP_NOINLINE void takeStep(bool mustWait, Step step) {
   isInSweep = true;
   bool warns = false;
   if (mustWait ? (lock.lock(), true) : lock.tryLock()) {
-    const uint64_t start = heap::settings->clock.nanoseconds();
     const size_t failures = failuresInARow;
     step();
     warns = failures < kFailuresBeforeWarning && failuresInARow >= kFailuresBeforeWarning;
-    const uint64_t took = heap::settings->clock.nanoseconds() - start;
-    counts.pausedNanoseconds += took;
-    counts.longestPause = max(counts.longestPause, took);
     lock.unlock();
   }
   isInSweep = false;

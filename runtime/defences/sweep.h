@@ -33,7 +33,7 @@ struct SweepCounts {
   size_t sweeps;
   size_t failed;
   size_t heldBytes;
-  uint64_t pausedNanoseconds; // Of the thread that sweeps. The others stop for less.
+  uint64_t pausedNanoseconds;
   uint64_t longestPause;
 };
 SweepCounts sweepCounts();
