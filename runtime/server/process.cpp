@@ -25,8 +25,9 @@ using os::call;
 constexpr int kSealFutureWrite = 0x10; // Linux 5.1; older headers lack the name.
 constexpr size_t kWatcherStackBytes = 16 * kKiB;
 // The last two serve only to tell the client that a filter works, and to tighten it then.
-constexpr long kCalls[] = {SYS_futex,     SYS_mmap,  SYS_munmap,          SYS_flock, SYS_exit_group,
-                           SYS_nanosleep, SYS_fcntl, SYS_restart_syscall, SYS_write, SYS_seccomp};
+constexpr long kCalls[] = {SYS_sched_yield,     SYS_futex,      SYS_mmap,      SYS_munmap,
+                           SYS_flock,           SYS_exit_group, SYS_nanosleep, SYS_fcntl,
+                           SYS_restart_syscall, SYS_write,      SYS_seccomp};
 constexpr size_t kCallCount = sizeof kCalls / sizeof *kCalls;
 
 [[noreturn]] void end() {
@@ -120,13 +121,45 @@ long announceLife(Atomic<uint32_t> &life) {
   return call(SYS_set_robust_list, &head, sizeof head);
 }
 
+// Waking the server costs a busy client a tenth of its time, so the server stays awake for about
+// 0.1 ms, and gives way to any other work meanwhile. Each time that this is in vain, it sleeps
+// twice as often before it tries again.
+class Lingering {
+public:
+  bool meetsMessage(const Service &service) {
+    if (sleepsLeft != 0) {
+      sleepsLeft--;
+      return false;
+    }
+    for (unsigned look = 0; look < kLooks; look++) {
+      for (unsigned round = 0; round < kRoundsBetweenLooks; round++)
+        os::relax();
+      call(SYS_sched_yield);
+      if (service.hasMessages()) {
+        penalty /= 2;
+        return true;
+      }
+    }
+    sleepsLeft = penalty = min(2 * penalty + 1, kMostPenalty);
+    return false;
+  }
+
+private:
+  static constexpr unsigned kLooks = 64;
+  static constexpr unsigned kRoundsBetweenLooks = 64;
+  static constexpr unsigned kMostPenalty = 255;
+
+  unsigned penalty = 0;
+  unsigned sleepsLeft = 0;
+};
+
 [[noreturn]] void serve(const Shared &shared, const ChaChaKey &seed) {
   left = 0; // The client could write this, until the fork.
   Service *service = Service::create(shared, allocate, seed);
   Atomic<uint32_t> &sleeps = shared.first->serverSleeps;
-  // Spinning for more would spare the client few system calls, and take a whole processor.
+  Lingering lingering;
   while (service && !service->hasEnded()) {
-    if (service->step())
+    if (service->step() || (shared.hasSpareProcessor() && lingering.meetsMessage(*service)))
       continue;
     sleeps.store(1);
     __atomic_thread_fence(__ATOMIC_SEQ_CST); // Pairs with the client's, after it publishes.
