@@ -298,7 +298,7 @@ void checkAccesses(Module &M, FunctionAnalysisManager &Analyses) {
     return;
   GroupTable Table(M);
   Parameters Passed;
-  const bool IsHuge = Chosen == Level::All && M.getInstructionCount() > MaxRoomyModule;
+  const bool IsHuge = M.getInstructionCount() > MaxRoomyModule;
   const ProfileSummaryInfo Profile(M);
   for (Function *F : callersFirst(M)) {
     if (F->hasFnAttribute(Attribute::Naked) || F->hasAvailableExternallyLinkage() ||

@@ -6,6 +6,7 @@
 // RUN: %{build} -fsanitize-secheap-level=all -Os && %t all
 // RUN: %{build} -fsanitize-secheap-level=all -O3 -flto -fuse-ld=lld && %t all
 // RUN: %{build} -fsanitize-secheap-level=writes -O1 -shared-libsan && %t writes
+// RUN: %{build} -fsanitize-secheap-level=writes -O2 %huge && %t writes
 // RUN: %{build} -O2 && %t none
 
 #include "testing.h"
