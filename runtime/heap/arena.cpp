@@ -260,22 +260,19 @@ bool Arena::audit(const Deadline &deadline) {
 
 void Arena::reviewSwept(Slab &slab) {
   const os::Locked locked(lock);
-  if (slab.arena.load() != this || slab.isOnLoan.load() || !review(slab, true) || slab.isPurged)
-    return;
-  // Nothing but dangling pointers keeps it, and it has too few free slots to be used again soon.
-  if (!slab.listing.isInUsed && slab.isOnlyHeld())
-    slab.purge();
+  // A slab that is mostly free will soon be used again, so only one that dangling pointers fill
+  // gives up its pages.
+  if (slab.arena.load() == this && (slab.isOnLoan.load() || review(slab, true)) &&
+      map::countHeld(slab.table) > slab.usable / 2)
+    slab.purgeHeld();
 }
 
 size_t Arena::shedHeld() {
   const os::Locked locked(lock);
   for (Slab *slab = slabs.front(), *following = nullptr; slab; slab = following) {
     following = SlabList::after(slab);
-    const auto held = static_cast<uint32_t>(map::countHeld(slab->table));
-    if (held != slab->heldAtPurge && held != 0)
-      slab->purge();
-    slab->heldAtPurge = held;
-    if (held != 0 && !slab->isOnLoan.load() && slab->isOnlyHeld()) {
+    slab->purgeHeld();
+    if (!slab->isOnLoan.load() && slab->isOnlyHeld()) {
       unlist(*slab);
       slab->forsake();
     }

@@ -205,6 +205,13 @@ bool Slab::purge() {
   return any;
 }
 
+void Slab::purgeHeld() {
+  const auto held = static_cast<uint32_t>(map::countHeld(table));
+  if (held != heldAtPurge && held != 0)
+    purge();
+  heldAtPurge = held;
+}
+
 bool Slab::discard(size_t from, size_t to) const {
   const size_t page = os::pageSize();
   from = alignUp(from, page);

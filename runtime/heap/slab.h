@@ -71,6 +71,9 @@ struct Slab {
   // Returns to the kernel the pages that hold only free or held slots. True if there were any.
   bool purge();
 
+  // The same, if the number of slots that a sweep holds has changed since the last time.
+  void purgeHeld();
+
   // Returns to the kernel the whole pages between those offsets, where no slot is in use. False if
   // there are none.
   bool discard(size_t from, size_t to) const;

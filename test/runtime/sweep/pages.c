@@ -1,6 +1,7 @@
 // Blocks that are held for good keep their addresses, and give up their pages.
 //
 // RUN: %cc %s -o %t && %preload SECHEAP_OPTIONS=sweep=1 %t
+// RUN: %preload SECHEAP_OPTIONS=sweep=1:backend=server %t
 
 #include "../../correct/Inputs/correct.h"
 
