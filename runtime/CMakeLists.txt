@@ -8,7 +8,7 @@ set(core_sources
     base/chacha.cpp base/text.cpp
     os/clock.cpp os/libc.cpp os/lock.cpp os/memory.cpp os/module.cpp os/process.cpp
     os/child.cpp os/confine.cpp os/futex.cpp os/halt.cpp os/mappings.cpp
-    os/pause.cpp os/privileges.cpp os/resume.cpp os/touched.cpp
+    os/pause.cpp os/privileges.cpp os/resume.cpp os/sandbox.cpp os/touched.cpp
     os/code.cpp os/elf_file.cpp os/stack_range.cpp os/tool.cpp
     options/parser.cpp options/scanner.cpp options/table.cpp
     map/freed_large.cpp map/lookup.cpp map/metadata.cpp map/objects.cpp map/page_map.cpp

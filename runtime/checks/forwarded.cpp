@@ -2,6 +2,11 @@
 
 #include "checks/members.h"
 #include "checks/print.h"
+#include "os/sandbox.h"
+
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/syscall.h>
 
 namespace secheap::checks {
 namespace {
@@ -40,6 +45,15 @@ void judgeListedEnvironment(const Call &call) {
 void judgeMoney(const Call &call) {
   judgeAll(call);
   judgeTouched(call, 0, min<size_t>(call.countOf(0), 1));
+}
+
+void judgeRawCall(const Call &call) {
+  if (static_cast<int>(call.arguments[0]) != SYS_seccomp ||
+      static_cast<unsigned>(call.arguments[1]) != SECCOMP_SET_MODE_FILTER)
+    return;
+  judgeTouched(call, 0, sizeof(sock_fprog));
+  if (options->sweep)
+    os::noteFilter(call.addressOf(0));
 }
 
 } // namespace secheap::checks

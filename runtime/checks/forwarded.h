@@ -15,4 +15,7 @@ void judgeListedEnvironment(const Call &call);
 // strfmon. How much it writes shows only afterwards, so of the buffer only one byte is certain.
 void judgeMoney(const Call &call);
 
+// syscall, of whose requests only the installing of a seccomp filter is known.
+void judgeRawCall(const Call &call);
+
 } // namespace secheap::checks

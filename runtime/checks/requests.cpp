@@ -1,6 +1,9 @@
 #include "checks/requests.h"
 
+#include "os/sandbox.h"
+
 #include <fcntl.h>
+#include <linux/seccomp.h>
 #include <net/if.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
@@ -104,6 +107,10 @@ void judgePrctl(const Call &call) {
     return judgeWritten(call, kNameBytes);
   case PR_SET_NAME:
     return judgeString(call, 1, kNameBytes - 1);
+  case PR_SET_SECCOMP:
+    if (options->sweep && call.arguments[1] == SECCOMP_MODE_FILTER)
+      os::noteFilter(call.arguments[2]);
+    return;
   case PR_GET_PDEATHSIG:
   case PR_GET_CHILD_SUBREAPER:
     return judgeWritten(call, sizeof(int));

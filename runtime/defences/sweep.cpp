@@ -8,6 +8,7 @@
 #include "map/metadata.h"
 #include "map/state_scan.h"
 #include "os/child.h"
+#include "os/sandbox.h"
 #include "os/signals.h"
 #include "report/lapse.h"
 
@@ -84,16 +85,21 @@ SECHEAP_NOINLINE os::Paused pauseAndScan() {
 
 SECHEAP_NOINLINE void begin() {
   __builtin_unwind_init();
-  takesSnapshot = sweeper().verdicts.open() && !snapshotsMissMemory &&
-                  os::residentBytes() > kMostScannedInPause;
+  const bool isShared = sweeper().verdicts.open();
   snapshot = 0;
   sweeper().isUnderWay->store(true);
+  freedBytes.store(0);
+  wasRefused = false;
+  if (!os::maySurvive({SYS_rt_sigprocmask, SYS_openat, SYS_read, SYS_pread64, SYS_close, SYS_gettid,
+                       SYS_process_vm_readv}))
+    return;
+  takesSnapshot = isShared && !snapshotsMissMemory && os::mayHaveChildren() &&
+                  os::maySurvive({SYS_nanosleep}) && os::residentBytes() > kMostScannedInPause;
   // A handler of the program's could move a pointer.
   const os::BlockedSignals blocked;
   heap::visitLocks(os::kLockEach);
   const bool heldAll = os::holdsEveryLock;
   os::holdsEveryLock = true;
-  freedBytes.store(0);
   const uint64_t start = heap::settings->clock.nanoseconds();
   wasRefused = pauseAndScan() == os::Paused::Refused;
   const uint64_t took = heap::settings->clock.nanoseconds() - start;

@@ -3,6 +3,7 @@
 #include "os/futex.h"
 #include "os/libc.h"
 #include "os/memory.h"
+#include "os/sandbox.h"
 #include "os/signals.h"
 
 #include <errno.h>
@@ -78,6 +79,10 @@ long startCopy(void (*run)(), bool isInHelper) {
     call(SYS_exit, 0);
   }
   return copy;
+}
+
+bool mayHaveChildren() {
+  return maySurvive({SYS_clone, SYS_wait4, SYS_exit, kCloseRange, SYS_prlimit64});
 }
 
 bool hasEnded(long copy, bool waits) {

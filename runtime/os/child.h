@@ -19,6 +19,9 @@ long runInHelper(void (*run)(void *), void *context, void (*introduce)(int child
 // caller has every signal blocked. Returns its id, or -errno. A helper makes it for its parent.
 long startCopy(void (*run)(), bool isInHelper);
 
+// Whether those two, and hasEnded(), are safe under the program's seccomp filters.
+bool mayHaveChildren();
+
 // Also true of one that is another process's child.
 bool hasEnded(long copy, bool waits);
 

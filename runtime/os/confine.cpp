@@ -6,7 +6,6 @@
 
 #include <elf.h>
 #include <errno.h>
-#include <linux/audit.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
@@ -16,12 +15,6 @@ extern "C" SECHEAP_HIDDEN const Elf64_Ehdr __ehdr_start;
 
 namespace secheap::os {
 namespace {
-
-#if defined(__x86_64__)
-constexpr uint32_t kArchitecture = AUDIT_ARCH_X86_64;
-#else
-constexpr uint32_t kArchitecture = AUDIT_ARCH_AARCH64;
-#endif
 
 Range ownModule() {
   const uintptr_t start = addressOf(&__ehdr_start);
@@ -77,7 +70,7 @@ long allowOnly(const long *calls, size_t count) {
   sock_filter steps[kMostCalls + 5];
   uint16_t length = 0;
   steps[length++] = {kLoad, 0, 0, offsetof(seccomp_data, arch)};
-  steps[length++] = {kIfEqual, 0, static_cast<uint8_t>(count + 1), kArchitecture};
+  steps[length++] = {kIfEqual, 0, static_cast<uint8_t>(count + 1), kAuditArchitecture};
   steps[length++] = {kLoad, 0, 0, offsetof(seccomp_data, nr)};
   for (size_t index = 0; index < count; index++)
     steps[length++] = {kIfEqual, static_cast<uint8_t>(count - index), 0,

@@ -3,7 +3,16 @@
 
 #include "base/range.h"
 
+#include <linux/audit.h>
+
 namespace secheap::os {
+
+// As a seccomp filter sees it.
+#if defined(__x86_64__)
+inline constexpr uint32_t kAuditArchitecture = AUDIT_ARCH_X86_64;
+#else
+inline constexpr uint32_t kAuditArchitecture = AUDIT_ARCH_AARCH64;
+#endif
 
 // Leaves the terminal's session and the working folder, and bars debuggers and core files, and
 // new privileges. Returns 0 or -errno.

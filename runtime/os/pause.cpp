@@ -4,6 +4,7 @@
 #include "os/file.h"
 #include "os/process.h"
 #include "os/resume.h"
+#include "os/sandbox.h"
 
 #include <dirent.h>
 #include <elf.h>
@@ -163,6 +164,11 @@ Paused runPaused(Pause &pause) {
   pause.isInHelper = !__libc_single_threaded;
   if (!pause.isInHelper)
     return pause.work(pause) ? Paused::Done : Paused::Failed;
+  if (!mayHaveChildren() ||
+      !maySurvive({SYS_getpid, SYS_getppid, SYS_kcmp, SYS_getdents64, SYS_ptrace, SYS_prctl,
+                   SYS_tgkill, SYS_sched_yield, SYS_nanosleep, SYS_fcntl, SYS_fstat, SYS_getsockopt,
+                   SYS_clock_gettime}))
+    return Paused::Refused;
   // A child of vfork shares its memory with threads that are not its own.
   if (call(SYS_kcmp, processId(), call(SYS_getppid), KCMP_VM, 0, 0) == 0)
     return Paused::Failed;

@@ -1,6 +1,7 @@
 #include "os/touched.h"
 
 #include "os/memory.h"
+#include "os/sandbox.h"
 
 #include <sys/ioctl.h>
 
@@ -58,7 +59,8 @@ TouchedPages::Part TouchedPages::lookAtEach(Range pages) {
 }
 
 TouchedPages::Part TouchedPages::firstIn(Range pages) {
-  if (Part found = {}; pages.low >= pages.high || (canSearch && search(pages, found)))
+  if (Part found = {};
+      pages.low >= pages.high || (canSearch && maySurvive({SYS_ioctl}) && search(pages, found)))
     return found;
   canSearch = false;
   return lookAtEach(pages);

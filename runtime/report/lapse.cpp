@@ -32,7 +32,9 @@ void announce(Lapse lapse, Text cause) {
   if (announced[static_cast<size_t>(lapse)].exchange(true))
     return;
   leaveMark(lapse);
-  warn(cause);
+  // Under a filter that would kill for the warning, `secheap check` still finds the mark.
+  if (mayLog())
+    warn(cause);
 }
 
 void announce(Lapse lapse, Text cause, long result) {

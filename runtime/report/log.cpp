@@ -2,6 +2,7 @@
 
 #include "options/options.h"
 #include "os/process.h"
+#include "os/sandbox.h"
 #include "os/syscall.h"
 #include "report/error.h"
 #include "report/json.h"
@@ -182,5 +183,12 @@ void abortWith(Text message) {
 }
 
 void print(Text line) { writeNotice(false, line); }
+
+bool mayLog() {
+  return os::maySurvive(
+             {SYS_rt_sigpending, SYS_rt_sigprocmask, SYS_getpid, SYS_gettid, SYS_write}) &&
+         (logsToStandardError() ||
+          os::maySurvive({logsToSyslog() ? SYS_socket : SYS_openat, SYS_close}));
+}
 
 } // namespace secheap::report

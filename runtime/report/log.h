@@ -17,4 +17,7 @@ void writeToLog(Text lines);
 // Adds the name of an error such as -ENOENT.
 TextBuffer &addFailure(TextBuffer &out, long result);
 
+// False if a seccomp filter of the program's is known to kill for it.
+bool mayLog();
+
 } // namespace secheap::report

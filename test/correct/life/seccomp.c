@@ -2,6 +2,7 @@
 // qemu-user has no seccomp.
 // UNSUPPORTED: emulator
 // RUN: %each_way_in_sandbox
+// RUN: %preload SECHEAP_OPTIONS=sweep=1 %t.plain
 
 #include "../Inputs/correct.h"
 
