@@ -7,6 +7,7 @@
 #include "checks/declared.h"
 #include "options/options.h"
 
+#include <initializer_list>
 #include <stdarg.h>
 #include <type_traits>
 
@@ -43,6 +44,15 @@ template <class Entry> constexpr bool isQuick() {
          Entry::kRow.accesses[0].elementSize == 1;
 }
 
+// Another two copies, for backend=shadow, are for these alone: mlockall counts all code.
+constexpr bool isHottest(Text name) {
+  for (const Text each : {"memcpy", "memmove", "memset", "memcmp", "bcmp", "memchr", "strlen",
+                          "strcmp", "strncmp", "strchr", "strcpy", "__memcpy_chk"})
+    if (name.size == each.size && name.startsWith(each))
+      return true;
+  return false;
+}
+
 // Whether the call needs only the page map. It errs only towards false.
 template <class Entry, class First, class... Rest>
 SECHEAP_INLINE bool isPlain(First first, Rest...) {
@@ -65,10 +75,11 @@ SECHEAP_INLINE auto check(checks::Facts facts, Function function, Arguments... a
   if constexpr (isQuick<Entry>()) {
     if (SECHEAP_LIKELY(isPlain<Entry>(arguments...)))
       return Rule::template run<Plain>(facts, function, arguments...);
-    if (checks::isShadowed.value) {
-      if constexpr (kIsOwn)
+    if constexpr (isHottest(Entry::kName) && kIsOwn) {
+      if (checks::isShadowed.value)
         return runOwn<Rule, Shadowed>(arguments...);
-      else
+    } else if constexpr (isHottest(Entry::kName)) {
+      if (checks::isShadowed.value)
         return runShared<Rule, Shadowed>(facts, function, arguments...);
     }
   } else if constexpr (kHasPlainPass<Rule> && Entry::kFamily != abi::Family::System) {
