@@ -76,7 +76,8 @@ calls are also held to the program's stack and global arrays.
 ## What is not checked
 
 - System calls made directly, glibc's calls to itself, and names that no header declares.
-- Requests of `ioctl`, `fcntl`, `prctl`, `syscall` and the System V `ctl` functions beyond the common ones.
+- Requests of `ioctl`, `fcntl`, `prctl`, `syscall` and the System V `ctl` functions beyond the
+  common ones.
 - Lists of buffers or strings in memory that the program mapped for itself. Those of `writev`,
   `recvmsg` and their kin are judged once the call has returned.
 - The text of `strptime` past its first byte, until the call has returned.

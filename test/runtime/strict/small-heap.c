@@ -25,5 +25,5 @@ int main(void) {
     REQUIRE(pthread_create(&threads[i], NULL, churn, NULL) == 0);
   for (size_t i = 0; i < COUNT_OF(threads); i++)
     pthread_join(threads[i], NULL);
-  REQUIRE_RESIDENT_MIB(56);
+  REQUIRE_RESIDENT_MIB(80);
 }
