@@ -5,7 +5,9 @@
 
 #include "bind/start.h"
 #include "checks/declared.h"
+#include "heap/settings.h"
 #include "options/options.h"
+#include "os/waits.h"
 
 #include <initializer_list>
 #include <stdarg.h>
@@ -68,8 +70,19 @@ SECHEAP_INLINE bool isPlain(First first, Rest...) {
   return checks::isPlainOffStack.value && !(writes && checks::mayBeOwnStack(checks::wordOf(first)));
 }
 
+// Stands in for libc's function under sweep=1.
+template <class Entry, class First, class... Rest> auto noteWait(First first, Rest... rest) {
+  os::currentWait = {heap::settings->clock.nanoseconds(), static_cast<int>(checks::wordOf(first))};
+  const auto result = (os::libc.value.*Entry::kUnchecked)(first, rest...);
+  os::currentWait.start = 0;
+  return result;
+}
+
 template <class Rule, class Entry, bool kIsOwn = false, class Function, class... Arguments>
 SECHEAP_INLINE auto check(checks::Facts facts, Function function, Arguments... arguments) {
+  if constexpr (os::mayWaitForTime(Entry::kName))
+    if (SECHEAP_UNLIKELY(options->sweep) && function == os::libc.value.*Entry::kUnchecked)
+      function = noteWait<Entry, Arguments...>;
   using Plain = checks::With<Entry, checks::Lookups::Plain>;
   using Shadowed = checks::With<Entry, checks::Lookups::Shadowed>;
   if constexpr (isQuick<Entry>()) {

@@ -3,6 +3,7 @@
 #include "os/futex.h"
 #include "os/libc.h"
 #include "os/memory.h"
+#include "os/process.h"
 #include "os/sandbox.h"
 #include "os/signals.h"
 
@@ -19,8 +20,7 @@ constexpr long kCloseRange = 436; // Older headers lack the name.
 struct Task {
   void (*run)(void *);
   void *context;
-  void (*introduce)(int child);
-  Atomic<uint32_t> mayBegin;
+  bool keepsDescriptors;
 };
 
 void closeEveryDescriptor() {
@@ -34,20 +34,15 @@ void closeEveryDescriptor() {
 
 int begin(void *context) {
   const Task &task = *static_cast<Task *>(context);
-  // The parent may be killed before it has said anything.
-  constexpr unsigned kPatienceMilliseconds = 10'000;
-  if (task.introduce)
-    waitWhile(task.mayBegin, 0, Sharing::Threads, kPatienceMilliseconds);
-  else
+  if (!task.keepsDescriptors)
     closeEveryDescriptor();
   task.run(task.context);
   return 0;
 }
 
-} // namespace
-
-long runInHelper(void (*run)(void *), void *context, void (*introduce)(int child)) {
-  Task task = {run, context, introduce, {}};
+// `accompany` runs beside the child.
+template <class Accompany>
+long runTask(Task task, int flags, Atomic<uint32_t> *cleared, Accompany accompany) {
   const uintptr_t stack = mapAligned(kChildStackBytes, pageSize(), Protection::ReadWrite);
   if (stack == 0)
     return -ENOMEM;
@@ -55,21 +50,50 @@ long runInHelper(void (*run)(void *), void *context, void (*introduce)(int child
   const BlockedSignals blocked;
   const int savedErrno = errno;
   const int child = libc->services.clone(begin, pointerTo(stack + kChildStackBytes),
-                                         CLONE_VM | (task.introduce ? 0 : CLONE_VFORK), &task);
+                                         CLONE_VM | flags, &task, nullptr, nullptr, cleared);
   const long result = child < 0 ? -errno : 0;
-  if (child > 0 && task.introduce) {
-    task.introduce(child);
-    task.mayBegin.release(1);
-    wake(task.mayBegin, Sharing::Threads);
-  }
-  if (child > 0)
+  if (child > 0) {
+    accompany(child);
     hasEnded(child, true);
+  }
   errno = savedErrno;
   unmap(stack, kChildStackBytes);
   return result;
 }
 
-long runInChild(void (*run)(void *), void *context) { return runInHelper(run, context, nullptr); }
+} // namespace
+
+long runInChild(void (*run)(void *), void *context) {
+  return runTask({run, context, false}, CLONE_VFORK, nullptr, [](int) {});
+}
+
+long Parent::runHelper(void (*run)(void *), void *context) {
+  turn.store(Helpers);
+  process = processId();
+  return runTask({run, context, true}, CLONE_CHILD_CLEARTID, &turn, [&](int helper) {
+    for (uint32_t now = Helpers; now != Over; now = turn.acquire()) {
+      if (now == Parents) {
+        errand(errandContext, helper);
+        turn.compareAndSwap(Parents, Helpers);
+        wake(turn, Sharing::Processes);
+      }
+      waitWhile(turn, Helpers, Sharing::Processes);
+    }
+  });
+}
+
+void Parent::ask(void (*run)(void *, int), void *context) {
+  errand = run;
+  errandContext = context;
+  turn.release(Parents);
+  wake(turn, Sharing::Processes);
+  constexpr unsigned kPatienceMilliseconds = 1000;
+  // The process may have been killed.
+  while (turn.acquire() == Parents)
+    if (!waitWhile(turn, Parents, Sharing::Processes, kPatienceMilliseconds) &&
+        call(SYS_getppid) != process)
+      call(SYS_exit, 0);
+}
 
 long startCopy(void (*run)(), bool isInHelper) {
   const long copy = call(SYS_clone, isInHelper ? CLONE_PARENT : 0, 0, 0, 0, 0);

@@ -27,6 +27,8 @@ struct Job {
   int process;
   int caller;
   Paused outcome;
+  bool namesTracer;
+  Parent parent;
 };
 
 #if defined(__x86_64__)
@@ -89,13 +91,14 @@ bool showRegisters(Pause &pause, const PausedThread &thread, int set) {
   return true;
 }
 
-bool inspect(Pause &pause, PausedThread &thread, int status) {
+bool inspect(Job &job, PausedThread &thread, int status) {
+  Pause &pause = job.pause;
   thread.stage = PausedThread::Stopped;
   thread.signal = status >> 16 == 0 ? WSTOPSIG(status) : 0;
   if (!showRegisters(pause, thread, NT_PRSTATUS))
     return false;
   auto &registers = *reinterpret_cast<user_regs_struct *>(pause.registers);
-  resumeInterruptedCall(thread.id, registers);
+  resumeInterruptedCall(thread.id, registers, job.parent);
   thread.stackPointer = stackOf(registers);
   for (const int set : kVectorSets)
     if (showRegisters(pause, thread, set))
@@ -103,14 +106,14 @@ bool inspect(Pause &pause, PausedThread &thread, int status) {
   return false;
 }
 
-bool awaitStop(const Job &job, PausedThread &thread) {
+bool awaitStop(Job &job, PausedThread &thread) {
   constexpr unsigned kYields = 64;
   const timespec nap = {0, 50'000};
   for (unsigned round = 0; round < kYields + kPatienceMilliseconds * 10; round++) {
     int status = 0;
     const long changed = call(SYS_wait4, thread.id, &status, __WALL | WNOHANG, 0);
     if (changed > 0 && WIFSTOPPED(status))
-      return inspect(job.pause, thread, status);
+      return inspect(job, thread, status);
     // The end of the first thread is not told while others live.
     if (changed != 0 || (round % kYields == kYields - 1 && needsNoPause(job.process, thread.id)))
       return true;
@@ -120,7 +123,7 @@ bool awaitStop(const Job &job, PausedThread &thread) {
 }
 
 // A thread may start another before it stops, so this goes on until the list stays the same.
-Paused stopAll(const Job &job) {
+Paused stopAll(Job &job) {
   Pause &pause = job.pause;
   for (size_t first = pause.count = 0;; first = pause.count) {
     if (!listThreads(job))
@@ -149,6 +152,8 @@ Paused stopAll(const Job &job) {
 // Its end lets go of any thread that has not stopped.
 void help(void *context) {
   Job &job = *static_cast<Job *>(context);
+  if (job.namesTracer)
+    job.parent.ask([](int helper) { call(SYS_prctl, PR_SET_PTRACER, helper); });
   job.outcome = stopAll(job);
   if (job.outcome == Paused::Done && !job.pause.work(job.pause))
     job.outcome = Paused::Failed;
@@ -167,17 +172,18 @@ Paused runPaused(Pause &pause) {
   if (!mayHaveChildren() ||
       !maySurvive({SYS_getpid, SYS_getppid, SYS_kcmp, SYS_getdents64, SYS_ptrace, SYS_prctl,
                    SYS_tgkill, SYS_sched_yield, SYS_nanosleep, SYS_fcntl, SYS_fstat, SYS_getsockopt,
-                   SYS_clock_gettime}))
+                   SYS_clock_gettime, SYS_ppoll}))
     return Paused::Refused;
   // A child of vfork shares its memory with threads that are not its own.
   if (call(SYS_kcmp, processId(), call(SYS_getppid), KCMP_VM, 0, 0) == 0)
     return Paused::Failed;
-  Job job = {pause, processId(), static_cast<int>(call(SYS_gettid)), Paused::Refused};
-  runInHelper(help, &job, [](int) {});
+  Job job = {pause, processId(), static_cast<int>(call(SYS_gettid)), Paused::Refused, false, {}};
+  job.parent.runHelper(help, &job);
   // Under Yama a process must name its tracer. It has only one such name, which the program may be
   // using, so this comes second.
-  if (job.outcome == Paused::Refused)
-    runInHelper(help, &job, [](int helper) { call(SYS_prctl, PR_SET_PTRACER, helper); });
+  job.namesTracer = job.outcome == Paused::Refused;
+  if (job.namesTracer)
+    job.parent.runHelper(help, &job);
   return job.outcome;
 }
 

@@ -7,12 +7,15 @@
 #include "Inputs/forbid.h"
 #include "Inputs/sweeping.h"
 
+#include <linux/aio_abi.h>
+#include <linux/io_uring.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/epoll.h>
 #include <sys/select.h>
 #include <sys/sem.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <time.h>
 
 enum { MILLISECONDS = 200 };
@@ -37,6 +40,25 @@ static sigset_t signals;
 static int semaphores;
 static int ends[2];
 
+// A kernel or a container may lack these two.
+static bool wait_for_ring(void) {
+  struct io_uring_params features = {0};
+  const long ring = syscall(SYS_io_uring_setup, 1, &features);
+  if (ring < 0 || !(features.features & IORING_FEAT_EXT_ARG))
+    return nanosleep(&limit, NULL) == 0;
+  const struct io_uring_getevents_arg wait = {.ts = (uintptr_t)&limit};
+  return syscall(SYS_io_uring_enter, ring, 0, 1, IORING_ENTER_GETEVENTS | IORING_ENTER_EXT_ARG,
+                 &wait, sizeof wait) < 0 &&
+         errno == ETIME;
+}
+
+static bool wait_for_aio(void) {
+  aio_context_t context = 0;
+  if (syscall(SYS_io_setup, 1, &context) != 0)
+    return nanosleep(&limit, NULL) == 0;
+  return syscall(SYS_io_pgetevents, context, 1, 1, &(struct io_event){0}, &limit, NULL) == 0;
+}
+
 WAITS(in_sleep, nanosleep(&limit, NULL) == 0)
 WAITS(in_poll, poll(NULL, 0, MILLISECONDS) == 0)
 WAITS(in_select, pselect(0, NULL, NULL, NULL, &limit, NULL) == 0)
@@ -45,6 +67,8 @@ WAITS(in_sigwait, sigtimedwait(&signals, NULL, &limit) < 0 && errno == EAGAIN)
 WAITS(in_semop,
       semtimedop(semaphores, &(struct sembuf){0, -1, 0}, 1, &limit) < 0 && errno == EAGAIN)
 WAITS(in_socket, read(ends[0], &event, 1) < 0 && errno == EAGAIN)
+WAITS(in_ring, wait_for_ring())
+WAITS(in_aio, wait_for_aio())
 
 int main(int argc, char **argv) {
   if (argc == 2)
@@ -54,7 +78,8 @@ int main(int argc, char **argv) {
   REQUIRE(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0);
   const struct timeval patience = {0, MILLISECONDS * 1000L};
   REQUIRE(setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience) == 0);
-  Job *const jobs[] = {in_sleep, in_poll, in_select, in_epoll, in_sigwait, in_semop, in_socket};
+  Job *const jobs[] = {in_sleep, in_poll,   in_select, in_epoll, in_sigwait,
+                       in_semop, in_socket, in_ring,   in_aio};
 #if defined(__x86_64__)
   sweep_beside(jobs, COUNT_OF(jobs));
 #else

@@ -73,11 +73,38 @@ static void read_randomness(void) {
   fclose(device);
 }
 
-// These are short by nature, and must not be joined.
+// These are short by nature, and must not be joined. Each socket may be newer than the sweep, and
+// take the number of a stream.
 static void pass_datagrams(void) {
-  REQUIRE(socketpair(AF_UNIX, SOCK_DGRAM, 0, ends) == 0);
-  for (int round = 0; round < 50000; round++)
-    REQUIRE(write(ends[1], sent, 5) == 5 && recv(ends[0], received, 9, MSG_WAITALL) == 5);
+  for (int round = 0; round < 50000; round++) {
+    const bool is_stream = round % 2 == 0;
+    REQUIRE(socketpair(AF_UNIX, is_stream ? SOCK_STREAM : SOCK_DGRAM, 0, ends) == 0);
+    REQUIRE(write(ends[1], sent, 5) == 5);
+    REQUIRE(recv(ends[0], received, 9, is_stream ? 0 : MSG_WAITALL) == 5);
+    REQUIRE(close(ends[0]) == 0 && close(ends[1]) == 0);
+  }
+}
+
+enum { BATCH = 64 };
+
+static struct mmsghdr *batch_of(char *all) {
+  static struct iovec pieces[BATCH];
+  static struct mmsghdr messages[BATCH];
+  for (size_t i = 0; i < BATCH; i++) {
+    pieces[i] = (struct iovec){all + i * (SIZE / BATCH), SIZE / BATCH};
+    messages[i].msg_hdr = (struct msghdr){.msg_iov = &pieces[i], .msg_iovlen = 1};
+  }
+  return messages;
+}
+
+static void by_sendmmsg(void) { REQUIRE(sendmmsg(ends[1], batch_of(sent), BATCH, 0) == BATCH); }
+static void by_recvmmsg(void) {
+  REQUIRE(recvmmsg(ends[0], batch_of(received), BATCH, 0, NULL) == BATCH);
+}
+
+static void write_datagrams(void) {
+  for (size_t done = 0; done < SIZE; done += SIZE / BATCH, usleep(500))
+    REQUIRE(write(ends[1], sent + done, SIZE / BATCH) == SIZE / BATCH);
 }
 
 static bool has_cleaned_up;
@@ -117,6 +144,14 @@ int main(void) {
   transfer(by_sendfile, read_slowly);
   transfer(by_recv, write_slowly);
   transfer(by_recvmsg, write_slowly);
+  const struct timeval limit = {100, 0};
+  REQUIRE(setsockopt(ends[0], SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit) == 0);
+  REQUIRE(setsockopt(ends[1], SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit) == 0);
+  transfer(by_writev, read_slowly);
+  transfer(by_recv, write_slowly);
+  REQUIRE(socketpair(AF_UNIX, SOCK_DGRAM, 0, ends) == 0);
+  transfer(by_sendmmsg, read_slowly);
+  transfer(by_recvmmsg, write_datagrams);
   sweep_beside((Job *[]){read_randomness}, 1);
   sweep_beside((Job *[]){pass_datagrams}, 1);
   REQUIRE(sigaction(SIGUSR1, &(struct sigaction){.sa_handler = take_signal}, NULL) == 0);

@@ -16,10 +16,14 @@ static void *run_job(void *job) {
   return NULL;
 }
 
-static inline void sweep_beside(Job *const *jobs, unsigned count) {
+static inline void start_jobs(Job *const *jobs, unsigned count) {
   jobs_left = count;
   for (unsigned i = 0; i < count; i++)
     REQUIRE(pthread_create(&(pthread_t){0}, NULL, run_job, (void *)jobs[i]) == 0);
+}
+
+static inline void sweep_beside(Job *const *jobs, unsigned count) {
+  start_jobs(jobs, count);
   while (__atomic_load_n(&jobs_left, __ATOMIC_ACQUIRE) != 0) {
     malloc_trim(0); // It sweeps first.
     usleep(1000);
