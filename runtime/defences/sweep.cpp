@@ -24,6 +24,8 @@ constexpr size_t kThreadBytes = 32 * kKiB;
 constexpr size_t kLargeDiscount = 4;
 // A snapshot costs the program a fault for each page that it writes next.
 constexpr size_t kMostScannedInPause = 64 * kMiB;
+// With less held, its pages would add under 2 ms to a snapshot, and cost more to fault in again.
+constexpr size_t kLeastThinned = 128 * kMiB;
 constexpr size_t kEntriesAtOnce = 1024;
 constexpr size_t kFailuresBeforeWarning = 4;
 
@@ -40,6 +42,7 @@ SECHEAP_SEALED os::Sealed<Sweeper *> sealedSweeper = {};
 SweepCounts counts;
 size_t failuresInARow;
 bool wasRefused;
+bool isThinning;
 bool takesSnapshot;
 bool snapshotsMissMemory;
 long snapshot;             // Its process, until that has ended.
@@ -170,6 +173,13 @@ void keepUp() {
   if (timesDue() == 0)
     return;
   if (!sweeper().isUnderWay->load()) {
+    if (!isThinning && dueBytes.load() > kLeastThinned) {
+      heap::beginThinning();
+      isThinning = true;
+    }
+    if (isThinning && !heap::thin())
+      return;
+    isThinning = false;
     begin();
     advance(snapshot == 0);
   } else if (const timespec nap = {0, 500'000}; snapshot != 0) {

@@ -107,6 +107,7 @@ void Arena::unlist(Slab &slab) {
   state.pool.remove(slab);
   state.slabCount--;
   patrolled = patrolled == &slab ? SlabList::after(&slab) : patrolled;
+  unthinned = unthinned == &slab ? SlabList::after(&slab) : unthinned;
   slabs.remove(&slab);
   slabCount--;
 }
@@ -244,6 +245,7 @@ bool Arena::audit(const Deadline &deadline) {
   for (; (unaudited = min(unaudited, slabCount)) != 0; unaudited--) {
     if (deadline.hasPassed())
       return false;
+    unthinned = unthinned == slabs.front() ? SlabList::after(unthinned) : unthinned;
     Slab &slab = *slabs.popFront();
     slabs.pushBack(&slab);
     if (!review(slab, true))
@@ -265,6 +267,19 @@ void Arena::reviewSwept(Slab &slab) {
   if (slab.arena.load() == this && (slab.isOnLoan.load() || review(slab, true)) &&
       map::countHeld(slab.table) > slab.usable / 2)
     slab.purgeHeld();
+}
+
+void Arena::beginThinning() {
+  const os::Locked locked(lock);
+  unthinned = slabs.front();
+}
+
+bool Arena::thin(const Deadline &deadline) {
+  const os::Locked locked(lock);
+  for (; unthinned && !deadline.hasPassed(); unthinned = SlabList::after(unthinned))
+    if (map::countHeld(unthinned->table) > unthinned->usable / 8 * 7)
+      unthinned->purgeHeld();
+  return !unthinned;
 }
 
 size_t Arena::shedHeld() {

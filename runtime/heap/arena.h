@@ -39,6 +39,8 @@ public:
   // As those of heap.h. The second returns how many slabs are left.
   void reviewSwept(Slab &slab);
   size_t shedHeld();
+  void beginThinning();
+  bool thin(const Deadline &deadline);
 
   // Releases or purges every slab that it can. True if there was any.
   bool trim();
@@ -96,6 +98,7 @@ private:
   SlabList slabs; // The next to be audited first.
   size_t slabCount;
   size_t unaudited;
+  Slab *unthinned; // The first.
   Slab *patrolled; // The next.
   ptrdiff_t patrolCredit;
   Stream stream;

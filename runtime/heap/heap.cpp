@@ -174,6 +174,19 @@ size_t shedHeld() {
   return slabs * 2 * kKiB;
 }
 
+void beginThinning() {
+  for (Arena *arena = Arena::first(); arena; arena = arena->next())
+    arena->beginThinning();
+}
+
+bool thin() {
+  const Deadline deadline = Deadline::soon();
+  for (Arena *arena = Arena::first(); arena; arena = arena->next())
+    if (!arena->thin(deadline))
+      return false;
+  return true;
+}
+
 void forEachTable(void (*visit)(map::SlotTable &, void *), void *context) {
   for (Arena *arena = Arena::first(); arena; arena = arena->next())
     arena->forEachSlab([&](Slab &slab) { visit(slab.table, context); });

@@ -126,6 +126,11 @@ void reviewSwept(map::SlotTable &table);
 // would take as long.
 size_t shedHeld();
 
+// Before a snapshot, whose time follows the resident pages: gives back those of the slabs that have
+// little but held slots. It goes on in short steps, and the one that finishes it returns true.
+void beginThinning();
+bool thin();
+
 // Returns to the kernel all that can be returned. True if there was any.
 bool trim();
 
