@@ -10,7 +10,7 @@ set(core_sources
     os/child.cpp os/confine.cpp os/futex.cpp os/halt.cpp os/mappings.cpp
     os/pause.cpp os/privileges.cpp os/resume.cpp os/sandbox.cpp os/touched.cpp
     os/code.cpp os/elf_file.cpp os/stack_range.cpp os/tool.cpp
-    options/parser.cpp options/scanner.cpp options/table.cpp
+    options/host_file.cpp options/parser.cpp options/scanner.cpp options/table.cpp
     map/freed_large.cpp map/lookup.cpp map/metadata.cpp map/objects.cpp map/page_map.cpp
     map/pieces.cpp
     report/diagnosis.cpp report/error.cpp report/faults.cpp report/form_json.cpp report/form_text.cpp
@@ -48,6 +48,7 @@ set(entry_sources
     entry/api_heaps.cpp entry/copy.cpp entry/malloc.cpp entry/malloc_derived.cpp
     entry/malloc_info.cpp entry/mlockall.cpp entry/new.cpp entry/new_catch.cpp entry/new_standard.cpp
     entry/objects.cpp entry/pools.cpp entry/sanitizer_interface.cpp entry/stats.cpp
+    entry/status.cpp
     entry/calls_format.cpp entry/calls_io.cpp entry/calls_memory.cpp entry/calls_old.cpp
     entry/calls_string.cpp entry/calls_system.cpp entry/calls_aliases.cpp entry/calls_ipc.cpp
     entry/calls_library.cpp entry/calls_network.cpp entry/calls_paths.cpp entry/calls_process.cpp
@@ -69,7 +70,8 @@ endif()
 
 add_library(secheap_runtime_flags INTERFACE)
 target_include_directories(secheap_runtime_flags INTERFACE . include)
-target_compile_definitions(secheap_runtime_flags INTERFACE $<$<BOOL:${SECHEAP_DEBUG}>:SECHEAP_DEBUG>)
+target_compile_definitions(secheap_runtime_flags INTERFACE $<$<BOOL:${SECHEAP_DEBUG}>:SECHEAP_DEBUG>
+                           SECHEAP_VERSION="${PROJECT_VERSION}")
 
 # Compiles TARGET as part of the runtime.
 function(secheap_compile_as_runtime target)

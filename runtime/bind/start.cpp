@@ -73,8 +73,8 @@ void startBesideHeap() {
   if (options->guard_method == GuardMethod::Madvise && !shadow::isInUse() &&
       !heap::settings->hasMarkers)
     report::warn("guard_method=madvise needs Linux 6.13 and unlocked memory; using mprotect");
-  if (options->explain_faults)
-    report::explainFaults();
+  if (report::watchesFaults())
+    report::watchFaults();
   if (options->stats)
     report::keepStandardError();
 }

@@ -2,6 +2,7 @@
 #include "report/error.h"
 
 #include "options/options.h"
+#include "report/counts.h"
 #include "report/forms.h"
 #include "report/log.h"
 #include "report/seen.h"
@@ -52,6 +53,8 @@ void writeReport(const Error &error, const Stack &stack) {
 
 } // namespace
 
+Counts counts;
+
 void raise(const Error &error) {
   if (Turn::isThisThreads())
     return;
@@ -75,6 +78,8 @@ void raiseAt(const Error &error, const Stack &stack) {
     if (isSuppressed(error, stack, true))
       return;
     writeReport(error, stack);
+    counts.errors[static_cast<size_t>(error.kind)].add(1);
+    counts.reports.add(1);
   }
   if (!goesOn())
     turn.abortProcess();

@@ -56,4 +56,7 @@ void warn(Text message);
 // One line of output that the user asked for.
 void print(Text line);
 
+// The same under log_format=json: one line, with a member whose value is JSON already.
+void printMember(Text key, Text value);
+
 } // namespace secheap::report

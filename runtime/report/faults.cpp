@@ -80,7 +80,7 @@ void onFault(int number, siginfo_t *info, void *context) {
 
 } // namespace
 
-void explainFaults() {
+void watchFaults() {
   sigaction(SIGSEGV, nullptr, &previous.value);
   struct sigaction action = previous.value; // Its handler keeps the mask that it asked for.
   action.sa_sigaction = onFault;

@@ -25,6 +25,7 @@ inline constexpr const char *kKindNames[] = {
     "invalid-free",           "alloc-dealloc-mismatch", "stack-buffer-overflow",
     "global-buffer-overflow", "foreign-write",          "field-overflow",
     "metadata-corruption",    "stack-use-after-return"};
+inline constexpr size_t kKinds = sizeof kKindNames / sizeof *kKindNames;
 
 constexpr Text nameOf(Kind kind) { return kKindNames[static_cast<size_t>(kind)]; }
 

@@ -184,6 +184,17 @@ void abortWith(Text message) {
 
 void print(Text line) { writeNotice(false, line); }
 
+void printMember(Text key, Text value) {
+  const size_t bytes = alignUp(key.size + value.size + kNoticeBytes, os::pageSize());
+  const uintptr_t storage = os::mapAligned(bytes, os::pageSize(), os::Protection::ReadWrite);
+  if (storage == 0)
+    return;
+  TextBuffer out(pointerTo<char>(storage), bytes);
+  if (const Turn turn; turn.granted())
+    writeToLog(jsonKey(openJsonLine(out), key).add(value).add("}\n").text());
+  os::unmap(storage, bytes);
+}
+
 bool mayLog() {
   return os::maySurvive(
              {SYS_rt_sigpending, SYS_rt_sigprocmask, SYS_getpid, SYS_gettid, SYS_write}) &&

@@ -3,6 +3,7 @@
 #include "os/memory.h"
 #include "os/process.h"
 #include "os/syscall.h"
+#include "report/counts.h"
 #include "report/diagnosis.h"
 #include "report/log.h"
 #include "report/seen.h"
@@ -75,6 +76,8 @@ struct Search {
 };
 
 } // namespace
+
+SECHEAP_SEALED os::Sealed<LineCounts> suppressionLines = {};
 
 void loadSuppressions(bool quietly) {
   if (options->suppressions[0] == '\0')

@@ -2,7 +2,7 @@
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
 add_executable(secheap_command
   Check.cpp Elf.cpp Flags.cpp Logs.cpp Main.cpp Options.cpp Probes.cpp Process.cpp Report.cpp Run.cpp
-  Selftest.cpp Settings.cpp Symbols.cpp Terminal.cpp
+  Selftest.cpp Settings.cpp Suppress.cpp Symbols.cpp Terminal.cpp
   ${runtime}/base/text.cpp ${runtime}/options/parser.cpp ${runtime}/options/scanner.cpp
   ${runtime}/options/table.cpp)
 target_include_directories(secheap_command PRIVATE ${runtime} ${runtime}/include)

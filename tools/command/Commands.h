@@ -23,6 +23,7 @@ struct ReportRequest {
   Words Logs;
   Words SymbolFolders;
   std::string Suppressions;
+  bool FailsOnFindings = false;
   bool Json = false;
 };
 int summarize(const ReportRequest &Asked);

@@ -68,8 +68,11 @@ int dispatch(int Count, char **Arguments) {
   Report
       .add_option("--suppressions", ToReport.Suppressions, "Add a line for each place to this file")
       ->type_name("FILE");
+  Report.add_flag("--fail-on-findings", ToReport.FailsOnFindings,
+                  "Exit with 1 if the logs hold a report");
   addJson(Report, ToReport.Json);
-  Report.footer("Example: secheap report --symbols build/ /var/log/app/secheap.*");
+  Report.footer("Exits with 2 if a log has text but no line that can be read.\n\n"
+                "Example: secheap report --symbols build/ /var/log/app/secheap.*");
 
   CLI::App &Options = *App.add_subcommand("options", "List the runtime's options and their values");
   addSettings(Options, Chosen);

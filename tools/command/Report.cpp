@@ -151,7 +151,7 @@ int summarize(const ReportRequest &Asked) {
   for (const Place &Each : Counted.Places)
     Reports += Each.Count;
   (Asked.Json ? printAsJson : printAsText)(mergeAndSort(Counted.Places), Reports, Counted.Skipped);
-  return 0;
+  return Asked.FailsOnFindings && Reports != 0 ? 1 : 0;
 }
 
 } // namespace secheap::command

@@ -1,0 +1,1 @@
+// What `secheap stats` and `secheap check` read from outside the process.

@@ -1,0 +1,1 @@
+// The lines that secheap report adds to a suppressions file.
