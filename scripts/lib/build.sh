@@ -13,6 +13,8 @@ TEST_PACKAGES=(make libgtest-dev libbenchmark-dev python3 python3-psutil git jq 
 TEST_PACKAGES+=(redis-tools spin libjemalloc2 libmimalloc2.0 libtcmalloc-minimal4)
 # What the workloads are built from, and a layer that wraps libc.
 TEST_PACKAGES+=(duktape-dev libstb-dev fakechroot)
+# The tools that a hardened program must work under.
+TEST_PACKAGES+=(gdb valgrind heaptrack)
 # The packages and the manual pages.
 TEST_PACKAGES+=(dpkg-dev file groff-base)
 # The build systems of the samples.
@@ -42,6 +44,12 @@ install_toolchain() {
 configure_for_development() {
   install_toolchain "${TEST_PACKAGES[@]}" llvm-@-tools lld-@ clang-tools-@ libclang-rt-@-dev
   configure_with_clang -DBUILD_TESTING=ON -DSECHEAP_BUILD_BENCH=ON "$@"
+}
+
+# unpack_servers: nginx to run, and prometheus for its promtool.
+unpack_servers() {
+  unpack_package nginx "$build/unpacked"
+  unpack_package prometheus "$build/unpacked"
 }
 
 # compile [CMAKE_ARGUMENT...]
