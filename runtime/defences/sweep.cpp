@@ -39,7 +39,6 @@ struct Sweeper {
 
 os::Lock lock;
 SECHEAP_SEALED os::Sealed<Sweeper *> sealedSweeper = {};
-SweepCounts counts;
 size_t failuresInARow;
 bool wasRefused;
 bool isThinning;
@@ -106,8 +105,8 @@ SECHEAP_NOINLINE void begin() {
   const uint64_t start = heap::settings->clock.nanoseconds();
   wasRefused = pauseAndScan() == os::Paused::Refused;
   const uint64_t took = heap::settings->clock.nanoseconds() - start;
-  counts.pausedNanoseconds += took;
-  counts.longestPause = max(counts.longestPause, took);
+  sweepTotals.pausedNanoseconds += took;
+  sweepTotals.longestPause = max(sweepTotals.longestPause, took);
   const Range shared = sweeper().verdicts.memory();
   os::keepFromChildren(shared.low, shared.bytes());
   os::holdsEveryLock = heldAll;
@@ -125,11 +124,11 @@ void advance(bool toEnd) {
     setDue(summary->work);
     if (!verdicts.apply(toEnd ? SIZE_MAX : kEntriesAtOnce))
       return;
-    counts.sweeps++;
+    sweepTotals.sweeps++;
     failuresInARow = 0;
   } else {
     snapshotsMissMemory |= summary != nullptr;
-    counts.failed++;
+    sweepTotals.failed++;
     failuresInARow++;
     setDue(heap::shedHeld());
   }
@@ -237,8 +236,10 @@ void runBetweenSweeps(void (*run)(uintptr_t), uintptr_t argument) {
   });
 }
 
+SweepCounts sweepTotals;
+
 SweepCounts sweepCounts() {
-  SweepCounts now = counts;
+  SweepCounts now = sweepTotals;
   heap::forEachTable([&](map::SlotTable &table) {
     now.heldBytes +=
         table.slotSize.load() *

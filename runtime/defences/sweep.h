@@ -38,6 +38,9 @@ struct SweepCounts {
 };
 SweepCounts sweepCounts();
 
+// The same without heldBytes, which is counted on demand. `secheap stats` reads it from outside.
+extern SECHEAP_HIDDEN SweepCounts sweepTotals;
+
 // It comes before all locks of the heap.
 void visitSweepLock(os::LockVisitor visit);
 

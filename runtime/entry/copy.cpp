@@ -2,6 +2,7 @@
 #include "bind/process.h"
 #include "entry/api.h"
 #include "entry/malloc.h"
+#include "entry/note.h"
 
 using secheap::bind::Copy;
 
@@ -13,13 +14,4 @@ const Copy secheap_copy = {[] { secheap::bind::ensureStarted(); },
 #define SECHEAP_API_ADDRESS(name, ...) secheap_own_##name,
                            SECHEAP_API(SECHEAP_API_ADDRESS)};
 
-// A note, unlike a symbol, is there however the module was linked or stripped.
-#define SECHEAP_QUOTE(text) #text
-#define SECHEAP_NOTE(type)                                                                         \
-  asm(".pushsection .note.secheap, \"a\", %note\n"                                                 \
-      ".balign 4\n"                                                                                \
-      ".long 8, 4, " SECHEAP_QUOTE(type) "\n"                                                      \
-                                         ".asciz \"SecHeap\"\n"                                    \
-                                         ".long secheap_copy - .\n"                                \
-                                         ".popsection")
-SECHEAP_NOTE(SECHEAP_NOTE_TYPE);
+SECHEAP_NOTE(SECHEAP_NOTE_TYPE, secheap_copy);

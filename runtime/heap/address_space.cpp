@@ -20,8 +20,7 @@ constexpr unsigned kAttempts = 16;
 os::Lock lock;
 size_t regionOffset;         // Below the anchor.
 Atomic<size_t> windowOffset; // Above it.
-Atomic<size_t> mapped;
-Range chunkSpan; // In chunks, or a sweep would take these for pointers.
+Range chunkSpan;             // In chunks, or a sweep would take these for pointers.
 
 // Tries the addresses other than 0 that `propose` gives, and then leaves the choice to the kernel.
 template <class Propose>
@@ -46,7 +45,7 @@ uintptr_t mapChunks(size_t bytes, size_t alignment, os::Protection protection, P
     os::unmap(address, bytes);
     return 0;
   }
-  mapped.add(bytes);
+  gauges.mappedBytes.add(bytes);
   const os::Locked locked(lock);
   chunkSpan = {chunkSpan.low == 0 ? address / kChunkSize : min(chunkSpan.low, address / kChunkSize),
                max(chunkSpan.high, (address + bytes) / kChunkSize)};
@@ -77,7 +76,7 @@ uintptr_t mapRegion(size_t bytes, size_t alignment) {
 
 uintptr_t mapForLarge(size_t bytes, size_t alignment) {
   alignment = max(alignment, kChunkSize);
-  size_t taken = mapped.load() + bytes;
+  size_t taken = gauges.mappedBytes.load() + bytes;
   map::forEachResting([&](Range freed) { taken += freed.bytes(); });
   return mapChunks(bytes, alignment, os::Protection::None, [&](unsigned attempt) {
     // A small window keeps the page map small. It widens for a block that fits in no gap.
@@ -116,9 +115,9 @@ void unmapPages(uintptr_t address, size_t bytes) {
     countMissingGuard();
 }
 
-void noteUnmapped(size_t bytes) { mapped.subtract(bytes); }
+void noteUnmapped(size_t bytes) { gauges.mappedBytes.subtract(bytes); }
 
-size_t mappedBytes() { return mapped.load(); }
+size_t mappedBytes() { return gauges.mappedBytes.load(); }
 
 Range mappedSpan() { return {chunkSpan.low * kChunkSize, chunkSpan.high * kChunkSize}; }
 

@@ -8,37 +8,33 @@ namespace {
 
 os::Lock lock;
 map::GrowingArray<Range> fences;
-Atomic<size_t> fenceCount;
 size_t fencesDue;
-Atomic<size_t> inheritedFences;
-Atomic<size_t> markers;
-Atomic<size_t> missing; // Thinned out, or refused by the kernel.
 
 // The caller holds the lock.
 void dropFence(size_t index) {
-  fenceCount.store(fenceCount.load() - 1);
-  *fences.find(index) = *fences.find(fenceCount.load());
+  gauges.fences.store(gauges.fences.load() - 1);
+  *fences.find(index) = *fences.find(gauges.fences.load());
 }
 
 // The pages of one that gives way stay unused.
 bool makeRoomForFence() {
   fencesDue++;
-  const size_t left = mostFences() - min(mostFences(), inheritedFences.load());
-  if (fenceCount.load() < max(left, mostFences() / 8))
+  const size_t left = mostFences() - min(mostFences(), gauges.inheritedFences.load());
+  if (gauges.fences.load() < max(left, mostFences() / 8))
     return true;
   const size_t index = randomBelow(fencesDue);
-  const Range *old = index < fenceCount.load() ? fences.find(index) : nullptr;
+  const Range *old = index < gauges.fences.load() ? fences.find(index) : nullptr;
   if (!old || !os::protect(old->low, old->bytes(), os::Protection::ReadWrite))
     return false;
   dropFence(index);
-  missing.add(1);
+  gauges.missingGuards.add(1);
   return true;
 }
 
 bool guard(Range pages) {
   if (!settings->hasMarkers || !os::installMarkers(pages.low, pages.bytes()))
     return fence(pages);
-  markers.add(1);
+  gauges.markers.add(1);
   return true;
 }
 
@@ -64,13 +60,13 @@ size_t findMostMappings() {
 
 bool fence(Range pages) {
   const os::Locked locked(lock);
-  Range *entry = makeRoomForFence() ? fences.make(fenceCount.load()) : nullptr;
+  Range *entry = makeRoomForFence() ? fences.make(gauges.fences.load()) : nullptr;
   if (!entry || !os::protect(pages.low, pages.bytes(), os::Protection::None)) {
-    missing.add(1);
+    gauges.missingGuards.add(1);
     return false;
   }
   *entry = pages;
-  fenceCount.store(fenceCount.load() + 1);
+  gauges.fences.store(gauges.fences.load() + 1);
   return true;
 }
 
@@ -105,25 +101,25 @@ void placeGuards(Run &run, size_t slotSize, Random &random) {
 
 void forgetGuards(Range range) {
   const os::Locked locked(lock);
-  const size_t before = fenceCount.load();
+  const size_t before = gauges.fences.load();
   for (size_t index = before; index-- != 0;)
     if (range.holds(fences.find(index)->low))
       dropFence(index);
   if (before != 0)
-    fencesDue = fencesDue * fenceCount.load() / before;
+    fencesDue = fencesDue * gauges.fences.load() / before;
 }
 
 void inheritFences() {
-  inheritedFences.add(fenceCount.exchange(0));
+  gauges.inheritedFences.add(gauges.fences.exchange(0));
   fencesDue = 0;
 }
 
-void countMissingGuard() { missing.add(1); }
+void countMissingGuard() { gauges.missingGuards.add(1); }
 
 void countGuards(Usage &usage) {
-  usage.markers = markers.load();
-  usage.fences = fenceCount.load() + inheritedFences.load();
-  usage.missingGuards = missing.load();
+  usage.markers = gauges.markers.load();
+  usage.fences = gauges.fences.load() + gauges.inheritedFences.load();
+  usage.missingGuards = gauges.missingGuards.load();
 }
 
 void visitGuardLock(os::LockVisitor visit) { visit(lock); }

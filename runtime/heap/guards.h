@@ -14,9 +14,11 @@ namespace secheap::heap {
 size_t findMostMappings();
 
 // Fences take a quarter of those, and large blocks an eighth. With markers a pack serves as well.
-inline size_t mostFences() { return settings->mostMappings / 8; }
-inline size_t mostLargeMappings() {
-  return settings->hasMarkers ? 1536 : settings->mostMappings / 16;
+inline size_t mostFences(const Settings &chosen = settings.value) {
+  return chosen.mostMappings / 8;
+}
+inline size_t mostLargeMappings(const Settings &chosen = settings.value) {
+  return chosen.hasMarkers ? 1536 : chosen.mostMappings / 16;
 }
 
 // For a run's first slab. Where slots span pages, a guard takes a whole slot.

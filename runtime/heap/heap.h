@@ -8,6 +8,7 @@
 #include "base/range.h"
 #include "heap/allocator.h"
 #include "heap/block.h"
+#include "heap/gauges.h"
 
 namespace secheap::heap {
 
@@ -31,8 +32,8 @@ SECHEAP_INLINE void describeSmall(Taken &taken, size_t size, Shape shape) {
 }
 
 // The size that decides a block's class.
-SECHEAP_INLINE size_t paddedSize(size_t size) {
-  return SECHEAP_UNLIKELY(settings->demands.leadsSmall) ? saturatingAdd(size, kLeadRoom - 1) : size;
+SECHEAP_INLINE size_t paddedSize(size_t size, const Settings &chosen = settings.value) {
+  return SECHEAP_UNLIKELY(chosen.demands.leadsSmall) ? saturatingAdd(size, kLeadRoom - 1) : size;
 }
 
 // False if there is no memory.

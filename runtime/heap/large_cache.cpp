@@ -1,6 +1,7 @@
 #include "heap/large_cache.h"
 
 #include "heap/address_space.h"
+#include "heap/gauges.h"
 #include "heap/reclaim.h"
 #include "map/page_map.h"
 
@@ -24,7 +25,6 @@ Cached cache[kMostCached]; // Oldest first.
 size_t cachedCount;
 size_t cachedCapacity;
 uint64_t frees;
-Atomic<size_t> cachedBytes;
 Atomic<size_t> largestFreed;
 Atomic<size_t> evictedEarly; // In this decay period.
 // Each power of two may spend 0.4% of the time, which at first is about 80 frees.
@@ -43,7 +43,7 @@ size_t restFor(size_t open) { return open <= kMiB ? 2 : 1; }
 
 Mapping remove(size_t index) {
   const Mapping mapping = cache[index].mapping;
-  cachedBytes.store(cachedBytes.load() - mapping.touched);
+  gauges.cachedLargeBytes.store(gauges.cachedLargeBytes.load() - mapping.touched);
   cachedCapacity -= mapping.capacity;
   for (cachedCount--; index < cachedCount; index++)
     cache[index] = cache[index + 1];
@@ -58,11 +58,12 @@ void evict(size_t index) {
 void insert(const Mapping &mapping) {
   const os::Locked locked(lock);
   cachedCapacity += mapping.capacity;
-  while (cachedCount == kMostCached || cachedBytes.load() + mapping.touched > kMostCachedBytes ||
+  while (cachedCount == kMostCached ||
+         gauges.cachedLargeBytes.load() + mapping.touched > kMostCachedBytes ||
          (cachedCount != 0 && cachedCapacity > kMostCachedCapacity))
     evict(0);
   cache[cachedCount++] = {mapping, frees++, 0};
-  cachedBytes.store(cachedBytes.load() + mapping.touched);
+  gauges.cachedLargeBytes.store(gauges.cachedLargeBytes.load() + mapping.touched);
 }
 
 // Less is better, and SIZE_MAX will not do. An open mapping comes first, since it needs one system
@@ -153,14 +154,15 @@ void cacheOrUnmap(Mapping mapping, bool mayPassPages) {
   insert(mapping);
 }
 
-size_t cachedLargeBytes() { return cachedBytes.load(); }
+size_t cachedLargeBytes() { return gauges.cachedLargeBytes.load(); }
 
 void evictCachedLarge(size_t bytes, const Deadline &deadline) {
   const os::Locked locked(lock);
-  const size_t before = cachedBytes.load();
-  while (cachedCount != 0 && before - cachedBytes.load() < bytes && !deadline.hasPassed())
+  const size_t before = gauges.cachedLargeBytes.load();
+  while (cachedCount != 0 && before - gauges.cachedLargeBytes.load() < bytes &&
+         !deadline.hasPassed())
     evict(0);
-  evictedEarly.add(before - cachedBytes.load());
+  evictedEarly.add(before - gauges.cachedLargeBytes.load());
 }
 
 void ageCachedLarge(uint32_t periods) {

@@ -1,6 +1,7 @@
 #include "heap/run.h"
 
 #include "heap/address_space.h"
+#include "heap/gauges.h"
 #include "heap/guards.h"
 #include "map/metadata.h"
 
@@ -24,7 +25,6 @@ RunStore *stores;
 Source sources[kRunSizes];
 List<Run, &Run::byAge> idleRuns; // Oldest first.
 List<Run, &Run::bySize> spareRecords;
-Atomic<size_t> idleBytes;
 uint32_t period;
 
 size_t sizeIndexOf(size_t bytes) { return floorLog2(bytes / map::kChunkSize); }
@@ -57,7 +57,7 @@ void wake(Run *run) {
     return;
   run->idle = false;
   idleRuns.remove(run);
-  idleBytes.store(idleBytes.load() - run->bytes);
+  gauges.idleRunBytes.store(gauges.idleRunBytes.load() - run->bytes);
 }
 
 void discardOldest(bool isEarly) {
@@ -140,7 +140,7 @@ void RunStore::give(Run *run) {
   run->idle = true;
   run->since = period;
   idleRuns.pushBack(run);
-  idleBytes.store(idleBytes.load() + run->bytes);
+  gauges.idleRunBytes.store(gauges.idleRunBytes.load() + run->bytes);
 }
 
 void forsakeRun(Run *run) {
@@ -150,12 +150,12 @@ void forsakeRun(Run *run) {
   spareRecords.pushFront(run);
 }
 
-size_t idleRunBytes() { return idleBytes.load(); }
+size_t idleRunBytes() { return gauges.idleRunBytes.load(); }
 
 void discardIdleRuns(size_t bytes, const Deadline &deadline) {
   const os::Locked locked(lock);
-  const size_t target = idleBytes.load() - min(bytes, idleBytes.load());
-  while (idleBytes.load() > target && !deadline.hasPassed())
+  const size_t target = gauges.idleRunBytes.load() - min(bytes, gauges.idleRunBytes.load());
+  while (gauges.idleRunBytes.load() > target && !deadline.hasPassed())
     discardOldest(true);
 }
 

@@ -6,6 +6,8 @@
 
 namespace secheap::heap {
 
+Gauges gauges;
+
 Usage measureUsage() {
   Usage usage = {};
   forEachTable([&](map::SlotTable &table) {

@@ -17,7 +17,6 @@ uintptr_t hint;
 uintptr_t cursor;
 uintptr_t limit;
 uintptr_t newest; // Each mapping begins with the start of the one before.
-Atomic<size_t> used;
 Atomic<size_t> mapped;
 
 bool grow(size_t bytes) {
@@ -37,6 +36,8 @@ bool grow(size_t bytes) {
 
 } // namespace
 
+Atomic<size_t> metadataUsed;
+
 void placeMetadataAt(uintptr_t address) { hint = address; }
 
 void *allocateMetadataBytes(size_t bytes) {
@@ -44,11 +45,11 @@ void *allocateMetadataBytes(size_t bytes) {
   const os::Locked locked(lock);
   if (bytes > limit - cursor) {
     const size_t usual =
-        newest == 0 ? kFirstMapping : clamp(used.load() / 4, kLeastMapping, kMostMapping);
+        newest == 0 ? kFirstMapping : clamp(metadataUsed.load() / 4, kLeastMapping, kMostMapping);
     if (!grow(max(bytes, usual)) && !grow(bytes))
       return nullptr;
   }
-  used.store(used.load() + bytes);
+  metadataUsed.store(metadataUsed.load() + bytes);
   cursor += bytes;
   return pointerTo(cursor - bytes);
 }
@@ -60,7 +61,7 @@ bool isMetadataMapping(uintptr_t start) {
   return each != 0;
 }
 
-size_t metadataBytes() { return used.load(); }
+size_t metadataBytes() { return metadataUsed.load(); }
 
 size_t metadataMappedBytes() { return mapped.load(); }
 

@@ -24,6 +24,7 @@ template <class T> T *allocateMetadata(size_t count = 1) {
 // Whether one of those mappings starts there. The caller holds the lock.
 bool isMetadataMapping(uintptr_t start);
 
+extern SECHEAP_HIDDEN Atomic<size_t> metadataUsed; // `secheap stats` reads it from outside.
 size_t metadataBytes();
 size_t metadataMappedBytes();
 

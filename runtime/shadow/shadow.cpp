@@ -369,6 +369,9 @@ Standing standing() {
   return {settings->next.name, settings->level, index::isOn() ? settings->limit : whyAbandoned};
 }
 
+const StandingPlaces standingPlaces = {&settings.value.next.name, &settings.value.level,
+                                       &settings.value.limit, &whyAbandoned};
+
 const Tuning &tuning() { return settings->next.tuning; }
 
 bool isTrustedAbout(uintptr_t address) {

@@ -18,6 +18,15 @@ struct Standing {
 };
 Standing standing();
 
+// Where the parts of that lie, for a reader outside the process.
+struct StandingPlaces {
+  const char *const *allocator;
+  const unsigned *level;
+  const char *const *limit;
+  const char *const *whyAbandoned; // It takes the limit's place once the index is off.
+};
+extern SECHEAP_HIDDEN const StandingPlaces standingPlaces;
+
 // The allocator's own functions of these names, where it has them. Else they are null.
 struct Tuning {
   void *mallinfo, *mallinfo2, *mallocStats, *mallocInfo, *mallocTrim, *mallopt;

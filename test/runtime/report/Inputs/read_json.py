@@ -8,7 +8,7 @@ for line in sys.stdin.buffer.read().decode("utf-8").splitlines():
     assert entry["format"] == 1
     assert entry["pid"] > 0
     if "kind" not in entry:
-        print("warning" if "warning" in entry else "message")
+        print(*(key for key in ("warning", "message", "stats") if key in entry))
         continue
     block, frame = entry["block"], entry["stack"][0]
     assert int(entry["address"], 16) == int(block["address"], 16) + block["offset"]
