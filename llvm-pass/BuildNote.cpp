@@ -32,6 +32,9 @@ static std::string describe(const Module &M) {
   Add("level", nameOf(levelOf(M)));
   Add("strict-fields", handover::valueOf(M, handover::StrictFields).empty() ? "0" : "1");
   Add("source", sourceName(M));
+  // The settings arrive on functions. A file without any is built alike at every level.
+  if (all_of(M, [](const Function &F) { return F.isDeclarationForLinker(); }))
+    Add("code", "0");
   return Text;
 }
 

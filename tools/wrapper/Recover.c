@@ -2,3 +2,10 @@
 extern const char
     __secheap_recover; // NOLINT(*-reserved-identifier, cert-dcl*, *-identifier-naming)
 const char __secheap_recover = 1;
+
+// For `secheap check`, which finds no symbol in a stripped static program. The type reads "RCVR".
+__asm__(".pushsection .note.secheap.recover, \"a\", %note\n"
+        ".balign 4\n"
+        ".long 8, 0, 0x52564352\n"
+        ".asciz \"SecHeap\"\n"
+        ".popsection");
