@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 enum { KIB = 1024, MIB = 1024 * KIB };
@@ -51,6 +52,13 @@ static inline char *allocate(size_t size) {
   char *block = (char *)malloc(size);
   REQUIRE(block);
   return OPAQUE(block);
+}
+
+// Says "ready" first. Meanwhile a command may read the process, even where Yama is on.
+static inline bool wait_for_end_of_input(void) {
+  char byte = 0;
+  prctl(PR_SET_PTRACER, PR_SET_PTRACER_ANY);
+  return write(1, "ready\n", 6) == 6 && read(0, &byte, 1) == 0;
 }
 
 // Plain stores, which no libc check sees.

@@ -1,6 +1,7 @@
 # The secheap command. It parses options with the runtime's own code, so the two cannot disagree.
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
 add_executable(secheap_command
+  Census.cpp Finding.cpp LiveRuntime.cpp Memory.cpp Metrics.cpp Sample.cpp Stats.cpp
   Check.cpp Elf.cpp Flags.cpp Logs.cpp Main.cpp Options.cpp Probes.cpp Process.cpp Report.cpp Run.cpp
   Selftest.cpp Settings.cpp Suppress.cpp Symbols.cpp Terminal.cpp
   ${runtime}/base/text.cpp ${runtime}/options/parser.cpp ${runtime}/options/scanner.cpp
@@ -13,8 +14,8 @@ target_compile_options(secheap_command PRIVATE -Wall -Wextra)
 set_source_files_properties(Probes.cpp PROPERTIES
   COMPILE_OPTIONS "-O0;-fno-builtin;-U_FORTIFY_SOURCE;-fno-stack-protector")
 # None of its time is spent here, and optimizing these headers would double the time to build it.
-set_source_files_properties(Check.cpp Flags.cpp Main.cpp Options.cpp Selftest.cpp PROPERTIES
-  COMPILE_OPTIONS "-O0;-U_FORTIFY_SOURCE")
+set_source_files_properties(Check.cpp Flags.cpp Main.cpp Metrics.cpp Options.cpp Selftest.cpp Stats.cpp
+  PROPERTIES COMPILE_OPTIONS "-O0;-U_FORTIFY_SOURCE")
 set_target_properties(secheap_command PROPERTIES OUTPUT_NAME secheap)
 add_dependencies(secheap_command secheap_shared)
 install(TARGETS secheap_command RUNTIME DESTINATION bin COMPONENT secheap_command)

@@ -17,6 +17,13 @@ struct CheckRequest {
 };
 int check(const CheckRequest &Asked);
 
+struct StatsRequest {
+  Words Ids;
+  bool Json = false;
+  bool Prometheus = false;
+};
+int showStats(const StatsRequest &Asked);
+
 int selftest(const Settings &Chosen, bool Json);
 
 struct ReportRequest {

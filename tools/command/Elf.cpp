@@ -10,6 +10,7 @@ namespace secheap::command {
 namespace {
 
 constexpr uint32_t BuildNoteType = 0x444c4942;
+constexpr uint32_t RecoverNoteType = 0x52564352; // Of tools/wrapper/Recover.c.
 #if defined(__x86_64__)
 constexpr uint16_t ThisMachine = EM_X86_64;
 #else
@@ -20,7 +21,9 @@ class Reader {
 public:
   explicit Reader(const std::string &Name) : Path(Name) {
     std::error_code Failure;
-    Size = std::filesystem::file_size(Path, Failure); // It fails for a pipe, which would block.
+    if (std::filesystem::is_other(Path, Failure)) // Opening a pipe would block.
+      throw Error("cannot read " + Path + ": it is not a regular file");
+    Size = std::filesystem::file_size(Path, Failure);
     if (Failure)
       throw Error("cannot read " + Path + ": " + Failure.message());
     Stream.open(Path, std::ios::binary);
@@ -64,6 +67,8 @@ Source parseSource(std::string_view Description) {
       Found.Level = Value;
     else if (startsWith(Pair, "strict-fields="))
       Found.StrictFields = Value == "1";
+    else if (startsWith(Pair, "code="))
+      Found.HasCode = Value != "0";
   }
   return Found;
 }
@@ -73,26 +78,6 @@ std::string inHex(std::string_view Bytes) {
   for (unsigned char Byte : Bytes)
     Digits += {"0123456789abcdef"[Byte / 16], "0123456789abcdef"[Byte % 16]};
   return Digits;
-}
-
-void readNotes(std::string_view Notes, uint64_t Alignment, ElfFile &Into) {
-  const size_t Step = Alignment == 8 ? 8 : 4;
-  for (Elf64_Nhdr Note; Notes.size() >= sizeof Note;) {
-    std::memcpy(&Note, Notes.data(), sizeof Note);
-    size_t Start = alignUp(sizeof Note + Note.n_namesz, Step);
-    if (Start + Note.n_descsz > Notes.size())
-      return;
-    std::string_view Owner = Notes.substr(sizeof Note, Note.n_namesz);
-    Owner = Owner.substr(0, Owner.find('\0'));
-    std::string_view Description = Notes.substr(Start, Note.n_descsz);
-    if (Owner == "GNU" && Note.n_type == NT_GNU_BUILD_ID)
-      Into.BuildId = inHex(Description);
-    else if (Owner == "SecHeap" && Note.n_type == BuildNoteType)
-      Into.Sources.push_back(parseSource(Description));
-    else if (Owner == "SecHeap" && Note.n_type >> 16 == SECHEAP_NOTE_TYPE >> 16)
-      Into.HasRuntime = true;
-    Notes.remove_prefix(std::min(Notes.size(), alignUp(Start + Note.n_descsz, Step)));
-  }
 }
 
 /// Reads only what the loader does, which no stripping removes.
@@ -170,6 +155,9 @@ void readSegments(Reader &File, const Elf64_Ehdr &Header, ElfFile &Into) {
   bool IsProgram = Header.e_type == ET_EXEC;
   for (const Elf64_Phdr &Segment : Segments) {
     HasLoader |= Segment.p_type == PT_INTERP;
+    if (Segment.p_type == PT_INTERP && Segment.p_filesz != 0)
+      Into.IsForMusl |=
+          File.bytes(Segment.p_offset, Segment.p_filesz).find("ld-musl-") != std::string::npos;
     if (Segment.p_type == PT_NOTE)
       readNotes(File.bytes(Segment.p_offset, Segment.p_filesz), Segment.p_align, Into);
     // A file of debug information has the segment, but not its contents.
@@ -180,6 +168,9 @@ void readSegments(Reader &File, const Elf64_Ehdr &Header, ElfFile &Into) {
     Into.Needed = Table.needed();
     Into.ExportsMalloc = Table.defines("malloc");
     Into.IsLibc = Table.defines("gnu_get_libc_release");
+    Into.IsForMusl |= Table.defines("__dls3"); // musl's loader, which can be run as a program.
+    Into.Recovers |= Table.defines("__secheap_recover"); // Some were linked without the note.
+    Into.SetsOptions = Table.defines("__secheap_default_options");
   }
   if (HasLoader)
     Into.What = ElfFile::Kind::Program;
@@ -188,6 +179,39 @@ void readSegments(Reader &File, const Elf64_Ehdr &Header, ElfFile &Into) {
 }
 
 } // namespace
+
+bool Note::marksRuntime() const {
+  return Owner == "SecHeap" && Type >> 16 == SECHEAP_NOTE_TYPE >> 16;
+}
+
+std::vector<Note> splitNotes(std::string_view Bytes, uint64_t Alignment) {
+  const size_t Step = Alignment == 8 ? 8 : 4;
+  std::vector<Note> Found;
+  for (Elf64_Nhdr Head; Bytes.size() >= sizeof Head;) {
+    std::memcpy(&Head, Bytes.data(), sizeof Head);
+    size_t Start = alignUp(sizeof Head + Head.n_namesz, Step);
+    if (Start + Head.n_descsz > Bytes.size())
+      break;
+    std::string_view Owner = Bytes.substr(sizeof Head, Head.n_namesz);
+    Found.push_back(
+        {Owner.substr(0, Owner.find('\0')), Head.n_type, Bytes.substr(Start, Head.n_descsz)});
+    Bytes.remove_prefix(std::min(Bytes.size(), alignUp(Start + Head.n_descsz, Step)));
+  }
+  return Found;
+}
+
+void readNotes(std::string_view Bytes, uint64_t Alignment, ElfFile &Into) {
+  for (const Note &Each : splitNotes(Bytes, Alignment)) {
+    if (Each.Owner == "GNU" && Each.Type == NT_GNU_BUILD_ID)
+      Into.BuildId = inHex(Each.Description);
+    else if (Each.Owner == "SecHeap" && Each.Type == BuildNoteType)
+      Into.Sources.push_back(parseSource(Each.Description));
+    else if (Each.Owner == "SecHeap" && Each.Type == RecoverNoteType)
+      Into.Recovers = true;
+    else if (Each.marksRuntime())
+      Into.HasRuntime = true;
+  }
+}
 
 std::optional<ElfFile> readElf(const std::string &Path) {
   Reader File(Path);

@@ -50,7 +50,19 @@ int dispatch(int Count, char **Arguments) {
   Check.add_option("FILE|PID", ToCheck.Targets, "Programs, libraries or process ids")->required();
   addLevel(Check, ToCheck.Level, "Also require instrumentation, all of it at least at this level");
   addJson(Check, ToCheck.Json);
-  Check.footer("Exits with 0 if all are protected, 1 if one is not, and 2 if it cannot tell.");
+  Check.footer(
+      "Exits with 0 if all pass, 1 if one is not protected or lets mistakes happen, and 2\n"
+      "if one cannot be read.");
+
+  StatsRequest ToShow;
+  CLI::App &Stats = *App.add_subcommand("stats", "Show the statistics of running processes");
+  Stats.add_option("PID", ToShow.Ids, "Process ids")->required();
+  addJson(Stats, ToShow.Json);
+  Stats.add_flag("--prometheus", ToShow.Prometheus, "Print metrics in Prometheus's text format")
+      ->excludes("--json");
+  Stats.footer("It neither stops nor signals a process, and needs the rights of a debugger.\n"
+               "Exits with 2 if one cannot be read, or SecHeap does not have its heap.\n\n"
+               "Example: secheap stats --prometheus $(pidof nginx)");
 
   CLI::App &Selftest =
       *App.add_subcommand("selftest", "Make real mistakes, and see which are stopped");
@@ -117,6 +129,8 @@ int dispatch(int Count, char **Arguments) {
     return run(Chosen, Program);
   if (Check.parsed())
     return check(ToCheck);
+  if (Stats.parsed())
+    return showStats(ToShow);
   if (Selftest.parsed())
     return selftest(Chosen, Json);
   if (Report.parsed())
@@ -140,7 +154,7 @@ int main(int Count, char **Arguments) {
       throw Error(withErrno("cannot write the output"));
     return Status;
   } catch (const std::exception &Failure) {
-    std::cerr << "secheap: error: " << printable(Failure.what()) << '\n';
+    printError(Failure.what());
     const auto *Ours = dynamic_cast<const Error *>(&Failure);
     return Ours ? Ours->Status : Trouble;
   }

@@ -44,6 +44,8 @@ bool needsPreload(const std::string &Path, int Depth = 0) {
     return true;
   if (!File->IsForThisMachine)
     throw Error(Path + " is for another kind of processor than this runtime");
+  if (File->IsForMusl)
+    throw Error(Path + " is built for musl, and the runtime needs glibc");
   if (File->What == ElfFile::Kind::StaticProgram && !File->HasRuntime)
     throw Error(Path + " is statically linked, so nothing can be preloaded" + Advice);
   if (File->ExportsMalloc && !File->HasRuntime && !File->IsLibc)

@@ -33,6 +33,10 @@ void warn(const std::string &Message) {
   std::cerr << "secheap: warning: " << printable(Message) << '\n';
 }
 
+void printError(const std::string &Message) {
+  std::cerr << "secheap: error: " << printable(Message) << '\n';
+}
+
 std::string padded(std::string Text, size_t Width) {
   Text.resize(std::max(Width, Text.size() + 1), ' ');
   return Text;

@@ -30,6 +30,7 @@ enum class Colour : unsigned char { Bold = 1, Faint = 2, Red = 31, Green = 32 };
 std::string coloured(Colour Wanted, const std::string &Text);
 
 void warn(const std::string &Message);
+void printError(const std::string &Message);
 
 std::string padded(std::string Text, size_t Width);
 

@@ -13,7 +13,7 @@ __attribute__((noinline)) static void drop(char *block) {
 
 int main(int argc, char **argv) {
   if (strcmp(argv[1], "wait") == 0)
-    return write(1, "ready\n", 6) != 6 || getchar() != EOF;
+    return !wait_for_end_of_input();
   copy_name(is_wrong(argv) ? 6 : 7);
   char *block = allocate(1);
   drop(block);

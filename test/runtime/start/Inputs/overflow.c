@@ -4,6 +4,6 @@
 int main(int argc, char **argv) {
   free(allocate(1));
   if (strcmp(argv[1], "wait") == 0)
-    return write(1, "ready\n", 6) != 6 || getchar() != EOF;
+    return !wait_for_end_of_input();
   strcpy(allocate(is_wrong(argv) ? 4 : 5), OPAQUE("four"));
 }

@@ -1,0 +1,142 @@
+#include "LiveRuntime.h"
+
+#include "options/table.h"
+#include "report/suppressions.h"
+
+#include <algorithm>
+#include <cstring>
+#include <set>
+
+namespace secheap::command {
+namespace {
+
+constexpr size_t MostSources = size_t{1} << 20;
+
+struct ModuleNotes {
+  ElfFile Module;
+  uintptr_t Status = 0;
+};
+
+/// The notes are read from memory, since an upgrade may have replaced the file, and a process may
+/// have changed its root.
+ModuleNotes notesAt(const Memory &Process, uintptr_t Start) {
+  constexpr size_t MostSegments = 256;
+  Elf64_Ehdr Header;
+  if (!Process.tryRead(Start, &Header, sizeof Header) ||
+      std::memcmp(Header.e_ident, ELFMAG, SELFMAG) != 0 || Header.e_phnum > MostSegments)
+    return {};
+  std::vector<Elf64_Phdr> Segments(Header.e_phnum);
+  if (!Process.tryRead(Start + Header.e_phoff, Segments.data(),
+                       Segments.size() * sizeof(Elf64_Phdr)))
+    return {};
+  const auto First = std::find_if(Segments.begin(), Segments.end(),
+                                  [](const Elf64_Phdr &Each) { return Each.p_type == PT_LOAD; });
+  if (First == Segments.end())
+    return {};
+
+  ModuleNotes Found;
+  size_t BytesLeft = Memory::MostBytes;
+  for (const Elf64_Phdr &Segment : Segments) {
+    if (Segment.p_type != PT_NOTE || Segment.p_filesz > BytesLeft)
+      continue;
+    BytesLeft -= Segment.p_filesz;
+    const uintptr_t Address = Start - (First->p_vaddr - First->p_offset) + Segment.p_vaddr;
+    std::string Bytes(Segment.p_filesz, '\0');
+    if (!Process.tryRead(Address, Bytes.data(), Bytes.size()))
+      continue;
+    readNotes(Bytes, Segment.p_align, Found.Module);
+    for (const Note &Each : splitNotes(Bytes, Segment.p_align)) {
+      if (int32_t Distance = 0; Each.marksRuntime() && Each.Type == SECHEAP_STATUS_NOTE_TYPE &&
+                                Each.Description.size() == sizeof Distance) {
+        std::memcpy(&Distance, Each.Description.data(), sizeof Distance);
+        Found.Status = Address + (Each.Description.data() - Bytes.data()) + Distance;
+      }
+    }
+  }
+  return Found;
+}
+
+/// What a runtime that this command cannot read is. Empty if it can.
+std::string mismatchOf(const entry::StatusHead &Head) {
+  const std::string Version(Head.version, strnlen(Head.version, sizeof Head.version));
+  if (Version != SECHEAP_VERSION)
+    return "version " + Version;
+  return Head.layout == entry::statusLayout() ? "" : "another build of version " + Version;
+}
+
+} // namespace
+
+LiveRuntime::LiveRuntime(const std::string &Id) : Process(Id) {
+  std::string Mismatch;
+  std::set<std::string> Listed;
+  for (const Mapping &Each : Process.mappings()) {
+    if (!Each.mayStartModule() || Each.Permissions[0] != 'r')
+      continue;
+    const ModuleNotes Notes = notesAt(Process, Each.Start);
+    if (!Notes.Module.Sources.empty() && Listed.insert(Each.Path).second)
+      for (const Source &Built : Notes.Module.Sources)
+        Sources.emplace_back(Each.Path, Built);
+    if (Sources.size() > MostSources)
+      throw Process.damage();
+    if (Notes.Module.HasRuntime && Notes.Status == 0)
+      Mismatch = "an older version";
+    entry::StatusHead Head;
+    if (Notes.Status == 0 || !Process.tryRead(Notes.Status, &Head, sizeof Head) ||
+        addressOf(Head.self) != Notes.Status)
+      continue;
+    if (std::string Other = mismatchOf(Head); !Other.empty())
+      Mismatch = Other;
+    else
+      consider(Process.read(pointerTo<const entry::Status>(Notes.Status)));
+  }
+  if (!HasHeap && !Mismatch.empty())
+    throw Process.failure("its runtime is " + Mismatch +
+                          ", and this command is version " SECHEAP_VERSION
+                          "; restart it, or use the command that came with its runtime");
+}
+
+bool LiveRuntime::isShadowed(const entry::Status &Copy) const {
+  return Process.read(Process.read(Copy.shadow).allocator) != nullptr;
+}
+
+void LiveRuntime::consider(const entry::Status &Copy) {
+  IsLoaded = true;
+  if (!Process.flag(Copy.isStarted) || (!Process.read(&Copy.settings->keys) && !isShadowed(Copy)))
+    return;
+  // dlmopen may have brought a second heap, or one that stands behind another allocator.
+  if (!HasHeap || (Process.flag(Copy.ownsMalloc) && !Process.flag(Places.ownsMalloc)))
+    Places = Copy;
+  HasHeap = true;
+}
+
+Options LiveRuntime::options() const {
+  const Options Found = Process.read(Places.options);
+  for (const OptionRow &Row : kOptionRows) {
+    const char *Field = reinterpret_cast<const char *>(&Found) + Row.offset;
+    const bool IsValid =
+        Row.type == OptionType::Path     ? strnlen(Field, kMostPathBytes + 1) <= kMostPathBytes
+        : Row.type == OptionType::Choice ? Row.get(Found) < split(Row.words, "|").size()
+                                         : Row.get(Found) <= Row.most;
+    if (!IsValid)
+      throw Process.damage();
+  }
+  return Found;
+}
+
+std::vector<SuppressionLine> LiveRuntime::suppressions() const {
+  const report::LineCounts All = Process.read(Places.suppressionLines);
+  std::vector<SuppressionLine> Found;
+  size_t BytesLeft = report::kMostSuppressionBytes;
+  for (const report::LineCount &Each : Process.array(All.first, All.count)) {
+    // A number that came twice would make a collector refuse the metrics of every process.
+    if (Each.line.empty() || Each.line.size > BytesLeft ||
+        (!Found.empty() && Each.number <= Found.back().Number))
+      throw Process.damage();
+    BytesLeft -= Each.line.size;
+    const std::vector<char> Line = Process.array(Each.line.data, Each.line.size);
+    Found.push_back({Each.number, {Line.begin(), Line.end()}, Each.hits.load()});
+  }
+  return Found;
+}
+
+} // namespace secheap::command
