@@ -41,6 +41,10 @@ constexpr size_t saturatingMultiply(size_t a, size_t b) {
 }
 
 SECHEAP_INLINE uintptr_t addressOf(const void *p) { return reinterpret_cast<uintptr_t>(p); }
+template <class Result, class... Parameters>
+SECHEAP_INLINE uintptr_t addressOf(Result (*function)(Parameters...)) {
+  return reinterpret_cast<uintptr_t>(function);
+}
 template <class T = void> SECHEAP_INLINE T *pointerTo(uintptr_t address) {
   return reinterpret_cast<T *>(address);
 }

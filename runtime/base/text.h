@@ -48,8 +48,37 @@ struct Text {
     return size == other.size;
   }
   constexpr bool startsWith(Text prefix) const { return first(prefix.size) == prefix; }
+  constexpr bool endsWith(Text suffix) const {
+    return size >= suffix.size && from(size - suffix.size) == suffix;
+  }
+
+  // The index of the first `part`, or `size`.
+  constexpr size_t search(Text part) const {
+    size_t index = 0;
+    while (index < size && !from(index).startsWith(part))
+      index++;
+    return index;
+  }
+  constexpr bool contains(Text part) const { return search(part) != size; }
 
   bool equalsIgnoringCase(Text other) const;
+
+  // All of it, in decimal, or in hex after "0x". False if it is neither, or too large.
+  bool toNumber(uint64_t &number) const;
+};
+
+// One character of UTF-8. A byte that starts none stands for kReplacement.
+struct Character {
+  static constexpr uint32_t kReplacement = 0xfffd;
+
+  Text bytes;
+  uint32_t point;
+
+  // The text must not be empty.
+  static Character firstOf(Text text);
+
+  // False for such a byte, and for what terminals obey or some readers end a line at.
+  bool isPrintable() const;
 };
 
 // Cuts off what does not fit. The text is always terminated.
@@ -63,8 +92,8 @@ public:
   TextBuffer &add(Text text);
   TextBuffer &decimal(uint64_t number);
   TextBuffer &hex(uint64_t number);
-  // For text from outside: control characters become escapes, so a terminal takes none as a
-  // command.
+  TextBuffer &inHex(Text bytes);
+  // For text from outside: what is not printable becomes escapes, of up to four bytes for each.
   TextBuffer &printable(Text text);
 
   void clear() { data[size = 0] = '\0'; }
