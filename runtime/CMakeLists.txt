@@ -15,7 +15,8 @@ set(core_sources
     map/pieces.cpp
     report/diagnosis.cpp report/error.cpp report/faults.cpp report/form_json.cpp report/form_text.cpp
     report/json.cpp report/suppressed.cpp report/suppressions.cpp report/syslog.cpp
-    report/lapse.cpp report/turn.cpp
+    report/ending.cpp report/host.cpp report/kept_file.cpp report/lapse.cpp report/open_pages.cpp
+    report/place.cpp report/repeats.cpp report/steps.cpp report/turn.cpp
     report/origins.cpp report/stack.cpp report/symbolize.cpp
     report/unwind/cache.cpp report/unwind/rule.cpp report/unwind/walk.cpp
     heap/address_space.cpp heap/arena.cpp heap/arena_choice.cpp heap/canary.cpp
@@ -53,7 +54,7 @@ set(entry_sources
     entry/calls_string.cpp entry/calls_system.cpp entry/calls_aliases.cpp entry/calls_ipc.cpp
     entry/calls_library.cpp entry/calls_network.cpp entry/calls_paths.cpp entry/calls_process.cpp
     entry/calls_terminal.cpp entry/calls_threads.cpp entry/calls_time.cpp entry/calls_users.cpp
-    entry/calls_forwarded.cpp bind/own_copies.cpp)
+    entry/calls_forwarded.cpp entry/watched.cpp bind/own_copies.cpp)
 # These differ between the two libraries.
 set(binding_sources bind/find_libc.cpp entry/passed_on.cpp)
 

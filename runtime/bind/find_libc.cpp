@@ -29,6 +29,8 @@ asm(".weak verr, verrx, vwarn, vwarnx");
 
 SECHEAP_DECLARE(__libc_start_main)
 extern "C" __attribute__((weak)) void secheap_linked_start() asm("_start");
+// Hidden, so that it binds to libc.a alone: in libc.so it has a private version.
+extern "C" SECHEAP_HIDDEN __attribute__((weak)) void *secheap_linked_abort_msg asm("__abort_msg");
 #endif
 
 namespace secheap::bind {
@@ -92,6 +94,7 @@ void findFunctions(const os::LibcSymbols &symbols) {
   for (size_t index = 0; index < os::kLibcFunctions; index++)
     storeTo(addressOf(&os::libc.value) + index * sizeof(void *), findFunction(symbols, index));
   findServicesIn(libc);
+  os::libc.value.abortMessage = static_cast<void **>(libc.addressOf("__abort_msg"));
   const Elf64_Phdr &code = *libc.segmentAt(addressOf(libc.addressOf("gnu_get_libc_release")));
   os::libc.value.code = {libc.bias() + code.p_vaddr, libc.bias() + code.p_vaddr + code.p_memsz};
   readVersion();
@@ -105,6 +108,7 @@ void findLinkedLibc() {
   SECHEAP_WRAPPED_FUNCTIONS(SECHEAP_LINK)
 #define SECHEAP_VARIADIC(family, name, result, parameters, listForm) SECHEAP_LINK(listForm)
 #include "secheap/calls.def"
+  os::libc.value.abortMessage = &secheap_linked_abort_msg;
   // Linkers keep the order of their input: the start files, the program, and libc from its own
   // start-up code on. The range wraps round, and so holds all but the program's part.
   const auto libcStart = reinterpret_cast<uintptr_t>(&secheap_linked___libc_start_main);

@@ -3,6 +3,8 @@
 #include "bind/process.h"
 #include "checks/judged.h"
 #include "os/libc.h"
+#include "report/counts.h"
+#include "report/faults.h"
 
 namespace secheap::bind {
 namespace {
@@ -23,6 +25,10 @@ void prepare() {
 void resume(bool inChild) {
   if (--depth == 0 && process->isStarted.acquire())
     process->allocator.afterFork(inChild);
+  if (inChild) {
+    report::resetCounts();
+    report::inheritFaultWatch();
+  }
   (inChild ? os::libc->services._IO_list_resetlock : os::libc->services._IO_list_unlock)();
 }
 

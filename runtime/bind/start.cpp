@@ -13,6 +13,7 @@
 #include "report/faults.h"
 #include "report/lapse.h"
 #include "report/log.h"
+#include "report/repeats.h"
 #include "report/suppressed.h"
 #include "server/server.h"
 #include "shadow/shadow.h"
@@ -44,6 +45,8 @@ void readOptions(bool quietly) {
   // Warnings wait until the options have said where they go.
   report::startLog();
   report::loadSuppressions(quietly);
+  if (options->on_error == OnError::Log)
+    report::startCountingRepeats();
   if (quietly)
     return;
   const LineSink warn = [](Text line, void *) { report::warn(line); };
@@ -73,10 +76,12 @@ void startBesideHeap() {
   if (options->guard_method == GuardMethod::Madvise && !shadow::isInUse() &&
       !heap::settings->hasMarkers)
     report::warn("guard_method=madvise needs Linux 6.13 and unlocked memory; using mprotect");
-  if (report::watchesFaults())
-    report::watchFaults();
+  report::watchFaults();
   if (options->stats)
     report::keepStandardError();
+  // A static program's calls do not come by entry/watched.cpp.
+  if (!os::libc->setuid)
+    report::keepLogBeforeLeaving(report::kAnotherUser);
 }
 
 void start() {

@@ -130,12 +130,15 @@ private:
     if (fits ? !isHeldTo(origin, home.offset == 0) : home.offset != 0 && place.kind == Place::Freed)
       return false;
     report::Error error = errorOf(Kind::HeapBufferOverflow, home);
+    error.excess = address < home.start
+                       ? report::Excess::beforeStart(home.start - address)
+                       : report::Excess::pastEnd(address + bytes - home.start - home.size);
     FixedText<256> words;
     if (fits) {
       if (address < home.start)
-        words.decimal(home.start - address).add(" bytes before the start");
+        words.decimal(error.excess.before).add(" bytes before the start");
       else
-        words.decimal(address + bytes - home.start - home.size).add(" bytes past the end");
+        words.decimal(error.excess.past).add(" bytes past the end");
       words.add(" of a ").decimal(home.size).add("-byte block, from which its pointer derives; ");
       words.add("check_origin=0 allows this, for code that keeps pointers outside their blocks");
       error.detail = words.text();

@@ -121,6 +121,7 @@ void describeLeaving(report::Error &error, abi::BoundKind kind, Range bounds, Te
   const bool isBefore = error.address < bounds.low;
   const size_t distance = isBefore ? bounds.low - error.address
                                    : saturatingAdd(error.address, error.size) - bounds.high;
+  error.excess = (isBefore ? report::Excess::beforeStart : report::Excess::pastEnd)(distance);
   words.decimal(distance).add(distance == 1 ? " byte " : " bytes ");
   words.add(isBefore ? "before the start of " : "past the end of ");
   if (kind == abi::BoundKind::Field) {

@@ -5,7 +5,8 @@
 
 #include "bind/start.h"
 #include "checks/declared.h"
-#include "heap/settings.h"
+#include "entry/watched.h"
+#include "heap/heap.h"
 #include "options/options.h"
 #include "os/waits.h"
 
@@ -83,6 +84,12 @@ SECHEAP_INLINE auto check(checks::Facts facts, Function function, Arguments... a
   if constexpr (os::mayWaitForTime(Entry::kName))
     if (SECHEAP_UNLIKELY(options->sweep) && function == os::libc.value.*Entry::kUnchecked)
       function = noteWait<Entry, Arguments...>;
+  if constexpr (entry::isWatched(Entry::kName) && std::is_pointer_v<Function>) {
+    const auto watched = [function](auto... given) {
+      return entry::watch<Entry>(function, given...);
+    };
+    return check<Rule, Entry, kIsOwn>(facts, watched, arguments...);
+  }
   using Plain = checks::With<Entry, checks::Lookups::Plain>;
   using Shadowed = checks::With<Entry, checks::Lookups::Shadowed>;
   if constexpr (isQuick<Entry>()) {

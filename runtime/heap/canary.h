@@ -41,6 +41,12 @@ public:
     return (loadFrom<uint64_t>(address) ^ word << blockBits) >> blockBits == 0;
   }
 
+  // The bytes from the block's end to the last one that has changed. It must not be intact.
+  size_t damagedBytes() const {
+    const uint64_t changed = (loadFrom<uint64_t>(address) ^ word << blockBits) >> blockBits;
+    return sizeof word - __builtin_clzll(changed | 1) / 8;
+  }
+
   // For a block that has been freed, so that no later one shows it.
   SECHEAP_INLINE void wipe() const { storeTo(address, uint64_t{0}); }
 
@@ -90,6 +96,14 @@ public:
     uint64_t changed = 0;
     forEachWord([&](uintptr_t at) { changed |= loadFrom<uint64_t>(at) ^ wordAt(at); });
     return changed == 0;
+  }
+
+  // The bytes from the first one that has changed to the block's start.
+  size_t damagedBytes() const {
+    for (uintptr_t at = start(); at < block; at += sizeof(uint64_t))
+      if (const uint64_t changed = loadFrom<uint64_t>(at) ^ wordAt(at))
+        return block - at - __builtin_ctzll(changed) / 8;
+    return 0;
   }
 
 private:

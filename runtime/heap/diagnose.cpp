@@ -51,12 +51,12 @@ SECHEAP_COLD bool reconsider(uintptr_t address, report::Caller caller) {
 
 void reportDamaged(const map::Slot &slot, report::Caller caller) {
   const bool isInFront = hasCanary(slot) && !hasLead(slot);
-  report::raise({report::Kind::HeapBufferOverflow,
-                 caller,
-                 report::Access::PastWrite,
-                 slot.start - isInFront,
-                 0,
-                 {map::Place::Live, slot.start, slot.blockSize, 0}});
+  report::Error error = {
+      report::Kind::HeapBufferOverflow, caller, report::Access::PastWrite,
+      slot.start - isInFront,           0,      {map::Place::Live, slot.start, slot.blockSize, 0}};
+  error.excess = {Lead(*slot.table, slot.start).damagedBytes(),
+                  hasCanary(slot) ? 0 : canaryOf(slot).damagedBytes()};
+  report::raise(error);
 }
 
 bool findOrReport(uintptr_t address, report::Caller caller, map::Slot &slot) {

@@ -8,6 +8,7 @@
 #include "map/freed_large.h"
 #include "map/metadata.h"
 #include "map/pieces.h"
+#include "report/open_pages.h"
 
 namespace secheap::heap {
 namespace {
@@ -150,6 +151,8 @@ bool takeLarge(const Request &request, Taken &taken) {
   taken.liveState = describe(*large, request.size, true);
   taken.slotSize = large->table.slotSize.load();
   taken.wipedBytes = 0;
+  if (report::hasOpenedPages()) // A stray write may have reached pages that were never used.
+    taken.dirtyBytes = SIZE_MAX;
   taken.dirtyBytes = min(taken.dirtyBytes - min(taken.dirtyBytes, large->skew), request.size);
   const os::Locked locked(lock);
   liveBlocks.pushBack(large);

@@ -42,7 +42,7 @@ constexpr NameIndex makeNameIndex() {
 constexpr NameIndex nameIndex = makeNameIndex();
 
 #define SECHEAP_LINK_SERVICE(name, ...) secheap_service_##name,
-SECHEAP_SEALED Sealed<Libc> libc = {{{}, {SECHEAP_SERVICES(SECHEAP_LINK_SERVICE)}, {}, 0}};
+SECHEAP_SEALED Sealed<Libc> libc = {{{}, {SECHEAP_SERVICES(SECHEAP_LINK_SERVICE)}, {}, {}, 0}};
 
 SymbolName libcNameAt(size_t index) {
   return {kNames + nameIndex.rows[index].offset, nameIndex.rows[index].hash};

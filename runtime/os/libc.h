@@ -45,6 +45,7 @@ struct Services {
 struct Libc : LibcFunctions {
   Services services;     // Until they are found, as the linker bound them.
   Range code;            // A function outside this is the program's own. Empty until found.
+  void **abortMessage;   // Its __abort_msg, or null.
   unsigned minorVersion; // 36 for glibc 2.36.
 
   bool isFound() const { return minorVersion != 0; }

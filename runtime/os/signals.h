@@ -11,6 +11,8 @@ namespace secheap::os {
 inline constexpr int kCancelSignal = 32;
 inline constexpr int kSetIdSignal = 33; // It installs this one's handler with the first thread.
 
+constexpr uint64_t bitOf(int signal) { return uint64_t{1} << (signal - 1); }
+
 // As the kernel has it.
 struct SignalAction {
   using Handler = void (*)(int, siginfo_t *, void *);
@@ -38,9 +40,8 @@ struct SignalAction {
 // Keeps the program's signal handlers from running in this thread.
 class BlockedSignals {
 public:
-  BlockedSignals() {
-    const uint64_t all = UINT64_MAX;
-    call(SYS_rt_sigprocmask, SIG_SETMASK, &all, &before, sizeof all);
+  explicit BlockedSignals(uint64_t signals = UINT64_MAX) {
+    call(SYS_rt_sigprocmask, SIG_BLOCK, &signals, &before, sizeof signals);
   }
   ~BlockedSignals() { call(SYS_rt_sigprocmask, SIG_SETMASK, &before, 0, sizeof before); }
   BlockedSignals(const BlockedSignals &) = delete;

@@ -25,4 +25,7 @@ struct LineCounts {
 };
 extern SECHEAP_HIDDEN os::Sealed<LineCounts> suppressionLines;
 
+// In a forked child.
+void resetCounts();
+
 } // namespace secheap::report

@@ -1,6 +1,9 @@
 #include "report/diagnosis.h"
 
 #include "map/freed_large.h"
+#include "os/memory.h"
+#include "report/seen.h"
+#include "report/steps.h"
 
 namespace secheap::report {
 namespace {
@@ -37,7 +40,8 @@ Subject subjectOf(const Error &error) {
   const Place &place = error.place;
   if (place.kind == Place::Live)
     return {Subject::Live, place.start, place.size};
-  if (place.kind == Place::Unused)
+  if (place.kind == Place::Unused ||
+      (place.kind == Place::Foreign && isFault(error) && isOverflow(error.kind)))
     return nearestLive(error.address);
   if (place.kind == Place::Foreign && error.kind != Kind::HeapUseAfterFree &&
       error.kind != Kind::DoubleFree)
@@ -77,24 +81,29 @@ void describeFreed(TextBuffer &out, const Error &error, const Subject &block) {
 }
 
 // An access just before one block lands in the slot of another. Either may be the one meant.
-void mentionNextBlock(TextBuffer &out, const Error &error, const Subject &block) {
+Subject nearerNext(const Error &error, const Subject &block) {
   const uintptr_t edge = block.start + (block.state == Subject::Live ? block.size : 0);
-  if (error.address <= edge)
-    return;
-  const Subject next = liveAfter(error.address, min(error.address - edge, kShortUnderrun));
-  if (next.state == Subject::Live)
-    describeDistance(out.add(", and "), error, next);
+  return error.address <= edge
+             ? Subject{}
+             : liveAfter(error.address, min(error.address - edge, kShortUnderrun));
+}
+
+Excess excessOver(const Error &error, const Subject &block) {
+  const uintptr_t end = saturatingAdd(error.address, max<size_t>(error.size, 1));
+  return Excess::beforeStart(block.start - min(block.start, error.address))
+      .with(Excess::pastEnd(end - min(end, block.start + block.size)));
 }
 
 void describePlace(TextBuffer &out, const Error &error, const Subject &block) {
   if (block.state == Subject::None) {
     out.add(error.place.kind == Place::Foreign ? "not a block of the heap"
                                                : "in no block of the heap");
-  } else if (error.place.kind == Place::Unused) {
+  } else if (block.state == Subject::Live && error.place.kind != Place::Live) {
     describeDistance(out.add("in no block of the heap, "), error, block);
   } else {
     (block.state == Subject::Freed ? describeFreed : describeDistance)(out, error, block);
-    mentionNextBlock(out, error, block);
+    if (const Subject next = nearerNext(error, block); next.state == Subject::Live)
+      describeDistance(out.add(", and "), error, next);
   }
 }
 
@@ -152,7 +161,37 @@ Diagnosis diagnose(const Error &error, const Stack &stack) {
   origins.allocated.count = origins.freed.count = 0;
   if (block.state != Subject::None)
     originsOf(block.start != 0 ? block.start : error.address, origins);
-  return {error, stack, origins, block, words.text()};
+  SECHEAP_BULKY static char placeStorage[kPlaceBytes];
+  TextBuffer place(placeStorage, sizeof placeStorage);
+  Steps(error, stack).writePlace(place);
+  return {error, stack, origins, block, place.text(), words.text()};
+}
+
+uint64_t Diagnosis::id() const {
+  uint64_t hash = static_cast<uint64_t>(error.kind);
+  const Text parts[] = {nameOf(error.access), error.caller.function, place};
+  for (const Text part : parts)
+    for (const char each : part)
+      hash = mixIn(hash, static_cast<unsigned char>(each));
+  return hash;
+}
+
+Excess excessOf(const Error &error) {
+  if (!isOverflow(error.kind) || !Excess().covers(error.excess))
+    return error.excess;
+  if (error.kind != Kind::HeapBufferOverflow)
+    return Excess::pastEnd(error.size - error.bound);
+  const Subject block =
+      error.place.kind == Place::Live ? subjectOf(error) : nearestLive(error.address);
+  if (block.state != Subject::Live)
+    return Excess::any();
+  const Subject next = nearerNext(error, block);
+  const Excess excess = excessOver(error, next.state == Subject::Live ? next : block);
+  if (!isFault(error))
+    return excess;
+  // Where a stray access first meets a guard is chance, and so is the block that is nearest.
+  const size_t pages = alignUp(max(excess.before, excess.past), os::pageSize());
+  return {pages, pages};
 }
 
 Frame frameOfSite(const abi::Site *site) {

@@ -18,11 +18,18 @@ struct Diagnosis {
   const Stack &stack;
   const Origins &origins;
   Subject block;
+  Text place;
   Text words; // The access, and what is wrong with it.
+
+  // The same in every process that makes this mistake at this place.
+  uint64_t id() const;
 };
 
 // Reads the map, and no block. The caller has the turn, and the result lasts as long as that.
 Diagnosis diagnose(const Error &error, const Stack &stack);
+
+// Reads the map, and needs no turn.
+Excess excessOf(const Error &error);
 
 // What the compiler noted of the call. Only `function`, `file` and `line` can be known.
 Frame frameOfSite(const abi::Site *site);

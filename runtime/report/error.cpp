@@ -1,11 +1,13 @@
-// What becomes of an error: suppressed, logged once, or fatal.
+// What becomes of an error: suppressed, counted, logged, or fatal.
 #include "report/error.h"
 
 #include "options/options.h"
 #include "report/counts.h"
+#include "report/ending.h"
 #include "report/forms.h"
 #include "report/log.h"
-#include "report/seen.h"
+#include "report/open_pages.h"
+#include "report/repeats.h"
 #include "report/suppressed.h"
 #include "report/turn.h"
 
@@ -14,32 +16,33 @@
 namespace secheap::report {
 namespace {
 
-SECHEAP_BULKY SeenSet loggedPlaces;
-
 bool goesOn() { return options->on_error == OnError::Log; }
 
-// A place is one call in the program. The compiler may have made many copies of it.
-uint64_t placeOf(const Error &error, const Stack &stack) {
-  uint64_t hash = mixIn(static_cast<uint64_t>(error.kind), addressOf(error.caller.function));
-  if (const Frame noted = frameOfSite(error.caller.site); noted.line != 0)
-    return mixIn(mixIn(hash, addressOf(noted.file.data)), noted.line);
-  return mixIn(hash, stack.count != 0 ? stack.pcs[0] : 0);
+void count(const Error &error) { counts.errors[static_cast<size_t>(error.kind)].add(1); }
+
+// Whether it is known to be suppressed, or has had its report.
+bool passAgain(const Error &error, const Stack &stack) {
+  if (wasSuppressed(error, stack))
+    return true;
+  if (!countRepeat(error, stack))
+    return false;
+  count(error);
+  return true;
 }
 
-bool needsNoReport(const Error &error, const Stack &stack) {
-  return (goesOn() && (loggedPlaces.full() || loggedPlaces.has(placeOf(error, stack)))) ||
-         wasSuppressed(error, stack);
-}
-
-void writeReport(const Error &error, const Stack &stack) {
+void writeReport(const Diagnosis &diagnosis) {
   SECHEAP_BULKY static char storage[kReportBytes];
   TextBuffer out(storage, sizeof storage);
-  const Diagnosis diagnosis = diagnose(error, stack);
+  if (Turn::isEnding()) {
+    writeTextHead(out, diagnosis);
+    leaveAbortMessage(out.text());
+    out.clear();
+  }
   if (options->log_format == LogFormat::Json) {
     writeJson(out, diagnosis);
   } else {
     if (Turn::isEnding())
-      writeRawStack(out, stack);
+      writeRawStack(out, diagnosis.stack);
     writeTextHead(out, diagnosis);
     // Whatever happens while the frames get their names, this much has been said.
     if (Turn::isEnding()) {
@@ -51,9 +54,40 @@ void writeReport(const Error &error, const Stack &stack) {
   writeToLog(out.text());
 }
 
+void reportInTurn(const Error &error, const Stack &stack) {
+  Turn turn;
+  if (turn.granted()) {
+    // Another thread may have been at the same place meanwhile.
+    if (passAgain(error, stack) || isSuppressed(error, stack, false))
+      return;
+    if (!goesOn())
+      turn.beginEnding();
+    if (isSuppressed(error, stack, true))
+      return;
+    const Diagnosis diagnosis = diagnose(error, stack);
+    count(error);
+    counts.reports.add(1);
+    writeReport(diagnosis);
+    noteReported(diagnosis);
+  }
+  if (!goesOn())
+    turn.abortProcess();
+}
+
 } // namespace
 
 Counts counts;
+
+void resetCounts() {
+  if (counts.reports.load() != 0) { // Or each child would copy the page.
+    counts.reports.store(0);
+    for (Atomic<uint64_t> &each : counts.errors)
+      each.store(0);
+  }
+  for (size_t index = 0; index < suppressionLines->count; index++)
+    suppressionLines->first[index].hits.store(0);
+  forgetReported();
+}
 
 void raise(const Error &error) {
   if (Turn::isThisThreads())
@@ -66,28 +100,19 @@ void raise(const Error &error) {
 }
 
 void raiseAt(const Error &error, const Stack &stack) {
-  if (Turn::isThisThreads() || needsNoReport(error, stack))
+  if (Turn::isThisThreads())
     return;
-  Turn turn;
-  if (turn.granted()) {
-    // Another thread may have been at the same place meanwhile.
-    if (needsNoReport(error, stack) || isSuppressed(error, stack, false))
-      return;
-    if (!goesOn())
-      turn.beginEnding();
-    if (isSuppressed(error, stack, true))
-      return;
-    writeReport(error, stack);
-    counts.errors[static_cast<size_t>(error.kind)].add(1);
-    counts.reports.add(1);
-  }
-  if (!goesOn())
-    turn.abortProcess();
-  if (!turn.granted())
-    return;
-  loggedPlaces.add(placeOf(error, stack));
-  if (FixedText<96> line; loggedPlaces.full())
-    warn(line.decimal(SeenSet::kMost).add(" places were reported; no more will be").text());
+  // A crash handler dumps what it finds, and the process is ending already.
+  if (!isInCrashHandler() && !passAgain(error, stack))
+    reportInTurn(error, stack);
+  openPagesFor(error);
+}
+
+bool excuse(const Error &error, const Stack &stack) {
+  if (wasSuppressed(error, stack))
+    return true;
+  const Turn turn;
+  return turn.granted() && isSuppressed(error, stack, true);
 }
 
 } // namespace secheap::report

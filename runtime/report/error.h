@@ -8,14 +8,6 @@
 
 namespace secheap::report {
 
-enum class Access : uint8_t {
-  Read,
-  Write,
-  Free,
-  PastWrite, // A write that is over, and shows only by the damage that it left.
-  None,      // The heap's own records are wrong. The detail says how.
-};
-
 // The function that the program called.
 struct Caller {
   const char *function;
@@ -31,6 +23,7 @@ struct Error {
   map::Place place; // Of `address`.
   size_t bound;     // Bytes from `address` to the end of an object outside the heap.
   Text detail;      // If not empty, says what is wrong in place of the usual words.
+  Excess excess;    // Only where the other members do not tell it.
 
   // GCC for AArch64 would clear an aggregate by a call to memset, which the runtime interposes.
   Error(Kind what, Caller who, Access how, uintptr_t where, size_t bytes = 0, map::Place found = {},
@@ -46,6 +39,16 @@ void raise(const Error &error);
 // The same, for an error that happened somewhere other than in the runtime's caller.
 struct Stack;
 void raiseAt(const Error &error, const Stack &stack);
+
+// Whether a suppression lets the error pass. Reports nothing.
+bool excuse(const Error &error, const Stack &stack);
+
+// The callers of an access that the processor stopped.
+inline constexpr char kFaultingLoad[] = "load";
+inline constexpr char kFaultingStore[] = "store";
+inline bool isFault(const Error &error) {
+  return error.caller.function == &kFaultingLoad[0] || error.caller.function == &kFaultingStore[0];
+}
 
 // One line about SecHeap itself, such as a bad option.
 void warn(Text message);

@@ -1,4 +1,6 @@
+#include "os/syscall.h"
 #include "report/forms.h"
+#include "report/host.h"
 #include "report/json.h"
 #include "report/turn.h"
 
@@ -44,12 +46,22 @@ void addBlock(TextBuffer &out, const Subject &block, uintptr_t address) {
   out.add('}');
 }
 
-Text nameOf(Access access) {
-  if (access == Access::None)
-    return "none";
-  if (access == Access::Free)
-    return "free";
-  return access == Access::Read ? "read" : "write";
+void addExcess(TextBuffer &out, Excess excess) {
+  if (excess.before != 0)
+    jsonKey(out, "before").decimal(excess.before);
+  if (excess.past != 0)
+    jsonKey(out, "past").decimal(excess.past);
+}
+
+void addProcess(TextBuffer &out) {
+  SECHEAP_BULKY static char storage[kMostName + 1];
+  TextBuffer program(storage, sizeof storage);
+  addProgramPath(program);
+  addIfKnown(out, "host", hostName());
+  addIfKnown(out, "executable", program.text());
+  jsonKey(out, "thread").decimal(os::call(SYS_gettid));
+  jsonString(jsonKey(out, "version"), SECHEAP_VERSION);
+  jsonKey(out, "ended").add(Turn::isEnding() ? "true" : "false");
 }
 
 } // namespace
@@ -63,11 +75,24 @@ void writeJson(TextBuffer &out, const Diagnosis &diagnosis) {
   jsonKey(out, "size").decimal(error.size);
   addBlock(jsonKey(out, "block"), diagnosis.block, error.address);
   jsonString(jsonKey(out, "description"), diagnosis.words);
+  addExcess(out, excessOf(error));
+  if (error.access == Access::PastWrite)
+    jsonString(jsonKey(out, "hint"), kHowToFindWrite);
+  addProcess(out);
+  jsonAddress(jsonKey(out, "id"), diagnosis.id());
+  jsonString(jsonKey(out, "place"), diagnosis.place);
   addStack(out, "stack", diagnosis.stack, error.caller.site);
   if (diagnosis.origins.freed.count != 0)
     addStack(out, "freed", diagnosis.origins.freed, nullptr);
   if (diagnosis.origins.allocated.count != 0)
     addStack(out, "allocated", diagnosis.origins.allocated, nullptr);
+  out.add("}\n");
+}
+
+void writeJson(TextBuffer &out, const Repeats &repeats) {
+  jsonAddress(jsonKey(openJsonLine(out), "id"), repeats.id);
+  jsonKey(out, "repeats").decimal(repeats.count);
+  addExcess(out, repeats.excess);
   out.add("}\n");
 }
 

@@ -1,8 +1,7 @@
 #include "os/code.h"
 #include "os/process.h"
 #include "report/forms.h"
-
-#include <elf.h>
+#include "report/host.h"
 
 namespace secheap::report {
 namespace {
@@ -14,6 +13,13 @@ void addLocation(TextBuffer &out, const Frame &frame) {
     out.add(" (").printable(Text(frame.module).first(kMostName));
     out.add('+').hex(frame.offset).add(')');
   }
+}
+
+void addRaw(TextBuffer &out, uintptr_t pc) {
+  os::Code code = {};
+  if (os::findCode(pc, code))
+    out.printable(fileNameOf(code).first(kMostName)).add('+');
+  out.hex(pc - code.bias);
 }
 
 void addFrame(TextBuffer &out, const Frame &frame, size_t number) {
@@ -53,16 +59,18 @@ void writeTextHead(TextBuffer &out, const Diagnosis &diagnosis) {
 
 void writeRawStack(TextBuffer &out, const Stack &stack) {
   out.add("==").decimal(os::processId()).add("==Ending the process at");
-  for (size_t index = 0; index < stack.count; index++) {
-    os::Code code = {};
-    out.add(' ');
-    if (os::findCode(stack.pcs[index], code)) {
-      const char *path =
-          code.isProgram() ? pointerTo<char>(os::auxiliaryValue(AT_EXECFN)) : code.path;
-      out.printable(Text(path ? path : "").fileName().first(kMostName)).add('+');
-    }
-    out.hex(stack.pcs[index] - code.bias);
-  }
+  for (size_t index = 0; index < stack.count; index++)
+    addRaw(out.add(' '), stack.pcs[index]);
+  out.add('\n');
+}
+
+void writeText(TextBuffer &out, const Repeats &repeats) {
+  out.add("==").decimal(os::processId()).add("==SecHeap: ").decimal(repeats.count);
+  addRaw(out.add(" more in ").add(repeats.function).add(" at "), repeats.pc);
+  if (const Excess most = repeats.excess; most.before != 0 && most.before != Excess::kAny)
+    out.add(", up to ").decimal(most.before).add(" before the start");
+  if (const Excess most = repeats.excess; most.past != 0 && most.past != Excess::kAny)
+    out.add(", up to ").decimal(most.past).add(" past the end");
   out.add('\n');
 }
 
@@ -79,6 +87,8 @@ void writeTextStacks(TextBuffer &out, const Diagnosis &diagnosis) {
               });
   addOrigin(out, "The block was freed here:\n", diagnosis.origins.freed);
   addOrigin(out, "The block was allocated here:\n", diagnosis.origins.allocated);
+  if (error.access == Access::PastWrite)
+    out.add("HINT: ").add(kHowToFindWrite).add('\n');
   out.add("SUMMARY: SecHeap: ").add(nameOf(error.kind)).add(summary.text()).add('\n');
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "report/diagnosis.h"
+#include "report/place.h"
 
 namespace secheap::report {
 
@@ -10,7 +11,8 @@ namespace secheap::report {
 inline constexpr size_t kMostName = 512;
 inline constexpr size_t kStackBytes = 24 * kKiB;
 inline constexpr size_t kFrameBytes = kMostName * 4 * 6 + 256;
-inline constexpr size_t kReportBytes = 3 * (kStackBytes + kFrameBytes) + 2 * kFrameBytes;
+inline constexpr size_t kReportBytes =
+    3 * (kStackBytes + kFrameBytes) + 2 * kFrameBytes + kPlaceBytes;
 
 // The text comes in up to three parts. Only the last opens files, or may start a symbolizer.
 void writeRawStack(TextBuffer &out, const Stack &stack);
@@ -18,6 +20,22 @@ void writeTextHead(TextBuffer &out, const Diagnosis &diagnosis);
 void writeTextStacks(TextBuffer &out, const Diagnosis &diagnosis);
 
 void writeJson(TextBuffer &out, const Diagnosis &diagnosis);
+
+// What has happened at a place since its last line in the log. Such a line does not name the kind,
+// so that a search for one finds each place once.
+struct Repeats {
+  uint64_t id;
+  const char *function;
+  uintptr_t pc;
+  uint64_t count;
+  Excess excess; // The largest so far.
+};
+void writeText(TextBuffer &out, const Repeats &repeats);
+void writeJson(TextBuffer &out, const Repeats &repeats);
+
+inline constexpr char kHowToFindWrite[] =
+    "to find the write, build with -fsanitize=secheap -fsanitize-secheap-level=writes; or run with "
+    "SECHEAP_OPTIONS=seed=1, which repeats the addresses, and watch that byte in a debugger";
 
 // Calls write(frame, number) for each frame that fits `out`. Where the innermost frame lacks a
 // name or a line, it gets that of `site`.

@@ -1,35 +1,11 @@
 #include "report/json.h"
 
 #include "os/process.h"
+#include "os/sandbox.h"
+#include "os/syscall.h"
 
 namespace secheap::report {
 namespace {
-
-// The length of the character that `text` starts with, or 0 if that is not well-formed UTF-8.
-size_t decode(Text text, uint32_t &point) {
-  static constexpr uint32_t kLeast[] = {0, 0, 0x80, 0x800, 0x10000};
-  point = static_cast<unsigned char>(text[0]);
-  size_t length = 0;
-  while ((point & (0x80U >> length)) != 0)
-    length++;
-  if (length == 0)
-    return 1;
-  if (length == 1 || length > min<size_t>(4, text.size))
-    return 0;
-  point &= 0x7fU >> length;
-  for (const char next : text.first(length).from(1)) {
-    if ((next & 0xc0) != 0x80)
-      return 0;
-    point = point << 6 | (next & 0x3f);
-  }
-  const bool surrogate = point >= 0xd800 && point < 0xe000;
-  return point < kLeast[length] || point > 0x10ffff || surrogate ? 0 : length;
-}
-
-// Terminals obey these, or some readers end a line at them.
-bool isControl(uint32_t point) {
-  return point < 0x20 || (point >= 0x7f && point < 0xa0) || point == 0x2028 || point == 0x2029;
-}
 
 void escape(TextBuffer &out, uint32_t point) {
   out.add("\\u");
@@ -37,10 +13,46 @@ void escape(TextBuffer &out, uint32_t point) {
     out.add("0123456789abcdef"[point >> shift & 15]);
 }
 
+unsigned daysIn(unsigned year, unsigned month) {
+  if (month == 2)
+    return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) ? 29 : 28;
+  return 30 + (month + month / 8) % 2;
+}
+
 } // namespace
 
 TextBuffer &openJsonLine(TextBuffer &out) {
-  return jsonKey(out.add("{\"format\":").decimal(kJsonFormat), "pid").decimal(os::processId());
+  jsonKey(out.add("{\"format\":").decimal(kJsonFormat), "pid").decimal(os::processId());
+  if (timespec now; os::maySurvive({SYS_clock_gettime}) &&
+                    os::call(SYS_clock_gettime, CLOCK_REALTIME, &now) == 0 && now.tv_sec >= 0)
+    jsonTime(jsonKey(out, "time"), now);
+  return out;
+}
+
+TextBuffer &jsonTime(TextBuffer &out, const timespec &time) {
+  constexpr uint64_t kDay = uint64_t{24} * 60 * 60;
+  uint64_t days = time.tv_sec / kDay;
+  unsigned year = 1970;
+  unsigned month = 1;
+  while (days >= daysIn(year, month)) {
+    days -= daysIn(year, month);
+    month = month % 12 + 1;
+    year += month == 1;
+  }
+  const uint64_t seconds = time.tv_sec % kDay;
+  const auto part = [&](char before, uint64_t number, uint64_t firstDigit = 10) {
+    out.add(before);
+    for (; firstDigit != 0; firstDigit /= 10)
+      out.decimal(number / firstDigit % 10);
+  };
+  part('"', year, 1000);
+  part('-', month);
+  part('-', days + 1);
+  part('T', seconds / 3600);
+  part(':', seconds / 60 % 60);
+  part(':', seconds % 60);
+  part('.', time.tv_nsec / 1'000'000, 100);
+  return out.add("Z\"");
 }
 
 TextBuffer &jsonKey(TextBuffer &out, Text key) { return out.add(",\"").add(key).add("\":"); }
@@ -48,13 +60,12 @@ TextBuffer &jsonKey(TextBuffer &out, Text key) { return out.add(",\"").add(key).
 TextBuffer &jsonString(TextBuffer &out, Text text) {
   out.add('"');
   while (!text.empty()) {
-    uint32_t point = 0;
-    const size_t length = decode(text, point);
-    if (length == 0 || isControl(point))
-      escape(out, length == 0 ? 0xfffd : point);
+    const Character next = Character::firstOf(text);
+    if (!next.isPrintable())
+      escape(out, next.point);
     else
-      out.add(point == '"' || point == '\\' ? "\\" : "").add(text.first(length));
-    text = text.from(max<size_t>(length, 1));
+      out.add(next.point == '"' || next.point == '\\' ? "\\" : "").add(next.bytes);
+    text = text.from(next.bytes.size);
   }
   return out.add('"');
 }

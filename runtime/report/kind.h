@@ -1,4 +1,4 @@
-// The kinds of error, and their names in reports and suppressions.
+// How errors are told apart, and the words for that in reports and suppressions.
 #pragma once
 
 #include "base/text.h"
@@ -28,5 +28,36 @@ inline constexpr const char *kKindNames[] = {
 inline constexpr size_t kKinds = sizeof kKindNames / sizeof *kKindNames;
 
 constexpr Text nameOf(Kind kind) { return kKindNames[static_cast<size_t>(kind)]; }
+
+enum class Access : uint8_t {
+  Read,
+  Write,
+  Free,
+  PastWrite, // A write that is over, and shows only by the damage that it left.
+  None,      // The heap's own records are wrong. The detail says how.
+};
+
+constexpr Text nameOf(Access access) {
+  constexpr const char *kNames[] = {"read", "write", "free", "write", "none"};
+  return kNames[static_cast<size_t>(access)];
+}
+
+constexpr bool isOverflow(Kind kind) { return nameOf(kind).endsWith("overflow"); }
+
+// How many bytes of an overflow lie outside its object. Both are 0 for any other error.
+struct Excess {
+  // For one that cannot be measured. It is the largest number that every reader of JSON keeps.
+  static constexpr size_t kAny = (size_t{1} << 53) - 1;
+
+  size_t before = 0;
+  size_t past = 0;
+
+  static constexpr Excess any() { return {kAny, kAny}; }
+  static constexpr Excess beforeStart(size_t bytes) { return {min(bytes, kAny), 0}; }
+  static constexpr Excess pastEnd(size_t bytes) { return {0, min(bytes, kAny)}; }
+
+  bool covers(Excess other) const { return other.before <= before && other.past <= past; }
+  Excess with(Excess other) const { return {max(before, other.before), max(past, other.past)}; }
+};
 
 } // namespace secheap::report

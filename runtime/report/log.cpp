@@ -4,8 +4,11 @@
 #include "os/process.h"
 #include "os/sandbox.h"
 #include "os/syscall.h"
+#include "report/ending.h"
 #include "report/error.h"
+#include "report/host.h"
 #include "report/json.h"
+#include "report/kept_file.h"
 #include "report/syslog.h"
 #include "report/turn.h"
 
@@ -14,7 +17,6 @@
 #include <limits.h>
 #include <poll.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 namespace secheap::report {
@@ -28,11 +30,9 @@ struct Directory {
 };
 SECHEAP_SEALED os::Sealed<Directory> startDirectory;
 
-struct KeptDescriptor {
-  long number; // 0: none.
-  dev_t device;
-  ino_t inode;
-} kept;
+KeptFile keptError, keptLog;
+FileIdentity keptRoot; // The root directory at the time.
+int keptFor;           // That process's id.
 
 bool warnedOfFailure;
 
@@ -65,13 +65,8 @@ long writeWhole(long descriptor, Text text) {
 }
 
 void writeToStandardError(Text lines) {
-  if (writeWhole(STDERR_FILENO, lines) != -EBADF || kept.number == 0)
-    return;
-  // The program may have closed the copy too, and opened a file of its own there.
-  struct stat status;
-  if (os::call(SYS_fstat, kept.number, &status) == 0 && status.st_dev == kept.device &&
-      status.st_ino == kept.inode)
-    writeWhole(kept.number, lines);
+  if (writeWhole(STDERR_FILENO, lines) == -EBADF && keptError.isOpen())
+    writeWhole(keptError.descriptor(), lines);
 }
 
 void expandPath(TextBuffer &out) {
@@ -88,7 +83,9 @@ void expandPath(TextBuffer &out) {
   }
 }
 
-long appendToFile(Text lines) {
+long openLog() {
+  if (logsToSyslog())
+    return connectToSyslog("/dev/log");
   // The caller of a set-uid program chooses its directory.
   if (!logPath().startsWith("/") && (os::isPrivileged() || startDirectory->path[0] != '/'))
     return -EACCES;
@@ -99,10 +96,22 @@ long appendToFile(Text lines) {
   // Without O_NONBLOCK, a FIFO that nobody reads would stop the program.
   const int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOCTTY | O_NONBLOCK |
                     (os::isPrivileged() ? O_NOFOLLOW : 0);
-  const long descriptor = os::call(SYS_openat, AT_FDCWD, path.terminated(), flags, 0600);
+  return os::call(SYS_openat, AT_FDCWD, path.terminated(), flags, 0600);
+}
+
+long writeThrough(long descriptor, Text lines) {
+  return logsToSyslog() ? sendToSyslog(descriptor, lines) : writeWhole(descriptor, lines);
+}
+
+// The path comes first, so that the log can be rotated. In another root it names another file.
+long appendToLog(Text lines) {
+  const bool isKept = keptLog.isOpen();
+  if (isKept && !(FileIdentity::ofRoot() == keptRoot))
+    return writeThrough(keptLog.descriptor(), lines);
+  const long descriptor = openLog();
   if (os::failed(descriptor))
-    return descriptor;
-  const long result = writeWhole(descriptor, lines);
+    return isKept ? writeThrough(keptLog.descriptor(), lines) : descriptor;
+  const long result = writeThrough(descriptor, lines);
   os::call(SYS_close, descriptor);
   return result;
 }
@@ -137,24 +146,49 @@ void writeNotice(bool isWarning, Text message) {
 } // namespace
 
 void startLog() {
+  if (options->log_format == LogFormat::Json)
+    noteHostName();
   if (logsToStandardError() || logsToSyslog() || logPath().startsWith("/"))
     return;
   os::call(SYS_getcwd, startDirectory.value.path, sizeof startDirectory->path);
 }
 
 void keepStandardError() {
-  struct stat status;
-  if (!logsToStandardError() || os::call(SYS_fstat, STDERR_FILENO, &status) != 0)
+  if (logsToStandardError())
+    keptError.copy(STDERR_FILENO);
+}
+
+void keepLog() {
+  if (logsToStandardError() || !mayLog())
     return;
-  // Far from the numbers that the program's own files get, if the limit allows.
-  for (int least = 512; least > STDERR_FILENO && kept.number == 0; least /= 2)
-    kept = {max(os::call(SYS_fcntl, STDERR_FILENO, F_DUPFD_CLOEXEC, least), 0L), status.st_dev,
-            status.st_ino};
+  const Turn turn;
+  if (!turn.granted())
+    return;
+  // A forked worker gets a file of its own, where it still can.
+  const bool isOwn = keptFor == os::processId() || !logPath().contains("%p");
+  if (keptLog.isOpen() && (isOwn || !(FileIdentity::ofRoot() == keptRoot)))
+    return;
+  const long descriptor = openLog();
+  if (os::failed(descriptor))
+    return;
+  keptLog.copy(descriptor);
+  os::call(SYS_close, descriptor);
+  keptRoot = FileIdentity::ofRoot();
+  keptFor = os::processId();
+}
+
+void keepLogBeforeLeaving(unsigned user) {
+  constexpr unsigned kUnchanged = -1;
+  if (logsToStandardError() || user == kUnchanged)
+    return;
+  const long now = os::call(SYS_geteuid);
+  if (user == kAnotherUser ? now == 0 : now != user)
+    keepLog();
 }
 
 void writeToLog(Text lines) {
   if (!logsToStandardError()) {
-    const long result = logsToSyslog() ? sendToSyslog("/dev/log", lines) : appendToFile(lines);
+    const long result = appendToLog(lines);
     if (result == 0)
       return;
     if (!warnedOfFailure)
@@ -178,6 +212,7 @@ void warn(Text message) { writeNotice(true, message); }
 void abortWith(Text message) {
   Turn turn;
   turn.beginEnding();
+  leaveAbortMessage(message);
   warn(message);
   turn.abortProcess();
 }

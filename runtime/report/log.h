@@ -11,6 +11,13 @@ void startLog();
 // Keeps a copy of standard error, for output at exit: many programs close theirs before that.
 void keepStandardError();
 
+// Before the process changes its root: opens the log, to have it when its path leads nowhere.
+void keepLog();
+
+// The same before it takes this effective user id, unless that changes nothing.
+void keepLogBeforeLeaving(unsigned user);
+inline constexpr unsigned kAnotherUser = -2; // Stands for any, if the process is root's.
+
 // Writes whole lines, in one piece. The caller has the turn.
 void writeToLog(Text lines);
 

@@ -29,6 +29,9 @@ struct Frame {
   unsigned line;
 };
 
+// False if there is none, or none may be started.
+bool findSymbolizer(TextBuffer &path);
+
 // Visits inlined frames too. Without tools no process is started, and names come from the
 // modules' symbol tables only.
 void symbolize(const Stack &stack, bool withTools, void (*visit)(const Frame &, void *),

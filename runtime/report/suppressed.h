@@ -1,4 +1,4 @@
-// The suppressions in force.
+// The suppressions in force. Each error that one lets pass is counted for its line.
 #pragma once
 
 #include "report/error.h"
@@ -8,6 +8,9 @@ namespace secheap::report {
 
 // At start-up: reads the file that the options name.
 void loadSuppressions(bool quietly);
+
+// Whether a line may be meant for an access that only the processor stops.
+bool maySuppressFaults();
 
 // Whether isSuppressed() has said yes to this before. Takes no lock and makes no system call.
 bool wasSuppressed(const Error &error, const Stack &stack);

@@ -1,5 +1,7 @@
 #include "report/suppressions.h"
 
+#include "report/place.h"
+
 namespace secheap::report {
 namespace {
 
@@ -13,7 +15,7 @@ Text trim(Text text) {
     for (const Text blank : kBlanks) {
       if (text.startsWith(blank))
         text = text.from(blank.size);
-      if (text.size >= blank.size && text.from(text.size - blank.size) == blank)
+      if (text.endsWith(blank))
         text = text.first(text.size - blank.size);
     }
   }
@@ -43,30 +45,136 @@ Text withoutComment(Text line) {
   return line;
 }
 
-bool parseKind(Text name, Suppression &result) {
-  result.anyKind = name == "*";
-  for (size_t index = 0; index < sizeof kKindNames / sizeof *kKindNames; index++) {
-    if (name.equalsIgnoringCase(kKindNames[index])) {
-      result.kind = static_cast<Kind>(index);
-      return true;
-    }
-  }
-  return result.anyKind;
+// A word ends at a blank or an equals sign, and the sign is a word too.
+Text takeWord(Text &rest) {
+  size_t length = min(rest.find('='), rest.size);
+  for (const Text blank : kBlanks)
+    length = min(length, rest.search(blank));
+  const Text word = rest.first(max<size_t>(length, 1));
+  rest = trim(rest.from(word.size));
+  return word;
 }
 
-void warnOfLine(size_t number, Text line, bool badKind, LineSink warn, void *context) {
-  FixedText<640> message;
-  message.add("line ").decimal(number).add(" is ignored: ");
-  if (badKind) {
-    message.add("unknown kind '").printable(line.first(min(line.find(':'), kMostQuoted)));
-    message.add("'; allowed: *");
-    for (const char *name : kKindNames)
-      message.add(", ").add(name);
-  } else {
-    message.add("expected kind:pattern, not '").printable(line.first(kMostQuoted)).add('\'');
+// Takes one line apart. Where it fails, or has a doubt, it says why in `problem`.
+class LineParser {
+public:
+  LineParser(Suppression &into, TextBuffer &words) : result(into), problem(words) {}
+
+  bool parse() {
+    const size_t colon = result.line.find(':');
+    result.pattern = unquote(trim(result.line.from(colon + 1)));
+    if (result.pattern.empty())
+      return refuse("expected kind:pattern, not", result.line, "");
+    head = trim(result.line.first(colon));
+    if (!parseKind(takeWord(head)))
+      return false;
+    while (!head.empty())
+      if (!parseCondition(takeWord(head)))
+        return false;
+    return mayHappen() && (result.isPlace ? checkPlace() : checkName());
   }
-  warn(message.text(), context);
-}
+
+private:
+  bool refuse(Text before, Text quoted, Text after) {
+    problem.add("is ignored: ").add(before).add(" '").printable(quoted.first(kMostQuoted));
+    problem.add('\'').add(after);
+    return false;
+  }
+
+  bool parseKind(Text name) {
+    result.anyKind = name == "*";
+    for (size_t index = 0; index < kKinds; index++) {
+      if (name.equalsIgnoringCase(kKindNames[index])) {
+        result.kind = static_cast<Kind>(index);
+        return true;
+      }
+    }
+    if (result.anyKind)
+      return true;
+    refuse("unknown kind", name, "; allowed: *");
+    for (const char *each : kKindNames)
+      problem.add(", ").add(each);
+    return false;
+  }
+
+  bool parseCondition(Text word) {
+    if (word.equalsIgnoringCase("at")) {
+      result.isPlace = true;
+      return true;
+    }
+    if (word.equalsIgnoringCase("read") || word.equalsIgnoringCase("write")) {
+      if (!result.access.empty())
+        return refuse("a second direction,", word, "; leave both out for either");
+      result.access = word;
+      return true;
+    }
+    const bool isCall = word.equalsIgnoringCase("call");
+    const bool isPast = word.equalsIgnoringCase("past");
+    if ((!isCall && !isPast && !word.equalsIgnoringCase("before")) || !(takeWord(head) == "=") ||
+        head.empty())
+      return refuse("unknown condition", word,
+                    "; allowed: read, write, call=NAME, before=BYTES, past=BYTES, at");
+    const Text value = takeWord(head);
+    if (isCall) {
+      result.function = value;
+      return true;
+    }
+    uint64_t bytes = 0;
+    if (!value.toNumber(bytes))
+      return refuse("expected a number of bytes, not", value, "");
+    result.most = (hasLimit ? result.most : Excess())
+                      .with(isPast ? Excess::pastEnd(bytes) : Excess::beforeStart(bytes));
+    hasLimit = true;
+    return true;
+  }
+
+  bool mayHappen() {
+    const Text kind = nameOf(result.kind);
+    if (result.anyKind)
+      return true;
+    if (hasLimit && !isOverflow(result.kind))
+      return refuse("it can never match, since", kind, " has no bytes before or past");
+    if (hasLimit && Excess().covers(result.most))
+      return refuse("it can never match, since", kind, " has at least 1 byte before or past");
+    const bool isOfFree =
+        result.kind == Kind::DoubleFree || result.kind == Kind::AllocDeallocMismatch;
+    if (isOfFree && !result.access.empty())
+      return refuse("it can never match, since", kind, " is no read or write");
+    return true;
+  }
+
+  bool checkPlace() {
+    for (Text rest = result.pattern; !rest.empty();) {
+      const Text word = rest.first(rest.find(' '));
+      if (Step step; !takeStep(rest, step))
+        return refuse("expected NAME@BUILD+0xOFFSET or NAME@BUILD:LINE, not", word, "");
+    }
+    return true;
+  }
+
+  // A module may have any name, so the line stays in force.
+  bool checkName() {
+    const Text name = result.pattern;
+    bool isOther = name.startsWith("0x") || name.contains("+0x");
+    static constexpr char kSources[][5] = {".c", ".cc", ".cpp", ".cxx", ".h", ".hpp"};
+    for (const Text each : kSources)
+      isOther |= name.endsWith(each);
+    // In a name, a colon is one of a pair, or in an ABI tag.
+    for (size_t at = 0; at < name.size; at += name.from(at).startsWith("::") ? 2 : 1)
+      isOther |= name[at] == ':' && !name.from(at).startsWith("::") &&
+                 !name.first(at).endsWith("[abi") && !name.from(at).startsWith(":*");
+    if (isOther) {
+      problem.add("will never match: '").printable(name.first(kMostQuoted));
+      problem.add("' is no name of a function or a module");
+    }
+    return true;
+  }
+
+  Suppression &result;
+  TextBuffer &problem;
+  Text head;
+  bool hasLimit = false;
+};
 
 // Why none of the file can be used, or nothing.
 Text refusalOf(Text text) {
@@ -90,15 +198,23 @@ void parseSuppressions(Text text, void (*visit)(const Suppression &, void *conte
     const Text line = trim(withoutComment(trim(takeLine(text))));
     if (line.empty())
       continue;
-    const size_t colon = line.find(':');
-    Suppression result = {false, {}, unquote(trim(line.from(colon + 1)))};
-    if (!result.pattern.empty() && parseKind(trim(line.first(colon)), result)) {
-      if (visit)
-        visit(result, context);
-    } else if (warn) {
-      warnOfLine(number, line, !result.pattern.empty(), warn, context);
-    }
+    Suppression result = {line, number, false, {}, {}, {}, Excess::any(), false, {}};
+    FixedText<720> message;
+    const size_t opening = message.add("line ").decimal(number).add(' ').text().size;
+    if (LineParser(result, message).parse() && visit)
+      visit(result, context);
+    if (warn && message.text().size != opening)
+      warn(message.text(), context);
   }
+}
+
+bool Suppression::admits(Kind errorKind, Text errorAccess, Text called, Excess excess) const {
+  for (size_t at = 0; at < function.size && function.size == called.size; at++)
+    if (function[at] != inCallName(called[at]))
+      return false;
+  return (anyKind || kind == errorKind) && most.covers(excess) &&
+         (access.empty() || access.equalsIgnoringCase(errorAccess)) &&
+         (function.empty() || function.size == called.size);
 }
 
 bool matchesName(Text pattern, Text name) {
@@ -126,21 +242,6 @@ bool matchesName(Text pattern, Text name) {
     inName = ++starEnd;
   }
   return false;
-}
-
-bool suppresses(Text text, Kind kind, Text name) {
-  struct Search {
-    Kind kind;
-    Text name;
-    bool found;
-  } search = {kind, name, false};
-  const auto visit = [](const Suppression &each, void *context) {
-    Search &wanted = *static_cast<Search *>(context);
-    if ((each.anyKind || each.kind == wanted.kind) && matchesName(each.pattern, wanted.name))
-      wanted.found = true;
-  };
-  parseSuppressions(text, visit, nullptr, &search);
-  return search.found;
 }
 
 } // namespace secheap::report

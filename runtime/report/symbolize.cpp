@@ -2,13 +2,10 @@
 #include "os/code.h"
 #include "os/elf_file.h"
 #include "os/memory.h"
-#include "os/process.h"
-#include "os/syscall.h"
 #include "os/tool.h"
+#include "report/host.h"
 #include "report/stack.h"
 
-#include <elf.h>
-#include <fcntl.h>
 #include <limits.h>
 #include <new>
 
@@ -41,12 +38,8 @@ void readLocation(Text location, Frame &frame) {
 class Symbolizer {
 public:
   Symbolizer(const Stack &frames, bool withTools)
-      : stack(frames), hasTool(withTools && options->symbolize && os::mayRunTools() && findTool()) {
-    const long size = os::call(SYS_readlinkat, AT_FDCWD, os::kOwnProgram, output, PATH_MAX);
-    if (size > 0)
-      program.add({output, static_cast<size_t>(size)});
-    else if (const uintptr_t name = os::auxiliaryValue(AT_EXECFN))
-      program.add(pointerTo<char>(name));
+      : stack(frames), hasTool(withTools && findSymbolizer(tool)) {
+    addProgramPath(program);
   }
 
   void visitFrame(size_t index, void (*visit)(const Frame &, void *), void *context) {
@@ -56,7 +49,8 @@ public:
       return visit(frame, context);
     frame.offset = frame.pc - code.bias;
     frame.module = code.isProgram() ? program.terminated() : code.path;
-    frame.buildId = inHex(code.buildId());
+    buildId.clear();
+    frame.buildId = buildId.inHex(code.buildId()).text();
     const os::ElfFile file(frame.module);
     // A file that was replaced since it was loaded would give wrong names.
     if (file.empty() || !(file.buildId() == code.buildId()))
@@ -77,33 +71,11 @@ public:
   }
 
 private:
-  bool findTool() {
-    constexpr unsigned kNewest = 30, kOldest = 11;
-    isLlvm = true;
-    if (os::findTool("llvm-symbolizer", tool))
-      return true;
-    for (unsigned version = kNewest; version >= kOldest; version--) {
-      FixedText<32> name;
-      if (os::findTool(name.add("llvm-symbolizer-").decimal(version).text(), tool))
-        return true;
-    }
-    isLlvm = false;
-    return os::findTool("addr2line", tool);
-  }
-
-  Text inHex(Text bytes) {
-    constexpr char kDigits[] = "0123456789abcdef";
-    buildId.clear();
-    for (const unsigned char byte : bytes)
-      buildId.add(kDigits[byte >> 4]).add(kDigits[byte & 15]);
-    return buildId.text();
-  }
-
   // One run answers for all the frames in a module.
   void askAboutModule(size_t first, const os::Code &code, const char *path) {
     size_t count = 0;
     arguments[count++] = tool.terminated();
-    if (isLlvm)
+    if (tool.text().fileName().startsWith("llvm-"))
       arguments[count++] = "--output-style=GNU";
     static constexpr const char *kFlags[] = {"-a", "-f", "-i", "-C", "-e"};
     for (const char *flag : kFlags)
@@ -143,7 +115,6 @@ private:
   FixedText<PATH_MAX> tool, program;
   FixedText<129> buildId;
   FixedText<24> offsets[kMostFrames];
-  bool isLlvm = false;
   uint32_t answered = 0; // A bit for each frame.
   const char *answerStarts[kMostFrames];
   size_t answerSizes[kMostFrames];
@@ -154,6 +125,20 @@ private:
 };
 
 } // namespace
+
+bool findSymbolizer(TextBuffer &path) {
+  constexpr unsigned kNewest = 30, kOldest = 11;
+  if (!options->symbolize || !os::mayRunTools())
+    return false;
+  if (os::findTool("llvm-symbolizer", path))
+    return true;
+  for (unsigned version = kNewest; version >= kOldest; version--) {
+    FixedText<32> name;
+    if (os::findTool(name.add("llvm-symbolizer-").decimal(version).text(), path))
+      return true;
+  }
+  return os::findTool("addr2line", path);
+}
 
 void symbolize(const Stack &stack, bool withTools, void (*visit)(const Frame &, void *),
                void *context) {

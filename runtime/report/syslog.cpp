@@ -31,13 +31,16 @@ iovec partOf(Text text) { return {const_cast<char *>(text.data), text.size}; }
 
 } // namespace
 
-long sendToSyslog(Text socketPath, Text lines) {
-  long descriptor = connectTo(socketPath, SOCK_DGRAM);
-  const bool stream = descriptor == -EPROTOTYPE;
-  if (stream)
-    descriptor = connectTo(socketPath, SOCK_STREAM);
-  if (os::failed(descriptor))
-    return descriptor;
+long connectToSyslog(Text socketPath) {
+  const long descriptor = connectTo(socketPath, SOCK_DGRAM);
+  return descriptor == -EPROTOTYPE ? connectTo(socketPath, SOCK_STREAM) : descriptor;
+}
+
+long sendToSyslog(long descriptor, Text lines) {
+  int type = SOCK_DGRAM;
+  socklen_t size = sizeof type;
+  os::call(SYS_getsockopt, descriptor, SOL_SOCKET, SO_TYPE, &type, &size);
+  const bool stream = type == SOCK_STREAM;
 
   FixedText<48> header;
   header.add('<').decimal(LOG_USER | LOG_ERR).add(">secheap[").decimal(os::processId()).add("]: ");
@@ -52,7 +55,6 @@ long sendToSyslog(Text socketPath, Text lines) {
     message.msg_iovlen = stream ? 3 : 2;
     result = os::call(SYS_sendmsg, descriptor, &message, MSG_NOSIGNAL);
   }
-  os::call(SYS_close, descriptor);
   return min(result, 0L);
 }
 

@@ -5,7 +5,10 @@
 
 namespace secheap::report {
 
+// Returns a descriptor, or -errno.
+long connectToSyslog(Text socketPath);
+
 // Sends each line as a message of facility user and level err. Returns 0, or -errno.
-long sendToSyslog(Text socketPath, Text lines);
+long sendToSyslog(long descriptor, Text lines);
 
 } // namespace secheap::report

@@ -3,12 +3,12 @@
 #include "base/atomic.h"
 #include "os/process.h"
 #include "os/syscall.h"
+#include "report/ending.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <linux/futex.h>
 #include <signal.h>
-#include <stdlib.h>
 
 namespace secheap::report {
 namespace {
@@ -19,7 +19,7 @@ Atomic<int> holder;
 SECHEAP_THREAD_LOCAL bool hasTurn;
 bool isLastTurn;
 
-constexpr uint64_t bitOf(int signal) { return uint64_t{1} << (signal - 1); }
+using os::bitOf;
 
 // What a failed write sends to its thread. A broken log must not end the program.
 constexpr uint64_t kWriteSignals = bitOf(SIGPIPE) | bitOf(SIGXFSZ);
@@ -94,7 +94,7 @@ void Turn::abortProcess() {
   sigaction(SIGABRT, nullptr, &action);
   if (action.sa_handler != SIG_DFL && action.sa_handler != SIG_IGN)
     leave();
-  abort();
+  abortForError();
 }
 
 } // namespace secheap::report

@@ -24,6 +24,6 @@ endfunction()
 secheap_add_fuzzer(print_format checks/print_format.cpp)
 secheap_add_fuzzer(scan_format checks/scan_format.cpp)
 secheap_add_fuzzer(options base/text.cpp options/parser.cpp options/scanner.cpp options/table.cpp)
-secheap_add_fuzzer(suppressions base/text.cpp report/suppressions.cpp)
+secheap_add_fuzzer(suppressions base/text.cpp report/place.cpp report/suppressions.cpp)
 secheap_add_fuzzer(server server/ledger.cpp server/service.cpp base/chacha.cpp
                    base/text.cpp options/table.cpp os/futex.cpp os/syscall.cpp)

@@ -1,5 +1,6 @@
-// Each line that the parser accepts lies in the text, and suppresses the name that it spells.
+// Each line that the parser accepts lies in the text, and admits the error that it spells.
 #include "fuzzing.h"
+#include "report/place.h"
 #include "report/suppressions.h"
 
 using namespace secheap;
@@ -11,7 +12,11 @@ void visit(const Suppression &line, void *context) {
   const Text text = *static_cast<Text *>(context);
   REQUIRE(!line.pattern.empty());
   REQUIRE(line.pattern.begin() >= text.begin() && line.pattern.end() <= text.end());
-  REQUIRE(suppresses(text, line.anyKind ? Kind::HeapUseAfterFree : line.kind, line.pattern));
+  REQUIRE(matchesName(line.pattern, line.pattern));
+  REQUIRE(line.admits(line.kind, line.access, line.function, line.most));
+  Step step;
+  for (Text rest = line.pattern; line.isPlace && !rest.empty();)
+    REQUIRE(takeStep(rest, step));
 }
 
 } // namespace

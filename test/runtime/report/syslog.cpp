@@ -14,6 +14,7 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
+using secheap::report::connectToSyslog;
 using secheap::report::sendToSyslog;
 
 static int bound(const sockaddr_un &address, int type) {
@@ -31,13 +32,13 @@ static void printMessage(int descriptor) {
 
 int main() {
   const int datagrams = bound({AF_UNIX, "datagrams"}, SOCK_DGRAM);
-  sendToSyslog("datagrams", "one\ntwo\n");
+  sendToSyslog(connectToSyslog("datagrams"), "one\ntwo\n");
   printMessage(datagrams);
   printMessage(datagrams);
 
   const int stream = bound({AF_UNIX, "stream"}, SOCK_STREAM);
   listen(stream, 1);
-  sendToSyslog("stream", "three\n");
+  sendToSyslog(connectToSyslog("stream"), "three\n");
   printMessage(accept(stream, nullptr, nullptr));
-  printf("no daemon: %ld\n", sendToSyslog("missing", "four\n"));
+  printf("no daemon: %ld\n", connectToSyslog("missing"));
 }

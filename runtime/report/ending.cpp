@@ -1,0 +1,50 @@
+#include "report/ending.h"
+
+#include "os/libc.h"
+#include "report/unwind/walk.h"
+
+#include <stdlib.h>
+
+namespace secheap::report {
+namespace {
+
+SECHEAP_THREAD_LOCAL bool hasAborted; // The handler may have jumped out since.
+
+} // namespace
+
+void leaveAbortMessage(Text words) {
+  // glibc unmaps it by this size, if a later message takes its place.
+  struct Message {
+    unsigned mappedBytes;
+    char text[1];
+  };
+  const size_t bytes = alignUp(sizeof(Message) + words.size, os::pageSize());
+  if (!os::libc->abortMessage)
+    return;
+  auto *message =
+      pointerTo<Message>(os::mapAligned(bytes, os::pageSize(), os::Protection::ReadWrite));
+  if (!message)
+    return;
+  message->mappedBytes = static_cast<unsigned>(bytes);
+  TextBuffer(message->text, words.size + 1).add(words);
+  *os::libc->abortMessage = message;
+}
+
+// GCC would otherwise move the call into a cold part, which has a frame description of its own.
+SECHEAP_COLD SECHEAP_NOINLINE void abortForError() {
+  hasAborted = true;
+  abort();
+}
+
+bool isInCrashHandler() { return hasAborted && isCalledFrom(addressOf(&abortForError)); }
+
+bool isCalledFrom(uintptr_t function) {
+  constexpr size_t kMostSteps = 256;
+  unwind::Walk walk(unwind::Registers::here(), {});
+  for (size_t steps = 0; steps < kMostSteps && walk.step(); steps++)
+    if (unwind::shareFunction(walk.now.pc, function))
+      return true;
+  return false;
+}
+
+} // namespace secheap::report
