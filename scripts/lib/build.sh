@@ -11,8 +11,8 @@ BUILD_PACKAGES=(cmake ninja-build g++ libcli11-dev nlohmann-json3-dev)
 TEST_PACKAGES=(make libgtest-dev libbenchmark-dev python3 python3-psutil git jq lua5.4 perl sqlite3)
 # redis-tools holds the server too. The package redis-server would only add a service.
 TEST_PACKAGES+=(redis-tools spin libjemalloc2 libmimalloc2.0 libtcmalloc-minimal4)
-# What the workloads are built from, and a layer that wraps libc.
-TEST_PACKAGES+=(duktape-dev libstb-dev fakechroot)
+# What the workloads and a module of nginx are built from, and a layer that wraps libc.
+TEST_PACKAGES+=(duktape-dev libstb-dev libpcre2-dev fakechroot)
 # The tools that a hardened program must work under.
 TEST_PACKAGES+=(gdb valgrind heaptrack)
 # The packages and the manual pages.
@@ -46,9 +46,10 @@ configure_for_development() {
   configure_with_clang -DBUILD_TESTING=ON -DSECHEAP_BUILD_BENCH=ON "$@"
 }
 
-# unpack_servers: nginx to run, and prometheus for its promtool.
+# unpack_servers: nginx to run, its headers for a module, and prometheus for its promtool.
 unpack_servers() {
   unpack_package nginx "$build/unpacked"
+  unpack_package nginx-dev "$build/unpacked"
   unpack_package prometheus "$build/unpacked"
 }
 

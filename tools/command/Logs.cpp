@@ -1,10 +1,12 @@
 #include "Logs.h"
 
+#include "Files.h"
+#include "Places.h"
+
 #include <nlohmann/json.hpp>
 
-#include <filesystem>
-#include <fstream>
 #include <limits>
+#include <optional>
 
 namespace secheap::command {
 namespace {
@@ -16,22 +18,19 @@ constexpr size_t MostPlaces = 100000;
 constexpr uint64_t MostWarnings = 10;
 constexpr uint64_t KnownFormat = 1;
 
-/// Takes what it needs as the parser goes by, which is several times quicker than a tree. Of all
-/// frames but the first it keeps nothing, unless it is told to.
+/// Takes what it needs as the parser goes by, which is several times quicker than a tree. Of a
+/// report that has an id it keeps no frame, unless it is told to.
 class Reader final : public json::json_sax_t {
 public:
-  explicit Reader(bool WholeStack) : KeepsAll(WholeStack) {}
+  explicit Reader(bool WithStack) : KeepsStack(WithStack) {}
 
   Place Found;
   uint64_t Format = 0;
+  std::optional<uint64_t> Repeats;
 
   bool string(std::string &Value) override {
-    if (Depth == 1 && Member == "kind")
-      Found.Kind = Value;
-    else if (Depth == 1 && Member == "function")
-      Found.Called = Value;
-    else if (Depth == 1 && Member == "description")
-      Found.Description = Value;
+    if (Depth == 1)
+      setInReport(Value);
     else if (IsInFrame && Depth == 3)
       setInFrame(Found.Stack.back(), Value);
     return true;
@@ -39,6 +38,12 @@ public:
   bool number_unsigned(uint64_t Value) override {
     if (Depth == 1 && Member == "format")
       Format = Value;
+    else if (Depth == 1 && Member == "repeats")
+      Repeats = Value;
+    else if (Depth == 1 && Member == "before")
+      Found.Largest = Found.Largest.with(report::Excess::beforeStart(Value));
+    else if (Depth == 1 && Member == "past")
+      Found.Largest = Found.Largest.with(report::Excess::pastEnd(Value));
     else if (IsInFrame && Depth == 3 && FrameMember == "line")
       Found.Stack.back().Line = Value;
     return true;
@@ -49,7 +54,7 @@ public:
     return true;
   }
   bool start_object(size_t /*Size*/) override {
-    if (++Depth == 3 && Member == "stack" && (KeepsAll || Found.Stack.empty())) {
+    if (++Depth == 3 && Member == "stack" && (KeepsStack || Found.Id.empty())) {
       Found.Stack.emplace_back();
       IsInFrame = true;
     }
@@ -73,6 +78,21 @@ public:
   }
 
 private:
+  void setInReport(const std::string &Value) {
+    if (Member == "kind")
+      Found.Kind = Value;
+    else if (Member == "function")
+      Found.Called = Value;
+    else if (Member == "access")
+      Found.Access = Value;
+    else if (Member == "description")
+      Found.Description = Value;
+    else if (Member == "id")
+      Found.Id = Value;
+    else if (Member == "place")
+      Found.Steps = Value;
+  }
+
   void setInFrame(Frame &Into, const std::string &Value) const {
     if (FrameMember == "module")
       Into.Module = Value;
@@ -86,42 +106,50 @@ private:
       Into.Offset = std::strtoull(Value.c_str(), nullptr, 16);
   }
 
-  bool KeepsAll;
+  bool KeepsStack;
   bool IsInFrame = false;
   size_t Depth = 0;
   std::string Member;
   std::string FrameMember;
 };
 
-std::string keyOf(const Place &Report) {
-  std::string Key = Report.Kind + '\0' + Report.Called;
-  for (const Frame &First : Report.Stack)
-    for (const std::string &Part :
-         {First.BuildId.empty() ? First.Module : First.BuildId, std::to_string(First.Offset),
-          First.Function, First.File, std::to_string(First.Line)})
-      Key.append(1, '\0').append(Part);
-  return Key;
+/// Reports that lack an id lack the place and the excess too.
+std::string completeAndName(Place &Report) {
+  if (!Report.Id.empty())
+    return Report.Id;
+  Report.Steps = stepsOf(Report.Stack);
+  Report.Largest = excessInWords(Report);
+  std::string Key = Report.Kind + '\0' + Report.Called + '\0' + Report.Access + '\0' + Report.Steps;
+  return Report.Stack.empty() ? Key : Key + '\0' + describe(Report.Stack.front());
 }
 
 } // namespace
 
 const char *Tally::add(std::string_view Line) {
-  Reader Brief(/*WholeStack=*/false);
+  Reader Brief(/*WithStack=*/false);
   if (!json::sax_parse(Line, &Brief) || Brief.Format == 0)
     return "it is torn, or no JSON report";
   if (Brief.Format > KnownFormat)
     return "its format is newer than this command";
-  if (Brief.Found.Kind.empty())
+  Place &Found = Brief.Found;
+  if (Found.Kind.empty() && (!Brief.Repeats || Found.Id.empty()))
     return nullptr; // A warning, or a line of statistics.
-  auto [Entry, IsNew] = Known.try_emplace(keyOf(Brief.Found), Places.size());
-  if (IsNew) {
-    if (Places.size() == MostPlaces)
-      throw Error("the logs have more than " + std::to_string(MostPlaces) + " places");
-    Reader Whole(/*WholeStack=*/true);
+  auto [Entry, IsNew] = Known.try_emplace(completeAndName(Found), Places.size());
+  if (IsNew && Places.size() == MostPlaces)
+    throw Error("the logs have more than " + std::to_string(MostPlaces) + " places");
+  if (IsNew)
+    Places.emplace_back().Id = Found.Id;
+  Place &Sum = Places[Entry->second];
+  if (Sum.Kind.empty() && !Found.Kind.empty()) {
+    Reader Whole(/*WithStack=*/true);
     json::sax_parse(Line, &Whole);
-    Places.push_back(std::move(Whole.Found));
+    Whole.Found.Steps = Found.Steps;
+    Whole.Found.Count = Sum.Count;
+    Whole.Found.Largest = Sum.Largest;
+    Sum = std::move(Whole.Found);
   }
-  Places[Entry->second].Count++;
+  Sum.Count = saturatingAdd(Sum.Count, Brief.Repeats.value_or(1));
+  Sum.Largest = Sum.Largest.with(Found.Largest);
   return nullptr;
 }
 
@@ -132,10 +160,11 @@ void Tally::skip(const std::string &Path, uint64_t Number, const char *Why) {
     warn("further lines are skipped without a warning");
 }
 
-void Tally::read(const std::string &Path) {
-  std::ifstream Log(Path == "-" ? "/dev/stdin" : Path, std::ios::binary);
-  if (!Log)
-    throw Error(withErrno("cannot read " + Path));
+bool Tally::read(const std::string &Path) {
+  InputFile Opened(Path);
+  std::istream &Log = Opened.stream();
+  const uint64_t SkippedBefore = Skipped;
+  bool HasUsable = false;
   std::vector<char> Storage(MostLineBytes + 1);
   for (uint64_t Number = 1; !Log.eof(); Number++) {
     Log.getline(Storage.data(), static_cast<std::streamsize>(Storage.size()));
@@ -155,13 +184,17 @@ void Tally::read(const std::string &Path) {
     // syslog puts a date and a tag before it, and an editor a byte order mark.
     size_t Start = std::min(Line.find('{'), Line.size());
     const char *Why = add(Line.substr(Start));
+    HasUsable |= !Why;
     if (!Why)
       continue;
     skip(Path, Number, Why);
+    for (const char *Sign : {"{\"format\"", "ERROR: SecHeap: "})
+      LostReports += Line.find(Sign) != std::string_view::npos;
     // The report after a torn one starts on the same line.
     if (size_t Last = Line.rfind("{\"format\""); Last != std::string_view::npos && Last > Start)
-      add(Line.substr(Last));
+      HasUsable |= !add(Line.substr(Last));
   }
+  return HasUsable || Skipped == SkippedBefore;
 }
 
 } // namespace secheap::command

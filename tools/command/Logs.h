@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Terminal.h"
+#include "report/kind.h"
 
 #include <cstdint>
 #include <unordered_map>
@@ -19,20 +20,25 @@ struct Frame {
 
 struct Place {
   uint64_t Count = 0;
-  // Of its first report:
+  report::Excess Largest;
+  // Of its first report. The kind is empty if the logs have only its repeats.
+  std::string Id;
   std::string Kind;
   std::string Called;
+  std::string Access;
+  std::string Steps; ///< As report/place.h has them.
   std::string Description;
   std::vector<Frame> Stack;
 };
 
 class Tally {
 public:
-  /// "-" is standard input. Warns of the lines that it skips.
-  void read(const std::string &Path);
+  /// "-" is standard input. Warns of the lines that it skips. False if those were all it has.
+  bool read(const std::string &Path);
 
   std::vector<Place> Places; ///< In the order of their first reports.
   uint64_t Skipped = 0;
+  uint64_t LostReports = 0; ///< Skipped lines that the runtime seems to have written.
 
 private:
   /// Why the line cannot be used, or null.

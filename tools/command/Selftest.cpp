@@ -63,7 +63,7 @@ Result attempt(size_t Number, const Options &Chosen, std::string Text) {
   Finished Child = runChild(std::to_string(Number), "wrong", Text);
   if (Each.By == Probe::Shows::Status)
     return {Each.Name, true, Child.Status == 0, Child.Status == 0 ? "" : endOf(Child)};
-  if (Each.By == Probe::Shows::Fault)
+  if (Each.By == Probe::Shows::Fault && Chosen.on_error != OnError::Log)
     return {Each.Name, true, diedBy(Child, SIGSEGV), endOf(Child)};
   if (!IsReported(Child))
     return {Each.Name, true, false, Child.Status == 0 ? "not noticed" : endOf(Child)};

@@ -1,6 +1,7 @@
 #include "Symbols.h"
 
 #include "Elf.h"
+#include "Places.h"
 #include "Process.h"
 
 #include <filesystem>
@@ -46,35 +47,51 @@ std::string findTool() {
   return "";
 }
 
-/// The tool prints two lines for each address.
+/// A frame, and the functions that were inlined there, innermost first.
+using Answers = std::map<const Frame *, std::vector<Frame>>;
+
+Frame located(Frame Found, const std::string &Function, std::string Location) {
+  if (Function != "??")
+    Found.Function = Function;
+  Location = Location.substr(0, Location.rfind(" (discriminator"));
+  size_t Colon = Location.rfind(':');
+  Found.Line = std::strtoull(Location.c_str() + (Colon + 1), nullptr, 10);
+  if (Found.Line != 0)
+    Found.File = Location.substr(0, Colon);
+  return Found;
+}
+
+/// The tool prints each address, and then two lines for each function.
 void resolve(const std::string &Tool, const std::string &Module,
-             const std::vector<Frame *> &Frames) {
-  Words Command = {Tool, "-f", "-C", "-e", Module};
-  for (const Frame *Each : Frames) {
-    std::ostringstream Address;
-    Address << "0x" << std::hex << Each->Offset;
-    Command.push_back(Address.str());
+             const std::vector<const Frame *> &Frames, Answers &Found) {
+  Words Command = {Tool, "-a", "-f", "-i", "-C", "-e", Module};
+  for (const Frame *Each : Frames)
+    Command.push_back(inHex(Each->Offset));
+  std::istringstream Lines(runToEnd(Command, /*WithErrors=*/false).Output);
+  size_t Begun = 0;
+  for (std::string Line, Location; std::getline(Lines, Line) && Begun <= Frames.size();) {
+    if (startsWith(Line, "0x"))
+      Begun++;
+    else if (Begun != 0 && std::getline(Lines, Location))
+      Found[Frames[Begun - 1]].push_back(located(*Frames[Begun - 1], Line, Location));
   }
-  std::istringstream Answers(runToEnd(Command, /*WithErrors=*/false).Output);
-  std::string Function;
-  std::string Location;
-  for (Frame *Each : Frames) {
-    if (!std::getline(Answers, Function) || !std::getline(Answers, Location))
-      return;
-    if (Function != "??")
-      Each->Function = Function;
-    Location = Location.substr(0, Location.rfind(" (discriminator"));
-    size_t Colon = Location.rfind(':');
-    Each->Line = std::strtoull(Location.c_str() + (Colon + 1), nullptr, 10);
-    if (Each->Line != 0)
-      Each->File = Location.substr(0, Colon);
+}
+
+void expand(std::vector<Frame> &Stack, const Answers &Found) {
+  std::vector<Frame> Expanded;
+  for (const Frame &Each : Stack) {
+    if (auto Answer = Found.find(&Each); Answer != Found.end())
+      Expanded.insert(Expanded.end(), Answer->second.begin(), Answer->second.end());
+    else
+      Expanded.push_back(Each);
   }
+  Stack = std::move(Expanded);
 }
 
 } // namespace
 
 void symbolize(std::vector<Place> &Places, Words Folders) {
-  std::map<std::pair<std::string, std::string>, std::vector<Frame *>> ByModule;
+  std::map<std::pair<std::string, std::string>, std::vector<const Frame *>> ByModule;
   for (Place &Each : Places)
     for (Frame &One : Each.Stack)
       if (One.File.empty() && !One.Module.empty())
@@ -84,6 +101,7 @@ void symbolize(std::vector<Place> &Places, Words Folders) {
     return warn("found no addr2line, so frames keep the names that they were logged with");
 
   Folders.emplace_back("/usr/lib/debug");
+  Answers Found;
   for (const auto &[Identity, Frames] : ByModule) {
     std::string Module = findModule(*Frames.front(), Folders);
     if (Module.empty()) {
@@ -92,9 +110,11 @@ void symbolize(std::vector<Place> &Places, Words Folders) {
     }
     for (auto First = Frames.begin(), End = First; First != Frames.end(); First = End) {
       End += std::min<ptrdiff_t>(AddressesPerRun, Frames.end() - First);
-      resolve(Tool, Module, {First, End});
+      resolve(Tool, Module, {First, End}, Found);
     }
   }
+  for (Place &Each : Places)
+    expand(Each.Stack, Found);
 }
 
 } // namespace secheap::command
