@@ -32,6 +32,7 @@ set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib$<0:>")
 configure_file(runtime/include/secheap.h include/secheap.h COPYONLY)
 
 add_subdirectory(runtime)
+add_subdirectory(tools/gdb)
 
 if(SECHEAP_BUILD_COMPILER)
   include(SecHeapLLVM)

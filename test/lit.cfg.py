@@ -24,6 +24,9 @@ def configure():
         config.available_features.add("root")
     if shutil.which("fakechroot") and not config.launcher:
         config.available_features.add("fakechroot")
+    if not config.launcher:
+        tools = ["gdb", "valgrind", "heaptrack"]
+        config.available_features |= {tool for tool in tools if shutil.which(tool)}
     if config.has_bench:
         config.available_features.add("bench")
 

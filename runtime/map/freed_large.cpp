@@ -1,5 +1,7 @@
 #include "map/freed_large.h"
 
+#include "map/debugger.h"
+
 namespace secheap::map {
 namespace {
 
@@ -9,8 +11,10 @@ struct Entry {
   Origin origin;
 };
 
-SECHEAP_BULKY Entry entries[kRememberedLarge];
-Atomic<size_t> count;
+SECHEAP_BULKY __attribute__((used)) Entry entries[kRememberedLarge] asm("secheap_freed_large");
+__attribute__((used)) Atomic<size_t> count asm("secheap_freed_large_count");
+SECHEAP_SHOW_DEBUGGER(2, "secheap_freed_large");
+SECHEAP_SHOW_DEBUGGER(3, "secheap_freed_large_count");
 
 } // namespace
 

@@ -1,5 +1,6 @@
 #include "map/lookup.h"
 
+#include "map/debugger.h"
 #include "map/other_index.h"
 #include "map/pieces.h"
 
@@ -42,6 +43,7 @@ Place describe(uintptr_t address, bool seesPieces) {
 } // namespace
 
 SECHEAP_SEALED os::Sealed<OtherIndex> otherIndex = {};
+SECHEAP_SHOW_DEBUGGER(5, "_ZN7secheap3map10otherIndexE");
 SECHEAP_SEALED os::Sealed<Atomic<other::Span *> *> other::leaves = {};
 
 Place describe(uintptr_t address) { return describe(address, true); }

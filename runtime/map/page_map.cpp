@@ -1,5 +1,6 @@
 #include "map/page_map.h"
 
+#include "map/debugger.h"
 #include "map/metadata.h"
 
 namespace secheap::map {
@@ -45,6 +46,7 @@ bool addLeaf(Atomic<uintptr_t> &entry) {
 
 // The archive's linker script puts it where an overrun of the program's globals meets it first.
 __attribute__((section(".bss.secheap_map"))) PageMap pageMap;
+SECHEAP_SHOW_DEBUGGER(1, "_ZN7secheap3map7pageMapE");
 
 void start() {
   pageMap.foreign.origin.store(UINT64_MAX << 32); // So that it ends with the address space.

@@ -1,6 +1,7 @@
 #include "map/pieces.h"
 
 #include "base/bit_tree.h"
+#include "map/debugger.h"
 #include "map/metadata.h"
 
 namespace secheap::map {
@@ -82,7 +83,9 @@ struct Carving {
 };
 
 os::Lock lock;
-Atomic<Atomic<Carving *> *> buckets; // Made before the first state is kCarved, which releases them.
+// Made before the first state is kCarved, which releases them.
+__attribute__((used)) Atomic<Atomic<Carving *> *> buckets asm("secheap_carvings");
+SECHEAP_SHOW_DEBUGGER(4, "secheap_carvings");
 SECHEAP_BULKY Carving *spares[kAddressBits + 1]; // By the logarithm of their capacity.
 
 Atomic<Carving *> &bucketOf(uintptr_t start) {
