@@ -10,7 +10,8 @@ set(common_sources
     bind/attach bind/find_libc bind/fork bind/hooks bind/operators bind/own_copies bind/patch
     bind/rebind bind/standing bind/start
     os/clock os/libc os/memory os/module os/process os/sealed os/stack_range os/syscall
-    options/parser options/scanner options/table report/log report/suppressed
+    options/host_file options/parser options/scanner options/table
+    report/log report/suppressed
     base/* map/freed_large map/lookup map/metadata map/page_map defences/allocator
     heap/address_space heap/arena heap/arena_choice heap/guards heap/heap heap/large*
     heap/reclaim heap/run heap/seed heap/slab heap/thread_cache heap/wipe

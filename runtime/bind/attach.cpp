@@ -4,6 +4,7 @@
 #include "bind/fork.h"
 #include "map/page_map.h"
 #include "os/libc.h"
+#include "os/process.h"
 #include "report/error.h"
 #include "report/lapse.h"
 
@@ -17,18 +18,35 @@ namespace {
 Attachment attachment = {}; // A constant, since it is filled before any constructor runs.
 bool isAttached;
 
+void openHostFile() {
+  attachment.hostFile.open(os::isPrivileged());
+  attachment.hostFile.findProgram(pointerTo<char>(os::auxiliaryValue(AT_EXECFN)));
+}
+
+// This one option is needed before libc is changed.
+bool asksExemption() {
+  const HostOptions &host = attachment.hostFile.contents;
+  const Text overrides = optionsOfUser();
+  if (host.text.empty() && overrides.empty())
+    return false;
+  Options early;
+  parseOptions(early, "", overrides, nullptr, nullptr, "", host);
+  return early.exempt != 0;
+}
+
 bool attachToSharedLibc(bool isRelocating) {
   const os::Module libc = findSharedLibc();
   if (libc.empty())
     return false;
   const os::LibcSymbols symbols(libc);
   findFunctions(symbols);
+  openHostFile();
   // Nothing can have allocated before the loader is done.
   struct mallinfo glibcHeap = {};
   if (!isRelocating && os::libc->code.holds(addressOf(os::libc->mallinfo)))
     glibcHeap = reinterpret_cast<struct mallinfo (*)()>(os::libc->mallinfo)();
   Standing &standing = attachment.standing;
-  standing = findStanding(glibcHeap.arena != 0 || glibcHeap.hblks != 0);
+  standing = findStanding(glibcHeap.arena != 0 || glibcHeap.hblks != 0, asksExemption());
   if (standing.hasHeap())
     attachment.rebound = rebindLibc(symbols, isRelocating, standing.role == Standing::Adopter);
   if (standing.role == Standing::Adopter && attachment.rebound.symbols != 0) {
@@ -59,7 +77,12 @@ extern "C" SECHEAP_HIDDEN auto secheap_attach_while_relocating() -> void (*)() {
 // NOLINTNEXTLINE(misc-use-internal-linkage): clang gives a static one no local binding.
 SECHEAP_HIDDEN void resolvedEarly() __attribute__((ifunc("secheap_attach_while_relocating")));
 
-const Attachment &attach() {
+Text optionsOfUser() {
+  const char *value = os::isPrivileged() ? nullptr : os::environmentValue("SECHEAP_OPTIONS");
+  return value ? value : "";
+}
+
+Attachment &attach() {
   resolvedEarly(); // The call is what gives the loader a relocation to resolve.
   if (isAttached) {
     // The serving copy may have come after a guest's first look, and its checks are to be called.
@@ -69,6 +92,7 @@ const Attachment &attach() {
   }
   if (!attachToSharedLibc(false)) {
     findLinkedLibc();
+    openHostFile();
     auto *own = &secheap_own_malloc;
     asm("" : "+r"(own)); // The compiler may not assume that two names are two functions.
     attachment.standing.role = own == &malloc ? Standing::Owner : Standing::Behind;
@@ -83,6 +107,10 @@ void announceLapses(const Attachment &done) {
   if (FixedText<256> line; !standing.rival.empty()) {
     line.add("the heap is not protected: the allocator of ").printable(standing.rival);
     report::announce(Lapse::Heap, line.add(" came before the runtime").text());
+  }
+  if (FixedText<256> line; standing.tool && standing.speaks) {
+    line.add("the heap is not protected: the runtime stands aside, so that ").add(standing.tool);
+    report::announce(Lapse::Heap, line.add(" sees every block").text());
   }
   const long refusal = done.rebound.symbols != 0 ? done.rebound.symbols : done.rebound.bindings;
   if (refusal == 0)

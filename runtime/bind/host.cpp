@@ -21,13 +21,15 @@ template <class Lookup> Functions functionsBy(Lookup lookup) {
   return found;
 }
 
-void *allocate(const heap::Request &request) {
-  if (request.alignment > heap::kMinAlignment)
-    return host->memalign(request.alignment, request.size);
-  return request.zeroed ? host->calloc(1, request.size) : host->malloc(request.size);
+} // namespace
+
+void *allocate(size_t size, size_t alignment, bool zeroed) {
+  if (alignment > heap::kMinAlignment)
+    return host->memalign(alignment, size);
+  return zeroed ? host->calloc(1, size) : host->malloc(size);
 }
 
-} // namespace
+void *reallocate(void *block, size_t size) { return host->realloc(block, size); }
 
 Functions functionsOfProcess() { return functionsBy(os::findFirst); }
 
@@ -35,11 +37,33 @@ Functions functionsOf(const os::Module &module) {
   return functionsBy([&](os::SymbolName name) { return os::originalIn(module, name); });
 }
 
+Functions functionsOf(const os::Module &module, const Functions &beneath) {
+  Functions found = functionsOf(module);
+  if (!found.memalign)
+    found.memalign = reinterpret_cast<decltype(found.memalign)>(module.addressOf("aligned_alloc"));
+  auto fill = [&](auto Functions::*each) {
+    found.*each = found.*each ? found.*each : beneath.*each;
+  };
+  fill(&Functions::calloc);
+  fill(&Functions::memalign);
+  fill(&Functions::realloc);
+  fill(&Functions::free);
+  fill(&Functions::usableSize);
+  return found;
+}
+
+shadow::Tuning nextTuning() {
+  return {os::findNext("mallinfo"),    os::findNext("mallinfo2"),   os::findNext("malloc_stats"),
+          os::findNext("malloc_info"), os::findNext("malloc_trim"), os::findNext("mallopt")};
+}
+
 heap::Allocator start(const Functions &functions) {
   host.value = functions;
-  return {allocate,
+  return {[](const heap::Request &asked) {
+            return allocate(asked.size, asked.alignment, asked.zeroed);
+          },
           [](void *block, const heap::Disposal &) { host->free(block); },
-          [](void *block, size_t size, report::Caller) { return host->realloc(block, size); },
+          [](void *block, size_t size, report::Caller) { return reallocate(block, size); },
           [](const void *block) { return host->usableSize(const_cast<void *>(block)); },
           [] {},
           [](bool) {}};

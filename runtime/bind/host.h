@@ -4,6 +4,7 @@
 
 #include "heap/heap.h"
 #include "os/module.h"
+#include "shadow/shadow.h"
 
 namespace secheap::bind::host {
 
@@ -18,7 +19,16 @@ struct Functions {
 
 Functions functionsOfProcess();
 Functions functionsOf(const os::Module &module);
+// Where the module lacks a function, that of the allocator `beneath` it stands in.
+Functions functionsOf(const os::Module &module, const Functions &beneath);
+
+// What the process would call without the runtime.
+shadow::Tuning nextTuning();
 
 heap::Allocator start(const Functions &functions);
+
+// What that allocator does.
+void *allocate(size_t size, size_t alignment, bool zeroed);
+void *reallocate(void *block, size_t size);
 
 } // namespace secheap::bind::host

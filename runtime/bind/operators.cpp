@@ -30,13 +30,22 @@ Module nextDefiner() {
   return found;
 }
 
+void findOperatorsIn(const Module &library, LibraryOperators &found) {
+#define SECHEAP_FIND_OPERATOR(name, result, parameters)                                            \
+  found.name = reinterpret_cast<result(*) parameters>(library.addressOf(#name));
+  SECHEAP_OPERATORS(SECHEAP_FIND_OPERATOR)
+}
+
 } // namespace
+
+void findNextOperators(LibraryOperators &found) {
+  if (const Module library = nextDefiner(); !library.empty())
+    findOperatorsIn(library, found);
+}
 
 bool findReplacedOperators(LibraryOperators &found) {
   if (const Module library = nextDefiner(); !library.empty() && !givesWay(library)) {
-#define SECHEAP_FIND_OPERATOR(name, result, parameters)                                            \
-  found.name = reinterpret_cast<result(*) parameters>(library.addressOf(#name));
-    SECHEAP_OPERATORS(SECHEAP_FIND_OPERATOR)
+    findOperatorsIn(library, found);
     return true;
   }
   // The compiler may not assume that two names are two functions.

@@ -40,6 +40,9 @@ struct LibraryOperators {
   SECHEAP_OPERATORS(SECHEAP_OPERATOR_MEMBER)
 };
 
+// Those that the process would use without the runtime.
+void findNextOperators(LibraryOperators &found);
+
 // False if every operator is ours, and none has to be passed on.
 bool findReplacedOperators(LibraryOperators &found);
 

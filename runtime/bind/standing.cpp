@@ -15,6 +15,26 @@ bool isSanitizer(const Module &module) {
   return module.find(kInterceptor) != nullptr;
 }
 
+bool hasMalloc(const Module &module) { return module.find(kMalloc) != nullptr; }
+
+bool isHeaptrack(const Module &module) {
+  constexpr os::SymbolName kInit = "heaptrack_init";
+  return module.find(kInit) && hasMalloc(module);
+}
+
+// Each of valgrind's tools that replaces malloc brings a library of its own for that. Others, such
+// as callgrind, bring only the core's, and run the runtime's heap as it is.
+bool valgrindReplacesMalloc() {
+  for (const link_map *each = _r_debug.r_map; each; each = each->l_next) {
+    const Text name = Text(each->l_name ? each->l_name : "").fileName();
+    if (name.startsWith("vgpreload_") && !name.startsWith("vgpreload_core"))
+      return true;
+    if (name.startsWith("libc.so")) // What is preloaded comes before it.
+      break;
+  }
+  return false;
+}
+
 // What the modules show, in the order of symbol lookup. Each copy of the runtime sees the same.
 struct Survey {
   Module program;
@@ -25,13 +45,15 @@ struct Survey {
   const Copy *linked = nullptr;    // The first that the program itself holds or names.
   bool isOwnReachable = false;
   bool hasSanitizer = false;
+  bool hasHeaptrack = false;
+  bool isBeforeHeaptrack = false;
   bool isPastLibc = false;
 
   void add(const Module &module) {
     const bool isProgram = program.empty();
     if (isProgram)
       program = module;
-    const bool allocates = !isPastLibc && module.find(kMalloc);
+    const bool allocates = !isPastLibc && hasMalloc(module);
     if (allocates && firstAllocator.empty())
       firstAllocator = module;
     if (const auto *copy = static_cast<const Copy *>(module.runtimeCopy())) {
@@ -47,8 +69,19 @@ struct Survey {
       }
     } else if (allocates) {
       hasSanitizer = hasSanitizer || isSanitizer(module);
+      if (isHeaptrack(module)) {
+        hasHeaptrack = true;
+        isBeforeHeaptrack = isOwnReachable;
+      }
       isPastLibc = os::isLibc(module);
     }
+  }
+
+  // heaptrack passes each call on to the next malloc, so a copy behind it must not call it.
+  Standing::Host hostUnderHeaptrack() const {
+    if (!isOwnReachable)
+      return Standing::Process;
+    return isBeforeHeaptrack ? Standing::Heaptrack : Standing::Next;
   }
 
   // A program that defines malloc has made its choice. A library may be there by accident.
@@ -62,6 +95,12 @@ struct Survey {
 
 Standing asGuest(Standing::Host host, bool speaks, Text rival = {}) {
   return {Standing::Guest, host, speaks, false, nullptr, rival};
+}
+
+Standing asGuestOfTool(const Survey &survey, const char *tool, Standing::Host host) {
+  Standing standing = asGuest(host, survey.firstCopy == survey.own);
+  standing.tool = tool;
+  return standing;
 }
 
 // For the copy that is to have the heap, if any can.
@@ -81,9 +120,28 @@ Standing asCandidate(const Survey &survey, bool libcHasAllocated) {
   return standing;
 }
 
+Module firstModuleThat(bool (*matches)(const Module &)) {
+  Module found;
+  os::forEachModule([&](const Module &module) { return matches(found = module); });
+  return found;
+}
+
+host::Functions nextFunctions() {
+  Module next;
+  bool isBehindUs = false;
+  os::forEachModule([&](const Module &module) {
+    next = module;
+    const bool allocates =
+        isBehindUs && hasMalloc(module) && !isHeaptrack(module) && !shadow::leadsBackHere(module);
+    isBehindUs = isBehindUs || os::holdsRuntime(module);
+    return allocates || os::isLibc(module);
+  });
+  return host::functionsOf(next, host::functionsOf(Module::libc()));
+}
+
 } // namespace
 
-Standing findStanding(bool libcHasAllocated) {
+Standing findStanding(bool libcHasAllocated, bool asksExemption) {
   Survey survey;
   os::forEachModule([&](const Module &module) {
     survey.add(module);
@@ -95,6 +153,16 @@ Standing findStanding(bool libcHasAllocated) {
   const Copy *chosen = survey.reachable ? survey.reachable : survey.linked;
   if (!chosen)
     return asGuest(Standing::Process, survey.firstCopy == survey.own);
+  // An exemption undoes a preload. A program that is linked with the runtime may depend on it.
+  if (chosen == survey.own && asksExemption && !survey.linked && !survey.isBeforeHeaptrack) {
+    Standing standing = asGuest(Standing::Next, true);
+    standing.isExempt = true;
+    return standing;
+  }
+  if (valgrindReplacesMalloc())
+    return asGuestOfTool(survey, "valgrind", Standing::Libc);
+  if (survey.hasHeaptrack)
+    return asGuestOfTool(survey, "heaptrack", survey.hostUnderHeaptrack());
   if (chosen == survey.own) {
     Standing standing = asCandidate(survey, libcHasAllocated);
     standing.hasStaticTls = survey.program.bias() == _r_debug.r_map->l_addr;
@@ -112,14 +180,17 @@ host::Functions hostOf(const Standing &standing) {
     standing.heapOwner->start();
   if (standing.host == Standing::OtherCopy)
     return standing.heapOwner->heap;
+  // heaptrack has no memalign, and the process's would pass it by.
+  if (standing.host == Standing::Process && standing.tool)
+    return host::functionsOf(firstModuleThat(hasMalloc), host::functionsOfProcess());
   if (standing.host == Standing::Process)
     return host::functionsOfProcess();
-  Module host;
-  os::forEachModule([&](const Module &module) {
-    host = module;
-    return standing.host == Standing::Libc ? os::isLibc(module) : isSanitizer(module);
-  });
-  return host::functionsOf(host);
+  if (standing.host == Standing::Next)
+    return nextFunctions();
+  if (standing.host == Standing::Heaptrack)
+    return host::functionsOf(firstModuleThat(isHeaptrack), nextFunctions());
+  return host::functionsOf(
+      firstModuleThat(standing.host == Standing::Libc ? os::isLibc : isSanitizer));
 }
 
 } // namespace secheap::bind

@@ -36,19 +36,31 @@ SECHEAP_THREAD_LOCAL bool starting;
 const volatile void *const volatile relocated = &relocated;
 SECHEAP_THREAD_LOCAL volatile bool hasThreadLocals = true;
 
-void readOptions(bool quietly) {
+void readOptions(const Standing &standing, const HostFile &hostFile) {
   const char *defaults = __secheap_default_options ? __secheap_default_options() : nullptr;
-  const char *overrides = os::isPrivileged() ? nullptr : os::environmentValue("SECHEAP_OPTIONS");
-  parseOptions(options.value, defaults ? defaults : "", overrides ? overrides : "", nullptr,
-               nullptr, &__secheap_recover ? "on_error=log" : "");
+  const Text overrides = optionsOfUser();
+  parseOptions(options.value, defaults ? defaults : "", overrides, nullptr, nullptr,
+               &__secheap_recover ? "on_error=log" : "", hostFile.contents);
+  const bool isExemptInVain = options->exempt && standing.hasHeap();
+  options.value.exempt = standing.isExempt;
+  if (standing.isExempt) {
+    // Nothing can be reported, so no file is opened on the program's behalf.
+    options.value.log_path[0] = options.value.suppressions[0] = '\0';
+    options.value.stats = 0;
+  }
   // Warnings wait until the options have said where they go.
   report::startLog();
-  report::loadSuppressions(quietly);
-  if (quietly)
+  report::loadSuppressions(!standing.speaks);
+  if (!standing.speaks)
     return;
   const LineSink warn = [](Text line, void *) { report::warn(line); };
   checkOptions(defaults ? defaults : "", warn, nullptr);
-  checkOptions(overrides ? overrides : "", warn, nullptr);
+  if (!standing.isExempt)
+    hostFile.check(warn, nullptr);
+  checkOptions(overrides, warn, nullptr);
+  if (isExemptInVain)
+    report::warn("exempt=1 has no effect on a program that is linked with the runtime, nor in a "
+                 "program's own defaults");
   if (options->help) {
     report::print(
         "SecHeap's options, as SECHEAP_OPTIONS=key=value:key=value, and their values now:");
@@ -80,19 +92,25 @@ void startBesideHeap() {
 }
 
 void start() {
-  const Attachment &attachment = attach();
+  Attachment &attachment = attach();
   const Standing &standing = attachment.standing;
   const auto host = standing.hasHeap() ? host::Functions{} : hostOf(standing);
-  readOptions(!standing.speaks);
+  readOptions(standing, attachment.hostFile);
+  attachment.hostFile.close();
   announceLapses(attachment);
   os::measureThreadLocals();
 
   Process &made = process.value;
   made.allocator = startAllocator(standing, host);
   made.heapOwner = standing.heapOwner;
+  made.tuning = standing.leavesAllocator() ? host::nextTuning() : shadow::tuning();
   made.ownsMalloc = standing.ownsMalloc();
   // An adopter's operators are not those that other modules find.
   made.ownsNew = standing.role == Standing::Owner && !findReplacedOperators(made.libraryOperators);
+  if (standing.isExempt || standing.tool) {
+    findNextOperators(made.libraryOperators);
+    made.standsAside.release(true);
+  }
   if (standing.hasHeap())
     startBesideHeap();
   if (!hasLinkedHooks() && standing.hasStaticTls) {

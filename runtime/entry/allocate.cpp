@@ -2,6 +2,7 @@
 
 #include "bind/early_heap.h"
 #include "bind/hooks.h"
+#include "bind/host.h"
 
 #include <errno.h>
 
@@ -23,6 +24,8 @@ SECHEAP_NOINLINE void *allocateSlowly(size_t size, size_t alignment, bool zeroed
   if (alignment == heap::kMinAlignment)
     if (void *block = allocateWithSteps(process->mallocGate, size, bucket, family, zeroed))
       return block;
+  if (SECHEAP_UNLIKELY(process->standsAside.acquire()) && !bind::hasHooks())
+    return bind::host::allocate(size, alignment, zeroed);
   return allocateSlowly({size, alignment, zeroed, family, false, nullptr, bucket});
 }
 

@@ -4,6 +4,7 @@
 #include "bind/early_heap.h"
 #include "bind/fork.h"
 #include "bind/hooks.h"
+#include "bind/host.h"
 #include "entry/allocate.h"
 #include "os/libc.h"
 
@@ -36,6 +37,8 @@ SECHEAP_NOINLINE void *reallocateSlowly(void *block, size_t size, report::Caller
   const bool hooked = bind::hasHooks();
   if (SECHEAP_UNLIKELY(hooked))
     bind::runFreeHooks(block);
+  else if (SECHEAP_UNLIKELY(process->standsAside.load()))
+    return bind::host::reallocate(block, size);
   void *moved = process->allocator.reallocate(block, size, caller);
   if (!moved)
     errno = ENOMEM;

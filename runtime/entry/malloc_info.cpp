@@ -16,10 +16,10 @@ namespace {
 
 using shadow::Tuning;
 
-// Under backend=shadow, the function of the allocator beneath; else null.
+// Under backend=shadow or exempt=1, the function of the allocator beneath; else null.
 template <class Function> Function *beneath(void *Tuning::*function) {
   bind::ensureStarted();
-  return reinterpret_cast<Function *>(shadow::tuning().*function);
+  return reinterpret_cast<Function *>(bind::process->tuning.*function);
 }
 
 struct mallinfo2 gatherInfo() {

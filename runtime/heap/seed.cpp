@@ -1,8 +1,10 @@
 #include "heap/seed.h"
 
 #include "os/process.h"
+#include "report/error.h"
 #include "report/lapse.h"
 
+#include <elf.h>
 #include <initializer_list>
 
 namespace secheap::heap {
@@ -27,13 +29,36 @@ SECHEAP_BULKY struct {
 // Children of _Fork share the parent's key, and differ only by the clock and `salt`.
 void startGeneration(uint32_t salt) {
   auto key = master().next<ChaChaKey>();
-  const uint64_t now = settings->clock.nanoseconds();
+  const uint64_t now = options->seed ? 0 : settings->clock.nanoseconds();
   key.words[0] ^= salt;
   key.words[1] ^= static_cast<uint32_t>(now);
   key.words[2] ^= static_cast<uint32_t>(now >> 32);
   master().seed(key);
   settings->generation->store(++lastGeneration);
 }
+
+// For a child in which no fork handler has run.
+void startUnannouncedChild() { startGeneration(options->seed ? 0 : os::processId()); }
+
+ChaChaKey firstKey() {
+  ChaChaKey key = {};
+  if (options->seed) {
+    key.words[0] = options->seed;
+    report::announce(report::Lapse::Randomness,
+                     "seed is set, so the heap's addresses and canaries can be foreseen; use it "
+                     "only for debugging");
+  } else if (const long failure = os::takeFreshSeed(key)) {
+    report::announce(report::Lapse::Randomness,
+                     "the heap's secrets share their source with the stack protector's: there is "
+                     "no /dev/urandom, and getrandom failed",
+                     failure);
+  }
+  return key;
+}
+
+// The first stack lies at the top of the address space, whatever its width. At five eighths of that
+// the kernel places nothing, with or without its randomization: programs start at two thirds.
+uintptr_t fixedAddress() { return ceilPowerOfTwo(os::auxiliaryValue(AT_RANDOM)) / 8 * 5; }
 
 } // namespace
 
@@ -51,13 +76,7 @@ uintptr_t startSecrets(Settings &made) {
                       os::markersWork(pages + kMarkerTrial * page);
   }
 
-  ChaChaKey key;
-  if (const long failure = os::takeFreshSeed(key))
-    report::announce(report::Lapse::Randomness,
-                     "the heap's secrets share their source with the stack protector's: there is "
-                     "no /dev/urandom, and getrandom failed",
-                     failure);
-  master().seed(key);
+  master().seed(firstKey());
   made.generation->store(++lastGeneration);
   keys = master().next<Keys>();
   for (uint64_t *factor : {&keys.canaryFactors[0], &keys.canaryFactors[1], &keys.bucketFactor})
@@ -65,7 +84,15 @@ uintptr_t startSecrets(Settings &made) {
   if (pages == 0 || !os::protect(pages + kKeys * page, page, os::Protection::Read))
     report::announce(report::Lapse::Seals,
                      "the heap's keys stay writable: the kernel gave no pages");
-  return pages != 0 ? pages : addressOf(&settings);
+  if (!options->seed)
+    return pages != 0 ? pages : addressOf(&settings);
+  // Time decides when idle memory is given back, and so where later blocks lie. But a sweep needs
+  // the real time to resume the calls that it interrupts, and the server to pace itself.
+  if (options->sweep || options->backend != BackendKind::Local)
+    report::warn("addresses repeat only with backend=local and sweep=0");
+  else
+    made.clock.stop();
+  return fixedAddress();
 }
 
 void advanceSeed() {
@@ -79,7 +106,7 @@ void startChildSeed() { startGeneration(UINT32_MAX); }
 size_t randomBelow(size_t limit) {
   const os::Locked locked(lock);
   if (settings->generation->load() == 0)
-    startGeneration(os::processId());
+    startUnannouncedChild();
   return master().below(limit);
 }
 
@@ -97,7 +124,7 @@ void visitSeedLock(os::LockVisitor visit) { visit(lock); }
 void Stream::renew() {
   const os::Locked locked(lock);
   if (settings->generation->load() == 0)
-    startGeneration(os::processId());
+    startUnannouncedChild();
   generation = lastGeneration;
   random.seed(master().next<ChaChaKey>());
 }

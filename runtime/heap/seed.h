@@ -13,7 +13,8 @@
 namespace secheap::heap {
 
 // Fills the keys and the generation of `made`, and finds out whether guard markers work. Returns an
-// address that the kernel has chosen.
+// address that the kernel has chosen. With the option `seed` it returns a fixed one, and stops the
+// clock of `made`, so that nothing differs from run to run.
 uintptr_t startSecrets(Settings &made);
 
 // Before a fork, so that no two children start from the same key.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/text.h"
+#include "options/sections.h"
 #include "os/memory.h"
 #include "os/sealed.h"
 
@@ -15,6 +16,7 @@ enum class OnError : uint32_t { Abort, Log };
 enum class LogFormat : uint32_t { Text, Json };
 
 inline constexpr size_t kMostPathBytes = 1023;
+inline constexpr size_t kMostOptionBytes = 64 * kKiB; // Of each source.
 
 // Fields are spelt as users type them. They start as the default profile, since libc calls arrive
 // before start-up.
@@ -30,14 +32,15 @@ extern SECHEAP_HIDDEN os::Sealed<Options> options;
 
 using LineSink = void (*)(Text line, void *context);
 
-// Applies the program's `defaults` and then the user's `overrides` over the profile that they name
-// last. What cannot be used is left out, with one line to `warn` for each mistake. `base` comes
-// before both.
+// Applies the program's `defaults`, the `host`'s file and then the user's `overrides` over the
+// profile that they name last. What cannot be used is left out, with one line to `warn` for each
+// mistake but the file's. `base` comes before all.
 void parseOptions(Options &result, Text defaults, Text overrides, LineSink warn, void *context,
-                  Text base = {});
+                  Text base = {}, const HostOptions &host = {});
 
 // Only the warnings.
 void checkOptions(Text text, LineSink warn, void *context);
+void checkOptions(const HostOptions &host, LineSink warn, void *context);
 
 // Two lines for each option: its value and what is allowed, then what it does.
 void describeOptions(const Options &current, LineSink print, void *context);

@@ -4,7 +4,6 @@
 namespace secheap {
 namespace {
 
-constexpr size_t kMostText = 64 * kKiB;
 constexpr size_t kMostQuoted = 80;
 
 const OptionRow *rowNamed(Text key) {
@@ -77,8 +76,16 @@ SECHEAP_COLD void warnOf(const OptionRow *row, const Setting &setting, LineSink 
   warn(line.text(), context);
 }
 
-void apply(Options *result, Text text, LineSink warn, void *context) {
-  if (text.size > kMostText) {
+// It would name a different file for each process, in a folder that a set-uid program's caller
+// chooses.
+bool isRelativePath(const OptionRow &row, Text value) {
+  const bool isWord = row.offset == offsetof(Options, log_path) &&
+                      (value.equalsIgnoringCase("stderr") || value.equalsIgnoringCase("syslog"));
+  return row.type == OptionType::Path && !value.empty() && !value.startsWith("/") && !isWord;
+}
+
+void apply(Options *result, Text text, LineSink warn, void *context, bool isHostWide = false) {
+  if (text.size > kMostOptionBytes) {
     if (warn)
       warn("the options are longer than 64 KiB, and are ignored", context);
     return;
@@ -90,6 +97,9 @@ void apply(Options *result, Text text, LineSink warn, void *context) {
     if (!row || !parseValue(*row, setting, value)) {
       if (warn)
         warnOf(row, setting, warn, context);
+    } else if (isHostWide && isRelativePath(*row, setting.value)) {
+      if (FixedText<64> line; warn)
+        warn(line.add(row->name).add(" needs an absolute path here").text(), context);
     } else if (result && row->type == OptionType::Path) {
       row->setPath(*result, setting.value);
     } else if (result) {
@@ -98,22 +108,59 @@ void apply(Options *result, Text text, LineSink warn, void *context) {
   }
 }
 
+// The general part stands before every section, so the file's order is the order of precedence.
+void apply(Options &result, const HostOptions &host) {
+  HostScanner scanner(host);
+  while (const HostLine *line = scanner.next())
+    if (line->kind == HostLine::Settings && line->applies)
+      apply(&result, line->text, nullptr, nullptr, true);
+}
+
 } // namespace
 
 void parseOptions(Options &result, Text defaults, Text overrides, LineSink warn, void *context,
-                  Text base) {
+                  Text base, const HostOptions &host) {
   // A silent first round finds the profile.
   result.profile = Profile::Default;
   apply(&result, defaults, nullptr, nullptr);
+  apply(result, host);
   apply(&result, overrides, nullptr, nullptr);
   const Profile profile = result.profile;
   for (const OptionRow &row : kOptionRows)
     row.reset(result, profile);
   apply(&result, base, warn, context);
   apply(&result, defaults, warn, context);
+  apply(result, host);
   apply(&result, overrides, warn, context);
+  if (host.isPrivileged)
+    result.seed = 0;
 }
 
 void checkOptions(Text text, LineSink warn, void *context) { apply(nullptr, text, warn, context); }
+
+// A mistake in a section is told only to the programs that it names.
+void checkOptions(const HostOptions &host, LineSink warn, void *context) {
+  struct Place {
+    LineSink warn;
+    void *context;
+    size_t number;
+  } place = {warn, context, 0};
+  const LineSink warnAtPlace = [](Text mistake, void *where) {
+    const Place &at = *static_cast<Place *>(where);
+    FixedText<1024> line;
+    line.add(kHostFilePath).add(':').decimal(at.number).add(": ").add(mistake);
+    at.warn(line.text(), at.context);
+  };
+  HostScanner scanner(host);
+  while (const HostLine *line = scanner.next()) {
+    place.number = line->number;
+    if (line->kind == HostLine::BadSection)
+      warnAtPlace("a section starts with [NAME] or [/PATH], without wildcards, on a line of its "
+                  "own; this one is ignored",
+                  &place);
+    else if (line->kind == HostLine::Settings && line->applies)
+      apply(nullptr, line->text, warnAtPlace, &place, true);
+  }
+}
 
 } // namespace secheap

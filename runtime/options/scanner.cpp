@@ -1,5 +1,7 @@
 #include "options/scanner.h"
 
+#include "options/sections.h"
+
 namespace secheap {
 namespace {
 
@@ -28,7 +30,65 @@ Text skip(Text text, size_t (*lengthAt)(Text)) {
 
 bool startsWithQuote(Text text) { return text.startsWith("\"") || text.startsWith("'"); }
 
+// Without the blanks around it, and without a comment: one starts a word, outside quotes.
+Text contentOf(Text line) {
+  while (line.startsWith(kByteOrderMark) || blankAt(line) != 0)
+    line = line.from(separatorAt(line));
+  size_t end = 0;
+  char quote = 0;
+  for (size_t at = 0; at < line.size;) {
+    const Text rest = line.from(at);
+    if (const size_t blank = quote ? 0 : blankAt(rest)) {
+      at += blank;
+      continue;
+    }
+    const bool startsWord = at == 0 || at != end;
+    if (!quote && (startsWord || line[at - 1] == ']') && (rest[0] == '#' || rest[0] == ';'))
+      break;
+    if (rest[0] == quote)
+      quote = 0;
+    else if (!quote && startsWithQuote(rest) && (startsWord || line[at - 1] == '='))
+      quote = rest[0];
+    end = ++at;
+  }
+  return line.first(end);
+}
+
+// What stands between the brackets. Empty unless it can name a program.
+Text sectionName(Text header) {
+  if (header[header.size - 1] != ']')
+    return {};
+  Text name = contentOf(header.first(header.size - 1).from(1));
+  if (name.size > 1 && startsWithQuote(name) && name[name.size - 1] == name[0])
+    name = name.first(name.size - 1).from(1);
+  if (name.find('*') < name.size || name.find('?') < name.size)
+    return {};
+  return name.startsWith("/") || name.find('/') == name.size ? name : Text();
+}
+
 } // namespace
+
+const HostLine *HostScanner::next() {
+  do {
+    if (rest.empty())
+      return nullptr;
+    size_t length = 0;
+    while (length < rest.size && rest[length] != '\n' && rest[length] != '\r')
+      length++;
+    line.number++;
+    line.text = contentOf(rest.first(length));
+    rest = rest.from(length + (rest.from(length).startsWith("\r\n") ? 2 : 1));
+  } while (line.text.empty());
+  line.kind = HostLine::Settings;
+  // With one bracket missing it is still meant as a section, whose lines must not reach others.
+  if (line.text.startsWith("[") ||
+      (line.text[line.text.size - 1] == ']' && line.text.find('=') == line.text.size)) {
+    line.text = line.text.startsWith("[") ? sectionName(line.text) : Text();
+    line.kind = line.text.empty() ? HostLine::BadSection : HostLine::Section;
+    line.applies = !line.text.empty() && host.isNamedBy(line.text);
+  }
+  return &line;
+}
 
 Text SettingScanner::takeWord(bool endsAtEquals) {
   size_t length = 0;

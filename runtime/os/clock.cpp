@@ -14,6 +14,13 @@ void Clock::open() {
   read = reinterpret_cast<decltype(read)>(Module::vdso().addressOf(kName));
 }
 
+void Clock::stop() {
+  read = [](clockid_t, timespec *time) {
+    *time = {1'000'000, 0}; // Long after 0, which stands for "never" in its users' records.
+    return 0;
+  };
+}
+
 uint64_t Clock::nanoseconds() const {
   timespec time = {};
   if (!read || read(CLOCK_MONOTONIC, &time) != 0)

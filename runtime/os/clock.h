@@ -11,6 +11,8 @@ class Clock {
 public:
   // Finds the kernel's function that tells the time without a system call.
   void open();
+  // From now on it always tells the same time.
+  void stop();
   uint64_t nanoseconds() const;
 
 private:

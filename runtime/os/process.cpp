@@ -2,6 +2,7 @@
 
 #include "os/file.h"
 #include "os/libc.h"
+#include "os/module.h"
 #include "os/syscall.h"
 
 #include <elf.h>
@@ -13,6 +14,22 @@ extern "C" void *__libc_stack_end;
 
 namespace secheap {
 namespace os {
+namespace {
+
+// A program that names __libc_stack_end has a copy of it, which is empty while the loader
+// relocates.
+char **baseOfStack() {
+  constexpr SymbolName kName = "__libc_stack_end";
+  void *base = __libc_stack_end;
+  if (!base)
+    forEachModule([&](const Module &module) {
+      const void *variable = module.addressOf(kName);
+      return variable && (base = *static_cast<void *const *>(variable));
+    });
+  return static_cast<char **>(base);
+}
+
+} // namespace
 
 int processId() { return static_cast<int>(call(SYS_getpid)); }
 
@@ -30,7 +47,7 @@ const char *environmentValue(Text name) {
   if (!entries) {
     // In .preinit_array libc has not set it yet. The kernel left argc, argv and the environment
     // at the base of the stack.
-    auto *words = static_cast<char **>(__libc_stack_end);
+    char **words = baseOfStack();
     entries = words + addressOf(words[0]) + 2;
   }
   for (; *entries; entries++) {

@@ -9,6 +9,9 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   const size_t split = text.find('|');
   Options parsed;
   parseOptions(parsed, text.first(split), text.from(split + 1), requirePrintable, nullptr);
+  const HostOptions host = {text, "/bin/app"};
+  checkOptions(host, requirePrintable, nullptr);
+  parseOptions(parsed, "", "", nullptr, nullptr, "", host);
   if (size % 16 == 0) // It is slow beside the parser.
     describeOptions(parsed, requirePrintable, nullptr);
   return 0;

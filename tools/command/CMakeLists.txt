@@ -5,7 +5,7 @@ add_executable(secheap_command
   Check.cpp Elf.cpp Flags.cpp Logs.cpp Main.cpp Options.cpp Probes.cpp Process.cpp Report.cpp Run.cpp
   Selftest.cpp Settings.cpp Suppress.cpp Symbols.cpp Terminal.cpp
   ${runtime}/base/text.cpp ${runtime}/options/parser.cpp ${runtime}/options/scanner.cpp
-  ${runtime}/options/table.cpp)
+  ${runtime}/options/table.cpp ${runtime}/options/host_file.cpp ${runtime}/os/syscall.cpp)
 target_include_directories(secheap_command PRIVATE ${runtime} ${runtime}/include)
 target_link_libraries(secheap_command PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_compile_definitions(secheap_command PRIVATE SECHEAP_VERSION="${PROJECT_VERSION}")

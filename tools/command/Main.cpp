@@ -88,6 +88,7 @@ int dispatch(int Count, char **Arguments) {
 
   CLI::App &Options = *App.add_subcommand("options", "List the runtime's options and their values");
   addSettings(Options, Chosen);
+  Options.add_option("PROGRAM", Chosen.Program, "Also apply its sections of /etc/secheap.conf");
   addJson(Options, Json);
   Options.footer("A program's own __secheap_default_options may change these.");
 

@@ -1,7 +1,10 @@
 // secheap options: each option, with the value that it would have.
 #include "Commands.h"
 #include "Json.h"
+#include "Process.h"
 #include "options/table.h"
+
+#include <fstream>
 
 namespace secheap::command {
 namespace {
@@ -15,14 +18,28 @@ Json valueOf(const OptionRow &Row, const Options &From) {
   return std::string(Value.data, Value.size);
 }
 
+/// As the kernel would name it once it runs.
+std::string realPathOf(const std::string &Program) {
+  std::error_code Missing;
+  std::string Path = std::filesystem::canonical(findProgram(Program), Missing);
+  if (Missing || !std::filesystem::is_regular_file(Path))
+    throw Error("there is no program " + Program);
+  char Start[3] = {};
+  std::ifstream(Path).read(Start, 2);
+  if (startsWith(Start, "#!"))
+    throw Error(Path + " is a script, which has the options of its interpreter; name that");
+  return Path;
+}
+
 } // namespace
 
 int listOptions(const Settings &Given, bool AsJson) {
-  const Options Chosen = parse(Given.text());
+  const Options Chosen =
+      parseFor(Given.Program.empty() ? "" : realPathOf(Given.Program), Given.text());
   const Words Profiles = {"fast", "default", "strict"};
   std::vector<Options> Defaults;
   for (const std::string &Name : Profiles)
-    Defaults.push_back(parse("profile=" + Name));
+    parseOptions(Defaults.emplace_back(), "", ("profile=" + Name).c_str(), nullptr, nullptr);
 
   Json Listed = Json::array();
   for (const OptionRow &Row : kOptionRows) {

@@ -51,6 +51,9 @@ bool needsPreload(const std::string &Path, int Depth = 0) {
   if (File->ExportsMalloc && !File->HasRuntime && !File->IsLibc)
     warn(Path +
          " defines its own malloc; its blocks are protected only if that calls the next one");
+  if (parseFor(std::filesystem::canonical(Path), Settings().text(), /*Quietly=*/true).exempt &&
+      !File->HasRuntime)
+    warn(Path + " has exempt=1, and is not protected; -o exempt=0 overrides that");
   return File->What != ElfFile::Kind::StaticProgram;
 }
 

@@ -142,7 +142,7 @@ int selftest(const Settings &Given, bool AsJson) {
   const Options Chosen = parse(Text);
   // The children's reports must come here, and not fill the user's log. They need no symbols.
   Text += "\nlog_path=stderr:log_format=text:help=0:stats=0:explain_faults=0:heap_or_stack_only=0:"
-          "symbolize=0";
+          "symbolize=0:exempt=0";
   preloadRuntime();
 
   std::vector<Result> Results;

@@ -1,6 +1,12 @@
 #include "Settings.h"
 
+#include "options/host_file.h"
+
 #include <cstdlib>
+
+#include <sys/stat.h>
+#include <sys/xattr.h>
+#include <unistd.h>
 
 namespace secheap::command {
 namespace {
@@ -45,6 +51,31 @@ std::string asSetting(const std::string &Typed) {
   throw Error(Objection);
 }
 
+/// Whether the kernel would raise its privileges if this user ran it.
+bool gainsPrivileges(const std::string &Path) {
+  struct stat Facts = {};
+  if (stat(Path.c_str(), &Facts) != 0)
+    return false;
+  return ((Facts.st_mode & S_ISUID) && Facts.st_uid != getuid()) ||
+         ((Facts.st_mode & S_ISGID) && (Facts.st_mode & S_IXGRP) && Facts.st_gid != getgid()) ||
+         (getuid() != 0 && getxattr(Path.c_str(), "security.capability", nullptr, 0) > 0);
+}
+
+/// The runtime compares real paths, and does not resolve those of the file.
+void warnOfLinks(const HostOptions &Host) {
+  HostScanner Scanner(Host);
+  while (const HostLine *Line = Scanner.next()) {
+    if (Line->kind != HostLine::Section || !Line->text.startsWith("/"))
+      continue;
+    const std::string Written(Line->text.data, Line->text.size);
+    std::error_code Missing;
+    const std::string Real = std::filesystem::canonical(Written, Missing);
+    if (!Missing && !HostOptions{{}, textOf(Real)}.isNamedBy(Line->text))
+      warn(kHostFilePath + (':' + std::to_string(Line->number)) +
+           ": this section matches no program; write the real path, " + Real);
+  }
+}
+
 void prepend(const char *Variable, const std::string &Entry) {
   const char *Before = std::getenv(Variable);
   setenv(Variable, (Before && *Before ? Entry + ':' + Before : Entry).c_str(), 1);
@@ -64,9 +95,22 @@ std::string Settings::text() const {
 }
 
 Options parse(const std::string &Whole, bool Quietly) {
+  return parseFor(std::filesystem::read_symlink("/proc/self/exe"), Whole, Quietly);
+}
+
+Options parseFor(const std::string &Path, const std::string &Whole, bool Quietly) {
+  HostFile Host;
+  Host.open(gainsPrivileges(Path));
+  Host.contents.program = textOf(Path);
   Options Parsed;
   LineSink Warn = [](Text Line, void *) { warn({Line.data, Line.size}); };
-  parseOptions(Parsed, "", textOf(Whole), Quietly ? nullptr : Warn, nullptr);
+  if (!Quietly) {
+    Host.check(Warn, nullptr);
+    warnOfLinks(Host.contents);
+  }
+  parseOptions(Parsed, "", Host.contents.isPrivileged ? "" : textOf(Whole),
+               Quietly ? nullptr : Warn, nullptr, "", Host.contents);
+  Host.close();
   return Parsed;
 }
 

@@ -11,14 +11,19 @@ namespace secheap::command {
 
 struct Settings {
   std::string Profile;
-  Words Assignments; ///< Each is one key=value, whatever the value holds.
+  std::string Program; ///< Whose sections of the host's file count. If empty, none do.
+  Words Assignments;   ///< Each is one key=value, whatever the value holds.
 
   /// SECHEAP_OPTIONS, and these after it. Throws an Error if one of these cannot be used.
   std::string text() const;
 };
 
-/// Warns of what it cannot use, unless \p Quietly.
+/// The options of this command's own executable: the host's file, and \p Text over it. Warns of
+/// what it cannot use, unless \p Quietly.
 Options parse(const std::string &Text, bool Quietly = false);
+
+/// The same for the executable whose real path is \p Path, which may be empty.
+Options parseFor(const std::string &Path, const std::string &Text, bool Quietly = false);
 
 /// The command is PREFIX/bin/secheap.
 std::filesystem::path prefix();
