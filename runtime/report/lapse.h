@@ -11,7 +11,7 @@ enum class Lapse : uint8_t { Heap, Calls, Randomness, Seals, Backend, Sweep, Ser
 inline constexpr const char *kLapseWords[] = {
     "the runtime is loaded, but another allocator has the heap",
     "libc's calls could not be pointed at the checks",
-    "the kernel gave no random numbers",
+    "the heap can be foreseen: a seed is set, or the kernel gave no random numbers",
     "the runtime's settings could not be made read-only",
     "the back end that the options ask for is not at work",
     "sweep=1 is not at work",

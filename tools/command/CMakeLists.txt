@@ -5,7 +5,8 @@ add_executable(secheap_command
   Memory.cpp Metrics.cpp Options.cpp Places.cpp Probes.cpp Process.cpp Report.cpp Run.cpp Sample.cpp
   Selftest.cpp Settings.cpp Stats.cpp Suppress.cpp Symbols.cpp Terminal.cpp
   ${runtime}/base/text.cpp ${runtime}/options/parser.cpp ${runtime}/options/scanner.cpp
-  ${runtime}/options/table.cpp ${runtime}/report/place.cpp ${runtime}/report/suppressions.cpp)
+  ${runtime}/options/table.cpp ${runtime}/options/host_file.cpp ${runtime}/os/syscall.cpp
+  ${runtime}/report/place.cpp ${runtime}/report/suppressions.cpp)
 target_include_directories(secheap_command PRIVATE ${runtime} ${runtime}/include)
 target_link_libraries(secheap_command PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_compile_definitions(secheap_command PRIVATE SECHEAP_VERSION="${PROJECT_VERSION}")
