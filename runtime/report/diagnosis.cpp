@@ -2,7 +2,7 @@
 
 #include "map/freed_large.h"
 #include "os/memory.h"
-#include "report/seen.h"
+#include "report/hash.h"
 #include "report/steps.h"
 
 namespace secheap::report {
@@ -168,12 +168,8 @@ Diagnosis diagnose(const Error &error, const Stack &stack) {
 }
 
 uint64_t Diagnosis::id() const {
-  uint64_t hash = static_cast<uint64_t>(error.kind);
-  const Text parts[] = {nameOf(error.access), error.caller.function, place};
-  for (const Text part : parts)
-    for (const char each : part)
-      hash = mixIn(hash, static_cast<unsigned char>(each));
-  return hash;
+  const uint64_t hash = mixIn(static_cast<uint64_t>(error.kind), nameOf(error.access));
+  return mixIn(mixIn(hash, error.caller.function), place);
 }
 
 Excess excessOf(const Error &error) {

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "report/error.h"
-#include "report/stack.h"
+#include "report/origins.h"
+#include "report/symbolize.h"
 
 namespace secheap::report {
 

@@ -67,6 +67,8 @@ void writeRawStack(TextBuffer &out, const Stack &stack) {
 void writeText(TextBuffer &out, const Repeats &repeats) {
   out.add("==").decimal(os::processId()).add("==SecHeap: ").decimal(repeats.count);
   addRaw(out.add(" more in ").add(repeats.function).add(" at "), repeats.pc);
+  if (repeats.lastPc != repeats.pc)
+    addRaw(out.add(" from "), repeats.lastPc);
   if (const Excess most = repeats.excess; most.before != 0 && most.before != Excess::kAny)
     out.add(", up to ").decimal(most.before).add(" before the start");
   if (const Excess most = repeats.excess; most.past != 0 && most.past != Excess::kAny)

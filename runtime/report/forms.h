@@ -26,7 +26,9 @@ void writeJson(TextBuffer &out, const Diagnosis &diagnosis);
 struct Repeats {
   uint64_t id;
   const char *function;
-  uintptr_t pc;
+  uintptr_t pc;     // Of the innermost frame.
+  uintptr_t lastPc; // The same of the place's outermost step, which tells two bugs behind one
+                    // library apart.
   uint64_t count;
   Excess excess; // The largest so far.
 };

@@ -27,7 +27,14 @@ Text hostName() { return names.nodename; }
 void addProgramPath(TextBuffer &out) {
   SECHEAP_BULKY static char path[PATH_MAX];
   const long size = os::call(SYS_readlinkat, AT_FDCWD, os::kOwnProgram, path, sizeof path);
-  out.add(size > 0 ? Text(path, size) : startedAs());
+  const Text found = size > 0 ? Text(path, size) : startedAs();
+  // The kernel adds this once an upgrade has replaced the file.
+  constexpr Text kReplaced = " (deleted)";
+  out.add(found.endsWith(kReplaced) ? found.first(found.size - kReplaced.size) : found);
+}
+
+const char *pathToOpen(const os::Code &code) {
+  return code.isProgram() ? os::kOwnProgram : code.path;
 }
 
 Text fileNameOf(const os::Code &code) {

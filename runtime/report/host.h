@@ -13,6 +13,9 @@ Text hostName();
 // caller has the turn.
 void addProgramPath(TextBuffer &out);
 
+// Where the module's symbols are. The program's stay there when its file is replaced.
+const char *pathToOpen(const os::Code &code);
+
 // Makes no system call, so a program has the name by which it was started.
 Text fileNameOf(const os::Code &code);
 

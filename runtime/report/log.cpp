@@ -89,8 +89,8 @@ long openLog() {
   // The caller of a set-uid program chooses its directory.
   if (!logPath().startsWith("/") && (os::isPrivileged() || startDirectory->path[0] != '/'))
     return -EACCES;
-  SECHEAP_BULKY static char
-      storage[PATH_MAX + 1]; // The kernel refuses a path that was cut to this length.
+  // The kernel refuses a path that was cut to this length.
+  SECHEAP_BULKY static char storage[PATH_MAX + 1];
   TextBuffer path(storage, sizeof storage);
   expandPath(path);
   // Without O_NONBLOCK, a FIFO that nobody reads would stop the program.

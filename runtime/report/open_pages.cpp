@@ -2,6 +2,8 @@
 
 #include "map/freed_large.h"
 #include "os/memory.h"
+#include "os/sandbox.h"
+#include "os/syscall.h"
 
 namespace secheap::report {
 namespace {
@@ -33,6 +35,14 @@ bool holdsLiveBytes(uintptr_t page) {
   return false;
 }
 
+// The kernel tells of a fault on a guard marker as if nothing were mapped there. A page that can be
+// read is one that another thread has just opened.
+bool hasProgramsMarker(uintptr_t page) {
+  unsigned char isResident = 0;
+  return !isHeaps(page) && os::maySurvive({SYS_mincore}) &&
+         os::call(SYS_mincore, page, os::pageSize(), &isResident) == 0 && !os::canRead(page);
+}
+
 } // namespace
 
 bool isClosedByHeap(uintptr_t address, bool isMapped, Kind &kind) {
@@ -44,10 +54,14 @@ bool isClosedByHeap(uintptr_t address, bool isMapped, Kind &kind) {
   // Where something is mapped again, it is someone else's.
   if (isMapped)
     return false;
+  // The pages on either side were its guards, and have gone with it.
+  const size_t pageSize = os::pageSize();
   map::FreedLarge freed;
-  const bool wasBlock = map::findFreedLarge(address, freed);
+  const bool wasBlock = map::findFreedLarge(address, freed) ||
+                        map::findFreedLarge(address - pageSize, freed) ||
+                        map::findFreedLarge(address + pageSize, freed);
   kind = wasBlock ? Kind::HeapUseAfterFree : Kind::HeapBufferOverflow;
-  return wasBlock || isNearHeap(address);
+  return (wasBlock || isNearHeap(address)) && !hasProgramsMarker(alignDown(address, pageSize));
 }
 
 bool openPageAt(uintptr_t address) {

@@ -3,7 +3,6 @@
 #include "map/freed_large.h"
 #include "map/lookup.h"
 #include "options/options.h"
-#include "report/stack.h"
 
 namespace secheap::report {
 namespace {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "map/notes.h"
+#include "report/stack.h"
 
 namespace secheap::report {
 
@@ -12,5 +13,12 @@ void startOrigins();
 void recordAllocation(map::Origin &origin);
 
 void recordFree(map::Origin &origin);
+
+// A stack that was not recorded has no frames.
+struct Origins {
+  Stack allocated, freed;
+};
+
+void originsOf(uintptr_t address, Origins &origins);
 
 } // namespace secheap::report

@@ -1,16 +1,22 @@
 #include "report/place.h"
 
+#include "report/hash.h"
+
 namespace secheap::report {
-namespace {
 
 void addName(TextBuffer &out, Text name) {
-  for (const char each : name.first(kMostStepName))
-    out.add(each <= ' ' || each > '~' || Text("@#\"'\\").contains({&each, 1}) ? '*' : each);
-  if (name.size > kMostStepName)
-    out.add('*');
+  constexpr size_t kTailBytes = Text("%xx~0x12345678").size;
+  const size_t limit = out.text().size + kMostStepName - kTailBytes;
+  for (; !name.empty() && out.text().size <= limit; name = name.from(1)) {
+    const Text each = name.first(1);
+    if (each[0] <= ' ' || each[0] > '~' || Text("@#\"'\\*%").contains(each))
+      out.add('%').inHex(each);
+    else
+      out.add(each);
+  }
+  if (!name.empty())
+    out.add('~').hex(static_cast<uint32_t>(mixIn(0, name)));
 }
-
-} // namespace
 
 void addStep(TextBuffer &place, const Step &step) {
   if (!place.text().empty())
@@ -48,19 +54,25 @@ Text toolchainNameOf(Text module) {
   static constexpr char kNames[][12] = {"libc",   "libm",      "libpthread", "libdl",
                                         "libc++", "libc++abi", "libstdc++",  "libgcc_s"};
   // Before glibc 2.34 the files were called like libc-2.28.so.
-  const Text name = module.first(min(module.find('.'), module.find('-')));
+  const Text name = module.first(min(module.find('.'), module.search("-2.")));
   for (const Text each : kNames)
     if (name == each)
       return each;
-  return name == "ld" ? "ld-*" : "";
+  return module.startsWith("ld-") ? "ld" : "";
+}
+
+bool isSourceFile(Text path) {
+  return path.endsWith(".c") || path.endsWith(".cc") || path.endsWith(".C") ||
+         path.endsWith(".cpp") || path.endsWith(".cxx");
 }
 
 Naming namingOf(Text function) {
   if (function.empty())
     return Naming::Nameless;
   // Reserved names, the namespaces std and __gnu_cxx, and the Itanium ABI's short forms for std.
-  static constexpr char kStarts[][16] = {"__",   "_IO_",  "std::",         "_ZSt",
-                                         "_ZNS", "_ZNKS", "_ZN9__gnu_cxx", "_ZNK9__gnu_cxx"};
+  static constexpr char kStarts[][16] = {
+      "__",    "_IO_",  "std::",  "_ZSt",          "_ZNS",
+      "_ZNKS", "_ZZNS", "_ZZNKS", "_ZN9__gnu_cxx", "_ZNK9__gnu_cxx"};
   for (const Text each : kStarts)
     if (function.startsWith(each))
       return Naming::Standard;

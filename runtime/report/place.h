@@ -18,13 +18,16 @@ inline constexpr size_t kBuildDigits = 16;
 inline constexpr size_t kPlaceBytes = kMostSteps * (2 * kMostStepName + 24);
 
 struct Step {
-  Text name;  // May be empty, or hold a * for any text.
+  Text name;  // May be empty. In a line that a person wrote, * stands for any text.
   Text build; // The start of the build id, or else the module's file name. Empty for a bare name.
   bool isLine = false;
   uint64_t position = 0;
 };
 
-// Writes a * for whatever a line of suppressions could not hold.
+// Spells a name so that a line of suppressions can hold it, and no other name is spelled alike: an
+// awkward byte as %xx, and the end of a long name as a hash.
+void addName(TextBuffer &out, Text name);
+
 void addStep(TextBuffer &place, const Step &step);
 
 // Takes the first step from a text that starts with no space. False if it is malformed.
@@ -35,6 +38,10 @@ inline bool isLibrary(Text module) { return module.startsWith("lib") || module.s
 
 // The bare name of libc or a C++ library, or nothing. Their code differs from host to host.
 Text toolchainNameOf(Text module);
+inline bool isToolchainName(Text name) { return name == "ld" || !toolchainNameOf(name).empty(); }
+
+// False for a header, whose lines are in the code of all who include it.
+bool isSourceFile(Text path);
 
 enum class Naming : uint8_t { Own, Standard, Nameless };
 Naming namingOf(Text function);

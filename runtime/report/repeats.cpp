@@ -38,7 +38,7 @@ bool hashOf(const Error &error, const Stack &stack, uint64_t &hash) {
 }
 
 void writeRepeats(Reported &place) {
-  SECHEAP_BULKY static char storage[5 * kMostName];
+  SECHEAP_BULKY static char storage[10 * kMostName]; // Two names, with their escapes.;
   const Turn turn;
   Repeats news = place.written;
   news.count = place.count.load() - place.written.count;
@@ -49,7 +49,10 @@ void writeRepeats(Reported &place) {
   place.written.count += news.count;
   place.written.excess = news.excess;
   TextBuffer out(storage, sizeof storage);
-  options->log_format == LogFormat::Json ? writeJson(out, news) : writeText(out, news);
+  if (options->log_format == LogFormat::Json)
+    writeJson(out, news);
+  else
+    writeText(out, news);
   writeToLog(out.text());
 }
 
@@ -109,7 +112,8 @@ void noteReported(const Diagnosis &diagnosis) {
   Seen &indexes = tables.value->indexes;
   Reported &place = tables.value->places[indexes.size()];
   const uintptr_t pc = diagnosis.stack.count != 0 ? diagnosis.stack.pcs[0] : 0;
-  place.written = {diagnosis.id(), error.caller.function, pc, 1, excessOf(error)};
+  const uintptr_t lastPc = Steps(error, diagnosis.stack, &tables.value->namings).lastPc();
+  place.written = {diagnosis.id(), error.caller.function, pc, lastPc, 1, excessOf(error)};
   place.count.store(1);
   place.before.store(place.written.excess.before);
   place.past.store(place.written.excess.past);

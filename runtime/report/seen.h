@@ -2,13 +2,9 @@
 #pragma once
 
 #include "base/atomic.h"
+#include "report/hash.h"
 
 namespace secheap::report {
-
-constexpr uint64_t mixIn(uint64_t hash, uint64_t word) {
-  hash = (hash ^ word) * 0x9e3779b97f4a7c15;
-  return hash ^ hash >> 29;
-}
 
 // Any thread may look, with no lock. Only the one that has the turn changes it.
 class Seen {

@@ -13,9 +13,13 @@ namespace {
 // would join all its callers too.
 bool namesOwnLine(const abi::Site *site) {
   const Frame noted = frameOfSite(site);
-  const Text file = noted.file;
-  return noted.line != 0 && (file.endsWith(".c") || file.endsWith(".cc") || file.endsWith(".C") ||
-                             file.endsWith(".cpp") || file.endsWith(".cxx"));
+  return noted.line != 0 && isSourceFile(noted.file);
+}
+
+bool names(Text written, Text name) {
+  FixedText<kMostStepName + 1> spelled;
+  addName(spelled, name);
+  return !name.empty() && (written == spelled.text() || matchesName(written, name));
 }
 
 os::Code codeAt(uintptr_t address) {
@@ -29,7 +33,7 @@ os::Code codeAt(uintptr_t address) {
 class Steps::Spelled {
 public:
   Spelled(const Steps &steps, size_t index)
-      : code(codeAt(steps.addressAt(index))), file(code.isProgram() ? os::kOwnProgram : code.path) {
+      : code(codeAt(steps.addressAt(index))), file(pathToOpen(code)) {
     if (code.start == 0)
       return;
     const Text id = code.buildId();
@@ -88,12 +92,14 @@ Naming Steps::namingAt(size_t index) {
 bool Steps::hashPlace(uint64_t &hash) {
   for (uint64_t chosen = choosePlace(*this); chosen != 0; chosen &= chosen - 1) {
     const size_t index = __builtin_ctzll(chosen);
-    if (isSite(index))
-      hash = mixIn(mixIn(hash, addressOf(frameOfSite(site).file.data)), site->line);
-    else if (const Text bare = toolchainNameOf(moduleAt(index)); !bare.empty())
-      hash = mixIn(hash, addressOf(bare.data));
-    else
-      hash = mixIn(hash, addressAt(index));
+    if (isSite(index)) {
+      // The instances of a template share their lines, but a step names one of them.
+      const Frame noted = frameOfSite(site);
+      hash = mixIn(mixIn(mixIn(hash, addressOf(noted.file.data)), noted.line), noted.function);
+    } else {
+      const Text bare = toolchainNameOf(moduleAt(index));
+      hash = bare.empty() ? mixIn(hash, addressAt(index)) : mixIn(hash, bare);
+    }
   }
   return !lacksNaming;
 }
@@ -108,17 +114,26 @@ void Steps::writePlace(TextBuffer &out) {
   }
 }
 
+uintptr_t Steps::lastPc() {
+  if (stack.count == 0)
+    return 0;
+  const size_t last = 63 - __builtin_clzll(choosePlace(*this));
+  return stack.pcs[last == 0 ? 0 : last - isSiteExtra];
+}
+
 bool Steps::matches(const Step &wanted, size_t index) const {
   if (wanted.build.empty() && wanted.name == toolchainNameOf(moduleAt(index)))
     return true;
   const Spelled spelled(*this, index);
   const Step &own = spelled.step;
   if (wanted.build.empty())
-    return matchesName(wanted.name, own.name) || matchesName(wanted.name, fileNameOf(spelled.code));
-  if (!matchesName(wanted.build, own.build))
-    return !wanted.name.empty() && matchesName(wanted.name, own.name);
+    return names(wanted.name, own.name) || names(wanted.name, fileNameOf(spelled.code));
+  // A report's frames show the whole of a build id, and its place only the start.
+  const bool hasId = spelled.code.start != 0 && !spelled.code.buildId().empty();
+  if (!names(hasId ? wanted.build.first(kBuildDigits) : wanted.build, own.build))
+    return names(wanted.name, own.name);
   if (wanted.isLine)
-    return own.isLine && wanted.position == own.position && matchesName(wanted.name, own.name);
+    return own.isLine && wanted.position == own.position && names(wanted.name, own.name);
   // A log from before there were places has offsets alone.
   const bool hasFrame = !isSite(index) || !isSiteExtra;
   return hasFrame && wanted.position == stack.pcs[index - isSiteExtra] - spelled.code.bias;

@@ -17,6 +17,7 @@ public:
 
   void writePlace(TextBuffer &out);
   bool isAt(Text place) const;
+  uintptr_t lastPc(); // Of the place's outermost frame, or 0.
 
   // Tells this place from the others of this process. Without the turn it opens no file, and
   // returns false if it would have to.

@@ -35,7 +35,7 @@ SECHEAP_SEALED os::Sealed<Hits *> hits;
 
 size_t lineCount() { return suppressionLines->count; }
 
-// A pipe is read as far as it is written within a second. Returns the size, or -errno.
+// A pipe must be written and closed within a second. Returns the size, or -errno.
 long readAll(long descriptor, char *text) {
   timespec patience = {1, 0}; // The kernel counts it down.
   const bool isPipe = os::call(SYS_lseek, descriptor, 0, SEEK_CUR) == -ESPIPE;
@@ -108,14 +108,20 @@ uint64_t hashOf(const Error &error, const Stack &stack) {
   return hash;
 }
 
+// To excuse a fault opens a guard for good, so a line must ask for that.
+bool isForFaults(const Suppression &line) {
+  return line.function == kFaultingLoad || line.function == kFaultingStore;
+}
+
 // Looks for a line that lets an error pass.
 class Search {
 public:
   explicit Search(const Error &wanted) : error(wanted), excess(excessOf(wanted)) {}
 
   bool admits(size_t index) const {
-    return rules.value->lines[index].admits(error.kind, nameOf(error.access), error.caller.function,
-                                            excess);
+    const Suppression &line = rules.value->lines[index];
+    return line.admits(error.kind, nameOf(error.access), error.caller.function, excess) &&
+           (!isFault(error) || isForFaults(line));
   }
 
   template <class Matches> bool tryLines(bool ofPlaces, Matches matches) {
@@ -161,8 +167,13 @@ void loadSuppressions(bool quietly) {
   const long size = readFile(options->suppressions);
   if (FixedText<128> words; os::failed(size)) {
     words.add("cannot read the file: ");
-    size == -ETIMEDOUT ? words.add("it is a pipe that nobody writes to") : addFailure(words, size);
-    return quietly ? void() : warnOfFile(words.text(), nullptr);
+    if (size == -ETIMEDOUT)
+      words.add("it is a pipe that nobody writes to, or that is not closed");
+    else
+      addFailure(words, size);
+    if (!quietly)
+      warnOfFile(words.text(), nullptr);
+    return;
   }
   suppressionLines.value.first = hits.value->lines;
   parseSuppressions({rules.value->text, static_cast<size_t>(size)}, keepLine,
@@ -174,14 +185,9 @@ void loadSuppressions(bool quietly) {
 }
 
 bool maySuppressFaults() {
-  for (size_t index = 0; index < lineCount(); index++) {
-    const Suppression &line = rules.value->lines[index];
-    if ((line.anyKind || line.kind == Kind::HeapBufferOverflow ||
-         line.kind == Kind::HeapUseAfterFree) &&
-        (line.function.empty() || line.function == kFaultingLoad ||
-         line.function == kFaultingStore))
+  for (size_t index = 0; index < lineCount(); index++)
+    if (isForFaults(rules.value->lines[index]))
       return true;
-  }
   return false;
 }
 

@@ -9,7 +9,7 @@ namespace secheap::report {
 // At start-up: reads the file that the options name.
 void loadSuppressions(bool quietly);
 
-// Whether a line may be meant for an access that only the processor stops.
+// Whether a line is for an access that only the processor stops.
 bool maySuppressFaults();
 
 // Whether isSuppressed() has said yes to this before. Takes no lock and makes no system call.

@@ -5,8 +5,8 @@
 namespace secheap::report {
 namespace {
 
-constexpr Text kBlanks[] = {" ", "\t", "\xc2\xa0",
-                            "\xef\xbb\xbf"}; // No-break space, byte order mark.
+// The last two are a no-break space and a byte order mark.
+constexpr Text kBlanks[] = {" ", "\t", "\xc2\xa0", "\xef\xbb\xbf"};
 constexpr size_t kMostQuoted = 80;
 
 Text trim(Text text) {
@@ -71,7 +71,12 @@ public:
     while (!head.empty())
       if (!parseCondition(takeWord(head)))
         return false;
-    return mayHappen() && (result.isPlace ? checkPlace() : checkName());
+    if (!mayHappen())
+      return false;
+    if (result.isPlace)
+      return checkPlace();
+    doubtName(result.pattern);
+    return true;
   }
 
 private:
@@ -149,16 +154,25 @@ private:
       if (Step step; !takeStep(rest, step))
         return refuse("expected NAME@BUILD+0xOFFSET or NAME@BUILD:LINE, not", word, "");
     }
+    Step step;
+    for (Text rest = result.pattern; !rest.empty() && takeStep(rest, step);)
+      if (step.build.empty() && (doubtName(step.name) || doubtSymbol(step.name)))
+        break;
     return true;
   }
 
-  // A module may have any name, so the line stays in force.
-  bool checkName() {
-    const Text name = result.pattern;
-    bool isOther = name.startsWith("0x") || name.contains("+0x");
-    static constexpr char kSources[][5] = {".c", ".cc", ".cpp", ".cxx", ".h", ".hpp"};
-    for (const Text each : kSources)
-      isOther |= name.endsWith(each);
+  bool doubtSymbol(Text name) {
+    if (!name.contains("::") && !name.contains("("))
+      return false;
+    problem.add("will never match, unless that very function was built with SecHeap: after 'at', ");
+    problem.add("write the mangled name of '").printable(name.first(kMostQuoted)).add('\'');
+    return true;
+  }
+
+  // A module may have any name, so the line stays in force. True if there is a doubt.
+  bool doubtName(Text name) {
+    bool isOther = name.startsWith("0x") || name.contains("+0x") || isSourceFile(name) ||
+                   name.endsWith(".h") || name.endsWith(".hpp");
     // In a name, a colon is one of a pair, or in an ABI tag.
     for (size_t at = 0; at < name.size; at += name.from(at).startsWith("::") ? 2 : 1)
       isOther |= name[at] == ':' && !name.from(at).startsWith("::") &&
@@ -167,7 +181,7 @@ private:
       problem.add("will never match: '").printable(name.first(kMostQuoted));
       problem.add("' is no name of a function or a module");
     }
-    return true;
+    return isOther;
   }
 
   Suppression &result;

@@ -1,10 +1,11 @@
+#include "report/symbolize.h"
+
 #include "options/options.h"
 #include "os/code.h"
 #include "os/elf_file.h"
 #include "os/memory.h"
 #include "os/tool.h"
 #include "report/host.h"
-#include "report/stack.h"
 
 #include <limits.h>
 #include <new>
@@ -34,6 +35,11 @@ void readLocation(Text location, Frame &frame) {
   frame.file = colon == 0 || frame.line == 0 ? Text() : location.first(colon - 1);
 }
 
+// A file that was replaced since it was loaded would give wrong names.
+bool holds(const os::ElfFile &file, const os::Code &code) {
+  return !file.empty() && file.buildId() == code.buildId();
+}
+
 // Too large for a signal stack, so it gets a mapping.
 class Symbolizer {
 public:
@@ -51,12 +57,12 @@ public:
     frame.module = code.isProgram() ? program.terminated() : code.path;
     buildId.clear();
     frame.buildId = buildId.inHex(code.buildId()).text();
-    const os::ElfFile file(frame.module);
-    // A file that was replaced since it was loaded would give wrong names.
-    if (file.empty() || !(file.buildId() == code.buildId()))
+    const os::ElfFile named(frame.module);
+    const os::ElfFile loaded(pathToOpen(code));
+    if (!holds(named, code) && !holds(loaded, code))
       return visit(frame, context);
-    const Text symbol = file.functionAt(frame.offset);
-    if (hasTool && !isAnswered(index))
+    const Text symbol = (holds(loaded, code) ? loaded : named).functionAt(frame.offset);
+    if (hasTool && !isAnswered(index) && holds(named, code))
       askAboutModule(index, code, frame.module);
     Text rest = isAnswered(index) ? answerTo(index) : Text();
     do {
@@ -127,12 +133,11 @@ private:
 } // namespace
 
 bool findSymbolizer(TextBuffer &path) {
-  constexpr unsigned kNewest = 30, kOldest = 11;
   if (!options->symbolize || !os::mayRunTools())
     return false;
   if (os::findTool("llvm-symbolizer", path))
     return true;
-  for (unsigned version = kNewest; version >= kOldest; version--) {
+  for (unsigned version = kNewestLlvm; version >= kOldestLlvm; version--) {
     FixedText<32> name;
     if (os::findTool(name.add("llvm-symbolizer-").decimal(version).text(), path))
       return true;

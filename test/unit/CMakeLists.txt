@@ -30,7 +30,7 @@ endfunction()
 secheap_add_unit_tests(secheap_unit
     TESTS block_test.cpp chacha_test.cpp format_test.cpp
           geometry_test.cpp lookup_test.cpp options_test.cpp pieces_test.cpp pool_test.cpp
-          shadow_index_test.cpp
+          report_test.cpp shadow_index_test.cpp text_test.cpp
           $<TARGET_OBJECTS:secheap_core>
     RUNTIME ${runtime}/os/syscall.cpp)
 

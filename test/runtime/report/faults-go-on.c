@@ -18,6 +18,7 @@
 // RUN: %{log} %t wrong freed %{freed}
 // RUN: %preload SECHEAP_OPTIONS=on_error=log:profile=strict %t wrong freed %{freed}
 // RUN: %preload SECHEAP_OPTIONS=on_error=log:sweep=1 %t wrong freed %{freed}
+// RUN: %preload SECHEAP_OPTIONS=on_error=log:profile=strict %t wrong beside-freed %{freed}
 //
 // A call that a check has reported neither faults nor fails.
 // RUN: %{log} %t wrong memcpy %{overflow}
@@ -68,6 +69,8 @@ int main(int argc, char **argv) {
   free(OPAQUE(large));
   if (is_wrong_in(argv, "freed"))
     read_bytes(large, 8 * page);
+  if (is_wrong_in(argv, "beside-freed"))
+    read_bytes(large - 8, MIB + 16);
   if (is_wrong_in(argv, "jump"))
     ((void (*)(void))(void *)large)();
   for (int round = 0; round < 4; round++) {

@@ -15,7 +15,7 @@
 // A handler that is good for one signal gets no second.
 // RUN: %faults %{log} right once
 
-#include "testing.h"
+#include "pages.h"
 
 #include <setjmp.h>
 #include <signal.h>
@@ -23,6 +23,8 @@
 #include <sys/wait.h>
 
 // NOLINTBEGIN(clang-analyzer-*, bugprone-*, cert-*): deliberate mistakes
+enum { GUARD_INSTALL = 102 };
+
 static sigjmp_buf recovery;
 
 static void recover(int number) { siglongjmp(recovery, 1); }
@@ -56,6 +58,12 @@ int main(int argc, char **argv) {
   char *own = valloc(page_size());
   REQUIRE(mprotect(own, page_size(), PROT_NONE) == 0);
   REQUIRE(faults(OPAQUE((char *)NULL)) && faults(own));
+
+  // To the kernel, a fault on a guard marker is one on an unmapped page, as beside the heap.
+  char *near = (char *)((uintptr_t)allocate(MIB) / page_size() * page_size()) - MIB / 2;
+  near = mmap(near, page_size(), PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (madvise(near, page_size(), GUARD_INSTALL) == 0 && !is_readable((uintptr_t)near))
+    REQUIRE(faults(near));
 
   sigset_t all;
   sigfillset(&all);

@@ -84,6 +84,7 @@ static void run(const char *name) {
   ON("forks") in_threads(3);
   ON("handler") on_small_stack();
   ON("chdir") chdir("/");
+  ON("vanish") REQUIRE(unlink(program_invocation_name) == 0);
   ON("underread") {
     char *block = allocate(100);
     while ((uintptr_t)block % 4096 == 0) // Not the first of its slab.
