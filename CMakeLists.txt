@@ -7,7 +7,7 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 
 option(SECHEAP_BUILD_COMPILER "Build the LLVM pass and the compiler wrappers" ON)
-option(SECHEAP_BUILD_COMMAND "Build the secheap command (needs CLI11 and nlohmann_json)"
+option(SECHEAP_BUILD_COMMAND "Build the secheap command (needs CLI11, nlohmann_json and libelf)"
        ${PROJECT_IS_TOP_LEVEL})
 option(SECHEAP_BUILD_BENCH "Build the benchmarks (needs Google Benchmark)" ${PROJECT_IS_TOP_LEVEL})
 
@@ -44,11 +44,14 @@ endif()
 if(SECHEAP_BUILD_COMMAND)
   find_package(CLI11 2 CONFIG QUIET)
   find_package(nlohmann_json 3.9 CONFIG QUIET)
-  if(CLI11_FOUND AND nlohmann_json_FOUND)
+  find_path(SECHEAP_LIBELF_INCLUDE_DIR gelf.h)
+  find_library(SECHEAP_LIBELF_LIBRARY elf)
+  if(CLI11_FOUND AND nlohmann_json_FOUND AND SECHEAP_LIBELF_INCLUDE_DIR AND SECHEAP_LIBELF_LIBRARY)
     add_subdirectory(tools/command)
   else()
-    message(WARNING "The secheap command is left out: it needs CLI11 and nlohmann_json (on Debian: "
-                    "libcli11-dev nlohmann-json3-dev). -DSECHEAP_BUILD_COMMAND=OFF says so too.")
+    message(WARNING "The secheap command is left out: it needs CLI11, nlohmann_json and elfutils' "
+                    "libelf (on Debian: libcli11-dev nlohmann-json3-dev libelf-dev). "
+                    "-DSECHEAP_BUILD_COMMAND=OFF says so too.")
   endif()
 endif()
 

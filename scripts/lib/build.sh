@@ -6,7 +6,7 @@ source scripts/lib/packages.sh
 build=${SECHEAP_BUILD_DIR:-build}
 llvm=${SECHEAP_LLVM:-}
 
-BUILD_PACKAGES=(cmake ninja-build g++ libcli11-dev nlohmann-json3-dev)
+BUILD_PACKAGES=(cmake ninja-build g++ libcli11-dev nlohmann-json3-dev libelf-dev)
 # The last five are the real programs that tests and benchmarks run.
 TEST_PACKAGES=(make libgtest-dev libbenchmark-dev python3 python3-psutil git jq lua5.4 perl sqlite3)
 # redis-tools holds the server too. The package redis-server would only add a service.

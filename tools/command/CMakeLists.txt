@@ -1,14 +1,17 @@
 # The secheap command. It parses options with the runtime's own code, so the two cannot disagree.
 set(runtime ${PROJECT_SOURCE_DIR}/runtime)
 add_executable(secheap_command
-  Census.cpp Check.cpp Elf.cpp Files.cpp Finding.cpp Flags.cpp LiveRuntime.cpp Logs.cpp Main.cpp
-  Memory.cpp Metrics.cpp Options.cpp Places.cpp Probes.cpp Process.cpp Report.cpp Run.cpp Sample.cpp
-  Selftest.cpp Settings.cpp Stats.cpp Suppress.cpp Symbols.cpp Terminal.cpp
+  Census.cpp Check.cpp DynamicTable.cpp Elf.cpp ElfReader.cpp Files.cpp Flags.cpp Inspection.cpp
+  LiveRuntime.cpp Logs.cpp Main.cpp Memory.cpp Metrics.cpp Options.cpp Places.cpp Prefix.cpp
+  Probes.cpp Process.cpp Report.cpp Run.cpp Sample.cpp Selftest.cpp Settings.cpp Stats.cpp
+  Strings.cpp Suppress.cpp Symbols.cpp Terminal.cpp
   ${runtime}/base/text.cpp ${runtime}/options/parser.cpp ${runtime}/options/scanner.cpp
   ${runtime}/options/table.cpp ${runtime}/options/host_file.cpp ${runtime}/os/syscall.cpp
   ${runtime}/report/place.cpp ${runtime}/report/suppressions.cpp)
 target_include_directories(secheap_command PRIVATE ${runtime} ${runtime}/include)
-target_link_libraries(secheap_command PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+target_include_directories(secheap_command SYSTEM PRIVATE ${SECHEAP_LIBELF_INCLUDE_DIR})
+target_link_libraries(secheap_command PRIVATE
+  CLI11::CLI11 nlohmann_json::nlohmann_json ${SECHEAP_LIBELF_LIBRARY} ${CMAKE_DL_LIBS})
 target_compile_definitions(secheap_command PRIVATE SECHEAP_VERSION="${PROJECT_VERSION}")
 target_compile_options(secheap_command PRIVATE -Wall -Wextra)
 # The mistakes must reach libc as they are written.

@@ -17,7 +17,7 @@ namespace {
 class HeapCensus {
 public:
   HeapCensus(const LiveRuntime &Runtime, entry::Figures &Into)
-      : Process(Runtime.memory()), Map(Runtime.places().pageMap), Found(Into) {}
+      : Process(Runtime.memory()), Map(Runtime.status().pageMap), Found(Into) {}
 
   void countAll() {
     Found.liveBlocks = Found.liveBytes = Found.largeBlocks = Found.slabBytes = 0;
@@ -115,19 +115,19 @@ void countEntries(const Memory &Process, const shadow::index::EntryPage *Page, u
 
 void countHeap(const LiveRuntime &Runtime, entry::Figures &Into) {
   const Memory &Process = Runtime.memory();
-  const entry::Status &Places = Runtime.places();
-  const heap::Gauges Gauges = Process.read(Places.gauges);
+  const entry::Status &Status = Runtime.status();
+  const heap::Gauges Gauges = Process.read(Status.gauges);
   Into.idleBytes = Gauges.idleRunBytes.value + Gauges.cachedLargeBytes.value;
   Into.mappedBytes = Gauges.mappedBytes.value;
-  Into.metadataBytes = Process.read(Places.metadataBytes).value;
+  Into.metadataBytes = Process.read(Status.metadataBytes).value;
   Into.markers = Gauges.markers.value;
   Into.fences = Gauges.fences.value + Gauges.inheritedFences.value;
   Into.missingGuards = Gauges.missingGuards.value;
 
   heap::Settings Chosen = {};
-  Chosen.hasMarkers = Process.flag(&Places.settings->hasMarkers);
-  Chosen.mostMappings = Process.read(&Places.settings->mostMappings);
-  Chosen.demands.leadsSmall = Process.flag(&Places.settings->demands.leadsSmall);
+  Chosen.hasMarkers = Process.flag(&Status.settings->hasMarkers);
+  Chosen.mostMappings = Process.read(&Status.settings->mostMappings);
+  Chosen.demands.leadsSmall = Process.flag(&Status.settings->demands.leadsSmall);
   Into.hasMarkers = Chosen.hasMarkers;
   Into.mostFences = heap::mostFences(Chosen);
   Into.mostLarge = heap::mostLargeMappings(Chosen);
@@ -135,8 +135,8 @@ void countHeap(const LiveRuntime &Runtime, entry::Figures &Into) {
 
   HeapCensus Census(Runtime, Into);
   Census.countAll();
-  if (Process.flag(&Places.settings->demands.holdsAddresses)) {
-    defences::SweepCounts Sweeps = Process.read(Places.sweeps);
+  if (Process.flag(&Status.settings->demands.holdsAddresses)) {
+    defences::SweepCounts Sweeps = Process.read(Status.sweeps);
     Sweeps.heldBytes = Census.HeldBytes;
     Into.setSweeps(Sweeps);
   }
@@ -144,7 +144,7 @@ void countHeap(const LiveRuntime &Runtime, entry::Figures &Into) {
 
 void countIndex(const LiveRuntime &Runtime, entry::Figures &Into) {
   const Memory &Process = Runtime.memory();
-  const auto Leaves = Process.array(Process.read(Runtime.places().leaves), map::kRootEntries);
+  const auto Leaves = Process.array(Process.read(Runtime.status().leaves), map::kRootEntries);
   std::unordered_set<const void *> Seen = {nullptr};
   for (size_t Number = 0; Number < Leaves.size(); Number++) {
     if (!Seen.insert(Leaves[Number].value).second)
@@ -152,7 +152,7 @@ void countIndex(const LiveRuntime &Runtime, entry::Figures &Into) {
     uintptr_t Low = Number << map::kLeafShift;
     for (const map::other::Span &Span : Process.array(Leaves[Number].value, map::kLeafRows)) {
       const auto *Page = shadow::index::Span::State{Span.word.value}.page();
-      if (Page && Page != Runtime.places().fullPage)
+      if (Page && Page != Runtime.status().fullPage)
         countEntries(Process, Page, Low, Into);
       Low += map::kChunkSize;
     }

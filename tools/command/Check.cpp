@@ -1,7 +1,7 @@
 // secheap check: whether SecHeap stops the mistakes of a file or a process, and what is
 // instrumented.
 #include "Commands.h"
-#include "Finding.h"
+#include "Inspection.h"
 #include "Json.h"
 #include "Memory.h"
 
@@ -16,19 +16,19 @@ struct Verdict {
   bool Passes;
 };
 
-bool hasInstrumentedCode(const Finding &Found) {
+bool hasInstrumentedCode(const Inspection &Found) {
   return std::any_of(Found.Sources.begin(), Found.Sources.end(),
                      [](const auto &Each) { return Each.second.HasCode; });
 }
 
-bool isOutOfReach(const Finding &Found) { return Found.IsStatic && !hasInstrumentedCode(Found); }
+bool isOutOfReach(const Inspection &Found) { return Found.IsStatic && !hasInstrumentedCode(Found); }
 
 int rankOf(const std::string &Level) {
   const Words Levels = {"all", "writes", "calls"};
   return static_cast<int>(Levels.end() - std::find(Levels.begin(), Levels.end(), Level));
 }
 
-void requireLevel(Finding &Found, const std::string &Level) {
+void requireLevel(Inspection &Found, const std::string &Level) {
   if (Level.empty() || !Found.Objection.empty())
     return;
   if (Found.Sources.empty())
@@ -40,17 +40,14 @@ void requireLevel(Finding &Found, const std::string &Level) {
       Found.Objection = Each.Name + " has level " + Each.Level + ", not " + Level;
 }
 
-Verdict verdictOn(const Finding &Found) {
+Verdict verdictOn(const Inspection &Found) {
   if (!Found.Objection.empty())
     return {"not protected", Found.Objection, false};
   if (Found.IsLibrary)
     return {"depends on its host",
             "it is checked only in a program that links or preloads the runtime", true};
-  std::string Reasons;
-  for (const std::string &Each : Found.Unenforced)
-    Reasons += (Reasons.empty() ? "" : "; ") + Each;
-  if (!Reasons.empty())
-    return {"not enforced", Reasons, false};
+  if (!Found.Unenforced.empty())
+    return {"not enforced", joined(Found.Unenforced, "; "), false};
   // It passes, since an enforcing service keeps its suppressions until the bugs are fixed.
   if (Found.Suppressions != 0)
     return {"enforced with exceptions",
@@ -61,7 +58,7 @@ Verdict verdictOn(const Finding &Found) {
   return {"protected", "", true};
 }
 
-void printAsText(const std::string &Target, const Finding &Found, const Verdict &Given) {
+void printAsText(const std::string &Target, const Inspection &Found, const Verdict &Given) {
   const Colour Shade = !Given.Passes          ? Colour::Red
                        : Given.Reason.empty() ? Colour::Green
                                               : Colour::Bold;
@@ -79,7 +76,7 @@ void printAsText(const std::string &Target, const Finding &Found, const Verdict 
               << (Module == Target ? "" : ", in " + printable(Module)) << '\n';
 }
 
-void printAsJson(const std::string &Target, const Finding &Found, const Verdict &Given) {
+void printAsJson(const std::string &Target, const Inspection &Found, const Verdict &Given) {
   Json Objects = Json::array();
   for (const auto &[Module, Each] : Found.Sources)
     Objects.push_back({{"source", Each.Name},
@@ -102,7 +99,7 @@ void printAsJson(const std::string &Target, const Finding &Found, const Verdict 
 int checkOne(const std::string &Target, const CheckRequest &Asked) {
   std::error_code Ignored;
   const bool IsProcess = isProcessId(Target) && !std::filesystem::is_regular_file(Target, Ignored);
-  Finding Found = IsProcess ? examineProcess(Target) : examineFile(Target);
+  Inspection Found = IsProcess ? inspectProcess(Target) : inspectFile(Target);
   requireLevel(Found, Asked.Level);
   const Verdict Given = verdictOn(Found);
   (Asked.Json ? printAsJson : printAsText)(Target, Found, Given);

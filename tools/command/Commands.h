@@ -1,7 +1,10 @@
 // The subcommands. Each returns its exit status, or throws an Error.
 #pragma once
 
+#include "Error.h"
+#include "Prefix.h"
 #include "Settings.h"
+#include "Terminal.h"
 
 namespace secheap::command {
 

@@ -1,9 +1,8 @@
 // What an ELF file says about SecHeap. The file may be damaged, or made to mislead.
 #pragma once
 
-#include "Terminal.h"
+#include "ElfReader.h"
 
-#include <cstdint>
 #include <optional>
 
 namespace secheap::command {
@@ -23,6 +22,7 @@ struct ElfFile {
   enum class Kind : unsigned char { Program, StaticProgram, Library, Object };
 
   Kind What = Kind::Object;
+  bool IsSupported = false; ///< It is for x86-64 or AArch64. If not, nothing else is filled in.
   bool IsForThisMachine = false;
   bool HasRuntime = false;
   bool ExportsMalloc = false;
@@ -30,28 +30,24 @@ struct ElfFile {
   bool IsForMusl = false;
   bool Recovers = false;    ///< It was linked with -fsanitize-recover=secheap.
   bool SetsOptions = false; ///< It exports __secheap_default_options.
-  std::string BuildId;
   Words Needed;
   std::vector<Source> Sources;
 };
 
-struct Note {
-  std::string_view Owner;
-  uint32_t Type;
-  std::string_view Description;
+/// Whether a runtime of any version has left it.
+bool marksRuntime(const Note &Left);
 
-  /// Whether a runtime of any version has left it.
-  bool marksRuntime() const;
+/// Adds what the notes say.
+void readNotes(const std::vector<Note> &Notes, ElfFile &Into);
+
+/// A file that may give names to the frames of a module.
+struct SymbolFile {
+  std::string BuildId; ///< In hex.
+  bool HasSymbolTable = false;
 };
 
-/// The notes of a segment or a section, as far as they are whole.
-std::vector<Note> splitNotes(std::string_view Bytes, uint64_t Alignment);
-
-/// Adds what those notes say.
-void readNotes(std::string_view Bytes, uint64_t Alignment, ElfFile &Into);
-
-/// Nothing if it is no ELF file; only IsForThisMachine for one that is not 64-bit. Throws an Error
-/// if it cannot be read, or is damaged.
+// These give nothing if it is no ELF file, and throw an Error if it cannot be read, or is damaged.
 std::optional<ElfFile> readElf(const std::string &Path);
+std::optional<SymbolFile> readSymbolFile(const std::string &Path);
 
 } // namespace secheap::command

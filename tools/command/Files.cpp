@@ -1,6 +1,6 @@
 #include "Files.h"
 
-#include "Terminal.h"
+#include "Error.h"
 
 #include <fcntl.h>
 #include <ostream>

@@ -17,39 +17,53 @@ struct ModuleNotes {
   uintptr_t Status = 0;
 };
 
+/// Empty unless a module's headers lie there. `Header` has the first bytes.
+std::vector<GElf_Phdr> segmentsAt(const Memory &Process, uintptr_t Start,
+                                  const std::string &Header) {
+  constexpr size_t MostBytes = size_t{1} << 20;
+  try {
+    const GElf_Ehdr Said = ElfReader(Header).header();
+    std::string Bytes(std::min(Said.e_phoff + Said.e_phnum * sizeof(GElf_Phdr), MostBytes), '\0');
+    if (Process.tryRead(Start, Bytes.data(), Bytes.size()))
+      return ElfReader(std::move(Bytes)).segments();
+    return {};
+  } catch (const Error &) {
+    return {}; // A process may map any file.
+  }
+}
+
 /// The notes are read from memory, since an upgrade may have replaced the file, and a process may
 /// have changed its root.
 ModuleNotes notesAt(const Memory &Process, uintptr_t Start) {
-  constexpr size_t MostSegments = 256;
-  Elf64_Ehdr Header;
-  if (!Process.tryRead(Start, &Header, sizeof Header) ||
-      std::memcmp(Header.e_ident, ELFMAG, SELFMAG) != 0 || Header.e_phnum > MostSegments)
+  std::string Header(sizeof(GElf_Ehdr), '\0');
+  if (!Process.tryRead(Start, Header.data(), Header.size()))
     return {};
-  std::vector<Elf64_Phdr> Segments(Header.e_phnum);
-  if (!Process.tryRead(Start + Header.e_phoff, Segments.data(),
-                       Segments.size() * sizeof(Elf64_Phdr)))
-    return {};
+  const std::vector<GElf_Phdr> Segments = segmentsAt(Process, Start, Header);
   const auto First = std::find_if(Segments.begin(), Segments.end(),
-                                  [](const Elf64_Phdr &Each) { return Each.p_type == PT_LOAD; });
+                                  [](const GElf_Phdr &Each) { return Each.p_type == PT_LOAD; });
   if (First == Segments.end())
     return {};
 
   ModuleNotes Found;
   size_t BytesLeft = Memory::MostBytes;
-  for (const Elf64_Phdr &Segment : Segments) {
+  for (const GElf_Phdr &Segment : Segments) {
     if (Segment.p_type != PT_NOTE || Segment.p_filesz > BytesLeft)
       continue;
     BytesLeft -= Segment.p_filesz;
     const uintptr_t Address = Start - (First->p_vaddr - First->p_offset) + Segment.p_vaddr;
-    std::string Bytes(Segment.p_filesz, '\0');
-    if (!Process.tryRead(Address, Bytes.data(), Bytes.size()))
+    // libelf reads notes only behind a header.
+    const size_t Offset = Header.size();
+    std::string Bytes = Header + std::string(Segment.p_filesz, '\0');
+    if (!Process.tryRead(Address, Bytes.data() + Offset, Segment.p_filesz))
       continue;
-    readNotes(Bytes, Segment.p_align, Found.Module);
-    for (const Note &Each : splitNotes(Bytes, Segment.p_align)) {
-      if (int32_t Distance = 0; Each.marksRuntime() && Each.Type == SECHEAP_STATUS_NOTE_TYPE &&
+    const ElfReader Image(std::move(Bytes));
+    const std::vector<Note> Notes = Image.notes(Offset, Segment.p_filesz, Segment.p_align);
+    readNotes(Notes, Found.Module);
+    for (const Note &Each : Notes) {
+      if (int32_t Distance = 0; marksRuntime(Each) && Each.Type == SECHEAP_STATUS_NOTE_TYPE &&
                                 Each.Description.size() == sizeof Distance) {
         std::memcpy(&Distance, Each.Description.data(), sizeof Distance);
-        Found.Status = Address + (Each.Description.data() - Bytes.data()) + Distance;
+        Found.Status = Address + Each.DescriptionOffset + Distance;
       }
     }
   }
@@ -104,13 +118,13 @@ void LiveRuntime::consider(const entry::Status &Copy) {
   if (!Process.flag(Copy.isStarted) || (!Process.read(&Copy.settings->keys) && !isShadowed(Copy)))
     return;
   // dlmopen may have brought a second heap, or one that stands behind another allocator.
-  if (!HasHeap || (Process.flag(Copy.ownsMalloc) && !Process.flag(Places.ownsMalloc)))
-    Places = Copy;
+  if (!HasHeap || (Process.flag(Copy.ownsMalloc) && !Process.flag(Status.ownsMalloc)))
+    Status = Copy;
   HasHeap = true;
 }
 
 Options LiveRuntime::options() const {
-  const Options Found = Process.read(Places.options);
+  const Options Found = Process.read(Status.options);
   for (const OptionRow &Row : kOptionRows) {
     const char *Field = reinterpret_cast<const char *>(&Found) + Row.offset;
     const bool IsValid =
@@ -124,7 +138,7 @@ Options LiveRuntime::options() const {
 }
 
 std::vector<SuppressionLine> LiveRuntime::suppressions() const {
-  const report::LineCounts All = Process.read(Places.suppressionLines);
+  const report::LineCounts All = Process.read(Status.suppressionLines);
   std::vector<SuppressionLine> Found;
   size_t BytesLeft = report::kMostSuppressionBytes;
   for (const report::LineCount &Each : Process.array(All.first, All.count)) {

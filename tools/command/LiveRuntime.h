@@ -27,8 +27,8 @@ public:
   bool hasHeap() const { return HasHeap; }
 
   /// Its pointers are the process's.
-  const entry::Status &places() const { return Places; }
-  bool isShadowed() const { return isShadowed(Places); }
+  const entry::Status &status() const { return Status; }
+  bool isShadowed() const { return isShadowed(Status); }
   Options options() const;
   std::vector<SuppressionLine> suppressions() const;
 
@@ -40,7 +40,7 @@ private:
   bool IsLoaded = false;
   ModuleSources Sources;
   bool HasHeap = false;
-  entry::Status Places = {};
+  entry::Status Status = {};
 };
 
 } // namespace secheap::command

@@ -1,7 +1,9 @@
 #include "Logs.h"
 
+#include "Error.h"
 #include "Files.h"
 #include "Places.h"
+#include "Terminal.h"
 
 #include <nlohmann/json.hpp>
 
@@ -27,6 +29,7 @@ public:
   Place Found;
   uint64_t Format = 0;
   std::optional<uint64_t> Repeats;
+  std::string Warning;
 
   bool string(std::string &Value) override {
     if (Depth == 1)
@@ -91,6 +94,8 @@ private:
       Found.Id = Value;
     else if (Member == "place")
       Found.Steps = Value;
+    else if (Member == "warning")
+      Warning = Value;
   }
 
   void setInFrame(Frame &Into, const std::string &Value) const {
@@ -123,6 +128,19 @@ std::string completeAndName(Place &Report) {
   return Report.Stack.empty() ? Key : Key + '\0' + describe(Report.Stack.front());
 }
 
+void requireText(const std::string &Path, std::string_view Start) {
+  if (startsWith(Start, "\xff\xfe") || startsWith(Start, "\xfe\xff"))
+    throw Error(Path + " is UTF-16; save it as UTF-8");
+  if (startsWith(Start, "\x1f\x8b"))
+    throw Error(Path + " is compressed; use `zcat -f LOG... | secheap report -`");
+}
+
+/// A torn line, or a report or its repeats in the text format.
+bool seemsToReport(Text Line) {
+  return Line.contains(textOf(StartOfLogLine)) || Line.contains("ERROR: SecHeap: ") ||
+         (Line.contains("==SecHeap: ") && Line.contains(" more in "));
+}
+
 } // namespace
 
 const char *Tally::add(std::string_view Line) {
@@ -131,12 +149,15 @@ const char *Tally::add(std::string_view Line) {
     return "it is torn, or no JSON report";
   if (Brief.Format > KnownFormat)
     return "its format is newer than this command";
+  if (!Brief.Warning.empty())
+    passOn(Brief.Warning);
   Place &Found = Brief.Found;
   if (Found.Kind.empty() && (!Brief.Repeats || Found.Id.empty()))
     return nullptr; // A warning, or a line of statistics.
-  auto [Entry, IsNew] = Known.try_emplace(completeAndName(Found), Places.size());
-  if (IsNew && Places.size() == MostPlaces)
+  std::string Key = completeAndName(Found);
+  if (Places.size() == MostPlaces && Known.count(Key) == 0)
     throw Error("the logs have more than " + std::to_string(MostPlaces) + " places");
+  auto [Entry, IsNew] = Known.try_emplace(std::move(Key), Places.size());
   if (IsNew)
     Places.emplace_back().Id = Found.Id;
   Place &Sum = Places[Entry->second];
@@ -153,6 +174,14 @@ const char *Tally::add(std::string_view Line) {
   return nullptr;
 }
 
+// A log may be quiet only because the process had no protection, or no suppressions.
+void Tally::passOn(const std::string &Warning) {
+  if (Warnings.size() > MostWarnings || !Warnings.insert(Warning).second)
+    return;
+  warn(Warnings.size() > MostWarnings ? "the logs hold further warnings"
+                                      : "the runtime said: " + Warning);
+}
+
 void Tally::skip(const std::string &Path, uint64_t Number, const char *Why) {
   if (++Skipped <= MostWarnings)
     warn(Path + ":" + std::to_string(Number) + ": skipped, since " + Why);
@@ -160,7 +189,7 @@ void Tally::skip(const std::string &Path, uint64_t Number, const char *Why) {
     warn("further lines are skipped without a warning");
 }
 
-bool Tally::read(const std::string &Path) {
+void Tally::read(const std::string &Path) {
   InputFile Opened(Path);
   std::istream &Log = Opened.stream();
   const uint64_t SkippedBefore = Skipped;
@@ -171,10 +200,11 @@ bool Tally::read(const std::string &Path) {
     if (Log.bad())
       throw Error(withErrno("cannot read " + Path));
     std::string_view Line(Storage.data(), Log.gcount() - (Log.good() ? 1 : 0));
-    if (Number == 1 && (startsWith(Line, "\xff\xfe") || startsWith(Line, "\xfe\xff")))
-      throw Error(Path + " is UTF-16; save it as UTF-8");
+    if (Number == 1)
+      requireText(Path, Line);
     if (Log.fail() && !Log.eof()) {
       skip(Path, Number, "it is longer than 1 MiB");
+      LostReports++;
       Log.clear();
       Log.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
       continue;
@@ -188,13 +218,13 @@ bool Tally::read(const std::string &Path) {
     if (!Why)
       continue;
     skip(Path, Number, Why);
-    for (const char *Sign : {"{\"format\"", "ERROR: SecHeap: "})
-      LostReports += Line.find(Sign) != std::string_view::npos;
+    LostReports += seemsToReport(textOf(Line));
     // The report after a torn one starts on the same line.
-    if (size_t Last = Line.rfind("{\"format\""); Last != std::string_view::npos && Last > Start)
+    if (size_t Last = Line.rfind(StartOfLogLine); Last != std::string_view::npos && Last > Start)
       HasUsable |= !add(Line.substr(Last));
   }
-  return HasUsable || Skipped == SkippedBefore;
+  if (!HasUsable && Skipped != SkippedBefore)
+    throw Error("cannot read any line of " + Path + "; the runtime needs log_format=json");
 }
 
 } // namespace secheap::command

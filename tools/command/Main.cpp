@@ -83,8 +83,9 @@ int dispatch(int Count, char **Arguments) {
   Report.add_flag("--fail-on-findings", ToReport.FailsOnFindings,
                   "Exit with 1 if the logs hold a report");
   addJson(Report, ToReport.Json);
-  Report.footer("Exits with 2 if a log has text but no line that can be read.\n\n"
-                "Example: secheap report --symbols build/ /var/log/app/secheap.*");
+  Report.footer(
+      "Exits with 2 if a log cannot be read, or has text but no line that can be used.\n\n"
+      "Example: secheap report --symbols build/ /var/log/app/secheap.*");
 
   CLI::App &Options = *App.add_subcommand("options", "List the runtime's options and their values");
   addSettings(Options, Chosen);

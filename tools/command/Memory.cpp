@@ -18,23 +18,6 @@ bool hasMappings(const std::string &Folder) {
   return std::ifstream(Folder + "/maps").peek() != EOF;
 }
 
-} // namespace
-
-bool isProcessId(const std::string &Word) {
-  return !Word.empty() && Word.find_first_not_of("0123456789") == std::string::npos;
-}
-
-std::string folderOfProcess(const std::string &Id) {
-  std::string Folder = "/proc/" + Id;
-  std::error_code Ignored;
-  if (hasMappings(Folder))
-    return Folder;
-  for (const auto &Thread : std::filesystem::directory_iterator(Folder + "/task", Ignored))
-    if (hasMappings(Thread.path()))
-      return "/proc/" + Thread.path().filename().string();
-  return Folder;
-}
-
 std::vector<Mapping> mappingsOf(const std::string &Folder) {
   std::ifstream Maps(Folder + "/maps");
   if (!Maps)
@@ -54,6 +37,23 @@ std::vector<Mapping> mappingsOf(const std::string &Folder) {
   if (Found.empty())
     throw Error(Folder + " has no memory: it has ended, or is a thread of the kernel");
   return Found;
+}
+
+} // namespace
+
+bool isProcessId(const std::string &Word) {
+  return !Word.empty() && Word.find_first_not_of("0123456789") == std::string::npos;
+}
+
+std::string folderOfProcess(const std::string &Id) {
+  std::string Folder = "/proc/" + Id;
+  std::error_code Ignored;
+  if (hasMappings(Folder))
+    return Folder;
+  for (const auto &Thread : std::filesystem::directory_iterator(Folder + "/task", Ignored))
+    if (hasMappings(Thread.path()))
+      return "/proc/" + Thread.path().filename().string();
+  return Folder;
 }
 
 Memory::Memory(const std::string &ProcessId)

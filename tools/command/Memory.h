@@ -2,7 +2,8 @@
 // damaged, or be made to mislead.
 #pragma once
 
-#include "Terminal.h"
+#include "Error.h"
+#include "Strings.h"
 
 #include <chrono>
 #include <cstdint>
@@ -25,9 +26,6 @@ struct Mapping {
   bool mayStartModule() const { return !Path.empty() && Permissions[3] == 'p' && Offset == 0; }
 };
 
-/// In the order of their addresses.
-std::vector<Mapping> mappingsOf(const std::string &Folder);
-
 /// Reads through /proc/PID/mem. That neither stops nor signals the process, does not wait for its
 /// userfaultfd, and finds nothing once the process has ended or become another program.
 class Memory {
@@ -37,6 +35,7 @@ public:
   Memory(const Memory &) = delete;
   Memory &operator=(const Memory &) = delete;
 
+  /// In the order of their addresses.
   const std::vector<Mapping> &mappings() const { return Mappings; }
 
   /// Whether the process had that permission, 'r' or 'w', at the address when this was opened.

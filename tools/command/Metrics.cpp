@@ -1,6 +1,7 @@
-// secheap stats --prometheus.
+#include "Metrics.h"
+
 #include "Json.h"
-#include "Sample.h"
+#include "Terminal.h"
 
 #include "options/table.h"
 
@@ -10,8 +11,6 @@ namespace secheap::command {
 namespace {
 
 using Labels = std::vector<std::pair<const char *, std::string>>;
-
-std::string stringOf(Text Part) { return {Part.data, Part.size}; }
 
 /// One label that is not UTF-8 would make a collector refuse the whole file.
 std::string labelValue(const std::string &Raw) {

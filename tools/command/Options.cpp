@@ -4,8 +4,6 @@
 #include "Process.h"
 #include "options/table.h"
 
-#include <fstream>
-
 namespace secheap::command {
 namespace {
 
@@ -14,8 +12,7 @@ Json valueOf(const OptionRow &Row, const Options &From) {
     return Row.get(From) != 0;
   if (Row.type == OptionType::Number)
     return Row.get(From);
-  Text Value = Row.type == OptionType::Path ? Row.path(From) : Row.word(Row.get(From));
-  return std::string(Value.data, Value.size);
+  return stringOf(Row.type == OptionType::Path ? Row.path(From) : Row.word(Row.get(From)));
 }
 
 /// As the kernel would name it once it runs.
@@ -24,9 +21,7 @@ std::string realPathOf(const std::string &Program) {
   std::string Path = std::filesystem::canonical(findProgram(Program), Missing);
   if (Missing || !std::filesystem::is_regular_file(Path))
     throw Error("there is no program " + Program);
-  char Start[3] = {};
-  std::ifstream(Path).read(Start, 2);
-  if (startsWith(Start, "#!"))
+  if (!interpreterOf(Path).empty())
     throw Error(Path + " is a script, which has the options of its interpreter; name that");
   return Path;
 }

@@ -1,40 +1,59 @@
 #include "Places.h"
 
 #include "report/place.h"
+#include "report/stack.h"
 
 #include <algorithm>
-#include <sstream>
 
 namespace secheap::command {
 namespace {
 
 using report::Excess;
 
-Text textOf(const std::string &Whole) { return {Whole.data(), Whole.size()}; }
-
 Text moduleOf(const Frame &One) {
   const Text Name = textOf(One.Module).fileName();
   return Name.contains(".so") ? Name : "";
 }
 
-/// For choosePlace().
-struct Frames {
-  const std::vector<Frame> &Stack;
+/// The frames of one address: the functions that were inlined there, innermost first, and then the
+/// one that the symbol table has.
+using Call = std::vector<Frame>;
 
-  size_t count() const { return std::min<size_t>(Stack.size(), 64); }
-  Text moduleAt(size_t Index) const { return moduleOf(Stack[Index]); }
-  report::Naming namingAt(size_t Index) const {
-    return report::namingOf(textOf(Stack[Index].Function));
+/// For choosePlace().
+class Calls {
+public:
+  explicit Calls(const std::vector<Frame> &Stack) {
+    for (const Frame &One : Stack) {
+      if (All.empty() || !isInlinedInto(All.back().back(), One))
+        All.emplace_back();
+      All.back().push_back(One);
+    }
   }
+
+  size_t count() const { return std::min(All.size(), report::kMostFrames); }
+  Text moduleAt(size_t Index) const { return moduleOf(All[Index].back()); }
+  report::Naming namingAt(size_t Index) const {
+    return report::namingOf(textOf(All[Index].back().Function));
+  }
+
+  std::vector<Call> ofPlace() {
+    std::vector<Call> Steps;
+    for (uint64_t Chosen = report::choosePlace(*this); Chosen != 0; Chosen &= Chosen - 1)
+      Steps.push_back(All[__builtin_ctzll(Chosen)]);
+    return Steps;
+  }
+
+private:
+  /// A recursion repeats an address too, but with the same function.
+  static bool isInlinedInto(const Frame &Inner, const Frame &Outer) {
+    return Inner.Module == Outer.Module && Inner.Offset == Outer.Offset &&
+           Inner.Function != Outer.Function;
+  }
+
+  std::vector<Call> All;
 };
 
-template <class Visitor> void forEachStep(const std::vector<Frame> &Stack, Visitor Visit) {
-  Frames All = {Stack};
-  for (uint64_t Chosen = report::choosePlace(All); Chosen != 0; Chosen &= Chosen - 1) {
-    const Frame &One = Stack[__builtin_ctzll(Chosen)];
-    Visit(One, report::toolchainNameOf(moduleOf(One)));
-  }
-}
+Text toolchainNameOf(const Call &Step) { return report::toolchainNameOf(moduleOf(Step.back())); }
 
 /// The number before the first "byte WHERE" or "bytes WHERE", or 0.
 uint64_t bytesThatAre(const std::string &Description, const std::string &Where) {
@@ -47,12 +66,6 @@ uint64_t bytesThatAre(const std::string &Description, const std::string &Where) 
 
 } // namespace
 
-std::string inHex(uint64_t Number) {
-  std::ostringstream Digits;
-  Digits << "0x" << std::hex << Number;
-  return Digits.str();
-}
-
 std::string describe(const Frame &One) {
   std::string Where = One.File.empty() ? "(" + One.Module + "+" + inHex(One.Offset) + ")"
                                        : One.File + ":" + std::to_string(One.Line);
@@ -60,30 +73,38 @@ std::string describe(const Frame &One) {
 }
 
 Words sourcePlaceOf(const std::vector<Frame> &Stack) {
-  Words Steps;
-  forEachStep(Stack, [&](const Frame &One, Text Bare) {
-    Steps.push_back(Bare.empty() ? describe(One) : std::string(Bare.data, Bare.size));
-  });
-  return Steps;
+  Words Lines;
+  for (const Call &Step : Calls(Stack).ofPlace()) {
+    if (const Text Bare = toolchainNameOf(Step); !Bare.empty())
+      Lines.push_back(stringOf(Bare));
+    else
+      std::transform(Step.begin(), Step.end(), std::back_inserter(Lines), describe);
+  }
+  return Lines;
+}
+
+std::string ownCallOf(const std::vector<Frame> &Stack) {
+  const std::vector<Call> Steps = Calls(Stack).ofPlace();
+  if (Steps.empty())
+    return "";
+  Words Lines;
+  for (const Frame &One : Steps.back())
+    if (&One == &Steps.back().back() || report::isSourceFile(textOf(One.File)))
+      Lines.push_back(describe(One));
+  return joined(Lines, ", from ");
 }
 
 std::string stepsOf(const std::vector<Frame> &Stack) {
-  // Of the functions at one address, the symbol table has only the outermost.
-  std::vector<Frame> Calls;
-  for (const Frame &One : Stack) {
-    if (!Calls.empty() && Calls.back().Module == One.Module && Calls.back().Offset == One.Offset)
-      Calls.pop_back();
-    Calls.push_back(One);
-  }
   FixedText<report::kPlaceBytes> Steps;
-  forEachStep(Calls, [&](const Frame &One, Text Bare) {
+  for (const Call &Step : Calls(Stack).ofPlace()) {
+    const Frame &One = Step.back();
     const Text Build = One.BuildId.empty() ? textOf(One.Module).fileName()
                                            : textOf(One.BuildId).first(report::kBuildDigits);
-    if (!Bare.empty())
+    if (const Text Bare = toolchainNameOf(Step); !Bare.empty())
       report::addStep(Steps, {Bare, {}, false, 0});
     else if (!Build.empty())
       report::addStep(Steps, {textOf(One.Function), Build, false, One.Offset});
-  });
+  }
   return Steps.terminated();
 }
 

@@ -1,9 +1,12 @@
 #include "Process.h"
 
+#include "Error.h"
+
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 
 #include <fcntl.h>
 #include <spawn.h>
@@ -23,6 +26,13 @@ std::string findProgram(const std::string &Name) {
       return Path;
   }
   return "";
+}
+
+std::string interpreterOf(const std::string &Path) {
+  char Line[256] = {};
+  std::ifstream(Path).getline(Line, sizeof Line);
+  Words Parts = startsWith(Line, "#!") ? split(Line + 2, " \t") : Words();
+  return Parts.empty() ? "" : Parts.front();
 }
 
 std::vector<char *> argumentVector(const Words &Command) {

@@ -46,7 +46,7 @@ void nameStrayRepeats(std::vector<Place> &Places) {
   }
 }
 
-std::string describe(report::Excess Largest) {
+std::string sidesOf(report::Excess Largest) {
   std::string Sides;
   if (Largest.before != 0 && Largest.before != report::Excess::kAny)
     Sides += ", up to " + std::to_string(Largest.before) + " before the start";
@@ -59,10 +59,9 @@ void printAsText(const std::vector<Place> &Places, uint64_t Reports, uint64_t Sk
   for (const Place &Each : Places) {
     std::cout << coloured(Colour::Bold, std::to_string(Each.Count) + " x ")
               << coloured(Colour::Red, printable(Each.Kind)) << " in " << printable(Each.Called)
-              << describe(Each.Largest) << "\n  " << printable(Each.Description) << '\n';
+              << sidesOf(Each.Largest) << "\n  " << printable(Each.Description) << '\n';
     for (size_t Number = 0; Number < Each.Stack.size(); Number++)
-      std::cout << "    #" << Number << ' ' << printable(command::describe(Each.Stack[Number]))
-                << '\n';
+      std::cout << "    #" << Number << ' ' << printable(describe(Each.Stack[Number])) << '\n';
     std::cout << '\n';
   }
   std::cout << "reports: " << Reports << ", places: " << Places.size()
@@ -103,10 +102,12 @@ int summarize(const ReportRequest &Asked) {
   for (const std::string &Path : Asked.Logs) {
     if (std::error_code Ignored; std::filesystem::equivalent(Path, Asked.Suppressions, Ignored))
       throw Error("--suppressions names the log " + Path);
-    if (Counted.read(Path))
-      continue;
-    printError("cannot read any line of " + Path + "; the runtime needs log_format=json");
-    IsWhole = false;
+    try {
+      Counted.read(Path);
+    } catch (const Error &Failure) {
+      printError(Failure.what());
+      IsWhole = false;
+    }
   }
   symbolize(Counted.Places, Asked.SymbolFolders);
   nameStrayRepeats(Counted.Places);

@@ -4,7 +4,6 @@
 #include "Process.h"
 
 #include <cerrno>
-#include <fstream>
 
 #include <sys/stat.h>
 #include <sys/xattr.h>
@@ -18,13 +17,6 @@ constexpr int NotExecutable = 126;
 constexpr int NotFound = 127;
 
 constexpr int MostInterpreters = 4;
-
-std::string interpreterOf(const std::string &Path) {
-  char Line[256] = {};
-  std::ifstream(Path).getline(Line, sizeof Line);
-  Words Parts = startsWith(Line, "#!") ? split(Line + 2, " \t") : Words();
-  return Parts.empty() ? "" : Parts.front();
-}
 
 /// Whether the runtime must be preloaded. Throws an Error where it would be silently left out.
 bool needsPreload(const std::string &Path, int Depth = 0) {

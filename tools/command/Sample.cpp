@@ -5,11 +5,6 @@
 #include <filesystem>
 
 namespace secheap::command {
-namespace {
-
-Text textOf(const std::string &Whole) { return {Whole.data(), Whole.size()}; }
-
-} // namespace
 
 std::string programOf(const std::string &Id) {
   std::error_code Ignored;
@@ -25,16 +20,16 @@ Sample::Sample(const std::string &ProcessId) {
     throw Process.failure("the runtime is not loaded");
   // A heap that stands behind another allocator counts once something has been passed on to it.
   const bool IsAtWork =
-      Runtime.hasHeap() && (Runtime.isShadowed() || Process.flag(Runtime.places().ownsMalloc) ||
-                            Process.read(Runtime.places().gauges).mappedBytes.value != 0);
+      Runtime.hasHeap() && (Runtime.isShadowed() || Process.flag(Runtime.status().ownsMalloc) ||
+                            Process.read(Runtime.status().gauges).mappedBytes.value != 0);
   if (!IsAtWork)
     throw Process.failure("the runtime is loaded, but another allocator has the heap");
-  const entry::Status &Places = Runtime.places();
+  const entry::Status &Status = Runtime.status();
   Id = std::stoull(ProcessId);
   Program = programOf(ProcessId);
 
   InForce = Runtime.options();
-  Counts = Process.read(Places.counts);
+  Counts = Process.read(Status.counts);
   Lines = Runtime.suppressions();
   for (const SuppressionLine &Each : Lines) {
     report::LineCount &Count = LineCounts.emplace_back();
@@ -44,24 +39,24 @@ Sample::Sample(const std::string &ProcessId) {
   }
   Figures.options = &InForce;
   Figures.setCounts(Counts, {LineCounts.data(), LineCounts.size()});
-  Figures.isSealed = !Process.permits(addressOf(Places.options), 'w') &&
-                     !Process.permits(addressOf(Places.pageMap), 'w');
+  Figures.isSealed = !Process.permits(addressOf(Status.options), 'w') &&
+                     !Process.permits(addressOf(Status.pageMap), 'w');
 
   if (Runtime.isShadowed()) {
     readShadow(Runtime);
     return;
   }
   const bool IsServed =
-      Process.read(&Places.settings->supplier) && !Process.flag(Places.hasLeftServer);
+      Process.read(&Status.settings->supplier) && !Process.flag(Status.hasLeftServer);
   Figures.backend = IsServed ? BackendKind::Server : BackendKind::Local;
   countHeap(Runtime, Figures);
 }
 
 void Sample::readShadow(const LiveRuntime &Runtime) {
   const Memory &Process = Runtime.memory();
-  const shadow::StandingPlaces Standing = Process.read(Runtime.places().shadow);
+  const shadow::StandingPlaces Standing = Process.read(Runtime.status().shadow);
   Figures.backend = BackendKind::Shadow;
-  Figures.hasIndex = Process.read(Runtime.places().geometry).layout != shadow::index::Layout::Off;
+  Figures.hasIndex = Process.read(Runtime.status().geometry).layout != shadow::index::Layout::Off;
   Figures.shadowLevel = Process.read(Standing.level);
   Allocator = Process.terminatedText(Process.read(Standing.allocator));
   Limit = Process.terminatedText(

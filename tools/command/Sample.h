@@ -5,8 +5,6 @@
 
 #include "entry/figures.h"
 
-#include <list>
-
 namespace secheap::command {
 
 /// The name of a process's executable, without the folder. It stays the same when an upgrade
@@ -35,9 +33,5 @@ private:
   std::string Allocator;
   std::string Limit;
 };
-
-/// In Prometheus's text format, in which each metric stands once, with all its processes.
-/// `Missed` has the ids of those that gave no sample.
-void printMetrics(const std::list<Sample> &Samples, const Words &Missed);
 
 } // namespace secheap::command

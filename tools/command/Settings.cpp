@@ -1,8 +1,11 @@
 #include "Settings.h"
 
+#include "Error.h"
+#include "Terminal.h"
 #include "options/host_file.h"
 
 #include <cstdlib>
+#include <filesystem>
 
 #include <sys/stat.h>
 #include <sys/xattr.h>
@@ -10,8 +13,6 @@
 
 namespace secheap::command {
 namespace {
-
-Text textOf(const std::string &Whole) { return {Whole.data(), Whole.size()}; }
 
 std::string trimmed(const std::string &Whole) {
   constexpr char Blanks[] = " \t\r\n";
@@ -67,18 +68,13 @@ void warnOfLinks(const HostOptions &Host) {
   while (const HostLine *Line = Scanner.next()) {
     if (Line->kind != HostLine::Section || !Line->text.startsWith("/"))
       continue;
-    const std::string Written(Line->text.data, Line->text.size);
+    const std::string Written = stringOf(Line->text);
     std::error_code Missing;
     const std::string Real = std::filesystem::canonical(Written, Missing);
     if (!Missing && !HostOptions{{}, textOf(Real)}.isNamedBy(Line->text))
       warn(kHostFilePath + (':' + std::to_string(Line->number)) +
            ": this section matches no program; write the real path, " + Real);
   }
-}
-
-void prepend(const char *Variable, const std::string &Entry) {
-  const char *Before = std::getenv(Variable);
-  setenv(Variable, (Before && *Before ? Entry + ':' + Before : Entry).c_str(), 1);
 }
 
 } // namespace
@@ -103,7 +99,7 @@ Options parseFor(const std::string &Path, const std::string &Whole, bool Quietly
   Host.open(gainsPrivileges(Path));
   Host.contents.program = textOf(Path);
   Options Parsed;
-  LineSink Warn = [](Text Line, void *) { warn({Line.data, Line.size}); };
+  LineSink Warn = [](Text Line, void *) { warn(stringOf(Line)); };
   if (!Quietly) {
     Host.check(Warn, nullptr);
     warnOfLinks(Host.contents);
@@ -112,25 +108,6 @@ Options parseFor(const std::string &Path, const std::string &Whole, bool Quietly
                Quietly ? nullptr : Warn, nullptr, "", Host.contents);
   Host.close();
   return Parsed;
-}
-
-std::filesystem::path prefix() {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path();
-}
-
-void preloadRuntime() {
-  std::filesystem::path Runtime = prefix() / "lib/libsecheap.so.0";
-  if (!std::filesystem::exists(Runtime))
-    throw Error("the runtime is not installed beside this command: there is no " +
-                Runtime.string());
-  if (Runtime.string().find_first_of(":;") != std::string::npos)
-    throw Error("the loader cannot preload a path with ':' or ';' in it: " + Runtime.string());
-  // A space separates the entries of LD_PRELOAD, but not those of LD_LIBRARY_PATH.
-  if (Runtime.string().find(' ') != std::string::npos) {
-    prepend("LD_LIBRARY_PATH", Runtime.parent_path());
-    Runtime = Runtime.filename();
-  }
-  prepend("LD_PRELOAD", Runtime);
 }
 
 } // namespace secheap::command

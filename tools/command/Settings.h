@@ -1,11 +1,8 @@
-// The runtime's options as the command line and the environment give them, and where the runtime
-// is.
+// The runtime's options as the command line and the environment give them.
 #pragma once
 
-#include "Terminal.h"
+#include "Strings.h"
 #include "options/options.h"
-
-#include <filesystem>
 
 namespace secheap::command {
 
@@ -24,11 +21,5 @@ Options parse(const std::string &Text, bool Quietly = false);
 
 /// The same for the executable whose real path is \p Path, which may be empty.
 Options parseFor(const std::string &Path, const std::string &Text, bool Quietly = false);
-
-/// The command is PREFIX/bin/secheap.
-std::filesystem::path prefix();
-
-/// Changes this process's environment, so that the programs that it starts load the runtime.
-void preloadRuntime();
 
 } // namespace secheap::command

@@ -1,7 +1,7 @@
 // secheap stats: the statistics of running processes, read from outside.
 #include "Commands.h"
 #include "Json.h"
-#include "Sample.h"
+#include "Metrics.h"
 
 #include "entry/figures_json.h"
 #include "entry/figures_text.h"
@@ -17,7 +17,7 @@ public:
   explicit JsonWriter(Json &Object) : Open{&Object} {}
 
   void number(const char *Key, uint64_t Value) { add(Key, Value); }
-  void text(const char *Key, Text Value) { add(Key, std::string(Value.data, Value.size)); }
+  void text(const char *Key, Text Value) { add(Key, stringOf(Value)); }
   void flag(const char *Key, bool Value) { add(Key, Value); }
   void openObject(const char *Key) { Open.push_back(&add(Key, Json::object())); }
   void openArray(const char *Key) { Open.push_back(&add(Key, Json::array())); }
@@ -40,7 +40,7 @@ void printAsJson(const Sample &Taken) {
   printJson({{"pid", Taken.Id}, {"program", Taken.Program}, {"stats", Members}});
 }
 
-void printLine(Text Line) { std::cout << std::string_view(Line.data, Line.size) << '\n'; }
+void printLine(Text Line) { std::cout << stringOf(Line) << '\n'; }
 
 void printAsText(const Sample &Taken) {
   std::cout << coloured(Colour::Bold, std::to_string(Taken.Id) + ": " + printable(Taken.Program))

@@ -1,7 +1,10 @@
 #include "Suppress.h"
 
+#include "Error.h"
 #include "Files.h"
 #include "Places.h"
+#include "Terminal.h"
+#include "report/place.h"
 #include "report/suppressions.h"
 
 #include <algorithm>
@@ -18,7 +21,7 @@ using report::Suppression;
 std::vector<Suppression> parse(const std::string &Whole) {
   std::vector<Suppression> Lines;
   report::parseSuppressions(
-      {Whole.data(), Whole.size()},
+      textOf(Whole),
       [](const Suppression &Line, void *Into) {
         static_cast<std::vector<Suppression> *>(Into)->push_back(Line);
       },
@@ -47,8 +50,14 @@ bool isNarrow(const std::string &Line, const std::vector<Suppression> &Parsed) {
   if (printable(Line) != Line || Parsed.size() != 1)
     return false;
   const Suppression &Only = Parsed.front();
-  return Only.line.size == Line.size() && !Only.anyKind && Only.isPlace &&
-         Only.pattern.contains("@") && !Only.pattern.contains("@*");
+  if (Only.line.size != Line.size() || Only.anyKind || !Only.isPlace || Only.pattern.contains("*"))
+    return false;
+  // Any other bare name would stand for a whole function or module.
+  report::Step Each;
+  for (Text Rest = Only.pattern; !Rest.empty() && report::takeStep(Rest, Each);)
+    if (Each.build.empty() && !report::isToolchainName(Each.name))
+      return false;
+  return Only.pattern.contains("@");
 }
 
 bool covers(const Suppression &Old, const Suppression &New) {
@@ -56,9 +65,12 @@ bool covers(const Suppression &Old, const Suppression &New) {
          Old.admits(New.kind, New.access, New.function, New.most);
 }
 
-std::string remarkOn(const Place &Logged) {
-  const Words Steps = sourcePlaceOf(Logged.Stack);
-  return Steps.empty() ? "" : "# " + printable(Steps.back()) + "\n";
+std::string remarkOn(const Place &Logged, const Suppression &Line) {
+  const std::string Where = ownCallOf(Logged.Stack);
+  const std::string Remark = Where.empty() ? "" : "# " + printable(Where) + "\n";
+  if (report::isOverflow(Line.kind) && Line.most.covers(Excess::any()))
+    return Remark + "# The logs do not show its excess, so this line holds for any.\n";
+  return Remark;
 }
 
 } // namespace
@@ -71,6 +83,9 @@ void writeSuppressions(const std::string &Path, const std::vector<Place> &Places
   Before.resize(File.read(Before.data(), static_cast<std::streamsize>(Before.size())).gcount());
   if (Before.find('\0') != std::string::npos)
     throw Error(Path + " is UTF-16 or not text, which the runtime refuses; it is unchanged");
+  // As when a shell has put the first of many logs in the place of a forgotten name.
+  if (Before.find(StartOfLogLine) != std::string::npos)
+    throw Error("--suppressions names the log " + Path);
   const std::vector<Suppression> Present = parse(Before);
 
   std::string Added;
@@ -82,7 +97,7 @@ void writeSuppressions(const std::string &Path, const std::vector<Place> &Places
     else if (Added.find(Line + "\n") == std::string::npos &&
              std::none_of(Present.begin(), Present.end(),
                           [&](const Suppression &Old) { return covers(Old, Parsed.front()); }))
-      Added += remarkOn(Each) + Line + "\n";
+      Added += remarkOn(Each, Parsed.front()) + Line + "\n";
     if (Before.size() + Added.size() >= report::kMostSuppressionBytes)
       throw Error(Path + " would grow past 64 KiB, which the runtime refuses; it is unchanged");
   }

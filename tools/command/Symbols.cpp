@@ -1,8 +1,9 @@
 #include "Symbols.h"
 
 #include "Elf.h"
-#include "Places.h"
 #include "Process.h"
+#include "Terminal.h"
+#include "report/symbolize.h"
 
 #include <filesystem>
 #include <map>
@@ -15,16 +16,22 @@ namespace fs = std::filesystem;
 
 constexpr size_t AddressesPerRun = 1000;
 
-bool isBuild(const fs::path &Path, const std::string &BuildId) {
+/// A file that has the build id of some frames.
+struct Module {
+  std::string Path;
+  bool HasSymbolTable;
+};
+
+std::optional<SymbolFile> tryToRead(const fs::path &Path) {
   try {
-    std::optional<ElfFile> File = readElf(Path);
-    return File && File->BuildId == BuildId;
+    return readSymbolFile(Path);
   } catch (const Error &) {
-    return false;
+    return std::nullopt;
   }
 }
 
-std::string findModule(const Frame &Wanted, const Words &Folders) {
+/// A stripped copy is the last choice.
+std::optional<Module> findModule(const Frame &Wanted, const Words &Folders) {
   const std::string &Id = Wanted.BuildId;
   const std::string Name = fs::path(Wanted.Module).filename();
   std::vector<fs::path> Candidates;
@@ -34,14 +41,22 @@ std::string findModule(const Frame &Wanted, const Words &Folders) {
     Candidates.insert(Candidates.end(), {Folder / (Name + ".debug"), Folder / Name});
   }
   Candidates.emplace_back(Wanted.Module);
-  for (const fs::path &Path : Candidates)
-    if (isBuild(Path, Id))
-      return fs::absolute(Path); // So that it cannot look like an option.
-  return "";
+  std::optional<Module> Best;
+  for (const fs::path &Path : Candidates) {
+    const std::optional<SymbolFile> File = tryToRead(Path);
+    if (!File || File->BuildId != Id || (Best && (Best->HasSymbolTable || !File->HasSymbolTable)))
+      continue;
+    Best = {fs::absolute(Path), File->HasSymbolTable}; // So that it cannot look like an option.
+  }
+  return Best;
 }
 
 std::string findTool() {
-  for (const char *Name : {"llvm-addr2line", "llvm-addr2line-22", "llvm-addr2line-19", "addr2line"})
+  Words Names = {"llvm-addr2line"};
+  for (unsigned Version = report::kNewestLlvm; Version >= report::kOldestLlvm; Version--)
+    Names.push_back("llvm-addr2line-" + std::to_string(Version));
+  Names.emplace_back("addr2line");
+  for (const std::string &Name : Names)
     if (std::string Path = findProgram(Name); !Path.empty())
       return Path;
   return "";
@@ -50,21 +65,22 @@ std::string findTool() {
 /// A frame, and the functions that were inlined there, innermost first.
 using Answers = std::map<const Frame *, std::vector<Frame>>;
 
-Frame located(Frame Found, const std::string &Function, std::string Location) {
-  if (Function != "??")
-    Found.Function = Function;
+Frame located(Frame Found, const Module &In, const std::string &Function, std::string Location) {
   Location = Location.substr(0, Location.rfind(" (discriminator"));
   size_t Colon = Location.rfind(':');
   Found.Line = std::strtoull(Location.c_str() + (Colon + 1), nullptr, 10);
   if (Found.Line != 0)
     Found.File = Location.substr(0, Colon);
+  // With neither a line nor a symbol, addr2line names whatever comes before.
+  if (Function != "??" && (Found.Line != 0 || In.HasSymbolTable || !Found.Function.empty()))
+    Found.Function = Function;
   return Found;
 }
 
 /// The tool prints each address, and then two lines for each function.
-void resolve(const std::string &Tool, const std::string &Module,
-             const std::vector<const Frame *> &Frames, Answers &Found) {
-  Words Command = {Tool, "-a", "-f", "-i", "-C", "-e", Module};
+void resolve(const std::string &Tool, const Module &In, const std::vector<const Frame *> &Frames,
+             Answers &Found) {
+  Words Command = {Tool, "-a", "-f", "-i", "-C", "-e", In.Path};
   for (const Frame *Each : Frames)
     Command.push_back(inHex(Each->Offset));
   std::istringstream Lines(runToEnd(Command, /*WithErrors=*/false).Output);
@@ -73,7 +89,7 @@ void resolve(const std::string &Tool, const std::string &Module,
     if (startsWith(Line, "0x"))
       Begun++;
     else if (Begun != 0 && std::getline(Lines, Location))
-      Found[Frames[Begun - 1]].push_back(located(*Frames[Begun - 1], Line, Location));
+      Found[Frames[Begun - 1]].push_back(located(*Frames[Begun - 1], In, Line, Location));
   }
 }
 
@@ -103,14 +119,14 @@ void symbolize(std::vector<Place> &Places, Words Folders) {
   Folders.emplace_back("/usr/lib/debug");
   Answers Found;
   for (const auto &[Identity, Frames] : ByModule) {
-    std::string Module = findModule(*Frames.front(), Folders);
-    if (Module.empty()) {
+    const std::optional<Module> In = findModule(*Frames.front(), Folders);
+    if (!In) {
       warn("found no file with the build id of " + Identity.first + "; --symbols names a folder");
       continue;
     }
     for (auto First = Frames.begin(), End = First; First != Frames.end(); First = End) {
       End += std::min<ptrdiff_t>(AddressesPerRun, Frames.end() - First);
-      resolve(Tool, Module, {First, End}, Found);
+      resolve(Tool, *In, {First, End}, Found);
     }
   }
   for (Place &Each : Places)

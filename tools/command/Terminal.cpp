@@ -1,8 +1,7 @@
 #include "Terminal.h"
 
-#include "base/text.h"
+#include "Strings.h"
 
-#include <cerrno>
 #include <cstdlib>
 #include <cstring>
 #include <iostream>
@@ -11,14 +10,10 @@
 
 namespace secheap::command {
 
-std::string withErrno(const std::string &What) { return What + ": " + std::strerror(errno); }
-
 std::string printable(std::string_view Text) {
-  constexpr size_t LongestEscape = 6;
+  constexpr size_t LongestEscape = 4;
   std::vector<char> Storage(Text.size() * LongestEscape + 1);
-  return TextBuffer(Storage.data(), Storage.size())
-      .printable({Text.data(), Text.size()})
-      .terminated();
+  return TextBuffer(Storage.data(), Storage.size()).printable(textOf(Text)).terminated();
 }
 
 std::string coloured(Colour Wanted, const std::string &Text) {
@@ -40,17 +35,6 @@ void printError(const std::string &Message) {
 std::string padded(std::string Text, size_t Width) {
   Text.resize(std::max(Width, Text.size() + 1), ' ');
   return Text;
-}
-
-Words split(std::string_view Text, std::string_view Separators) {
-  Words Parts;
-  while (!Text.empty()) {
-    size_t End = std::min(Text.find_first_of(Separators), Text.size());
-    if (End != 0)
-      Parts.emplace_back(Text.substr(0, End));
-    Text.remove_prefix(std::min(End + 1, Text.size()));
-  }
-  return Parts;
 }
 
 } // namespace secheap::command

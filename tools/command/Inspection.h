@@ -5,7 +5,7 @@
 
 namespace secheap::command {
 
-struct Finding {
+struct Inspection {
   std::string Runtime = "none";
   std::string Objection;   ///< Why SecHeap does not serve it. Empty if it does.
   Words Unenforced;        ///< Why mistakes pass all the same.
@@ -18,7 +18,7 @@ struct Finding {
 };
 
 /// These throw an Error if they cannot tell.
-Finding examineFile(const std::string &Path);
-Finding examineProcess(const std::string &Id);
+Inspection inspectFile(const std::string &Path);
+Inspection inspectProcess(const std::string &Id);
 
 } // namespace secheap::command

@@ -1,4 +1,4 @@
-#include "Finding.h"
+#include "Inspection.h"
 
 #include "LiveRuntime.h"
 
@@ -64,21 +64,20 @@ std::string lapseIn(const std::vector<Mapping> &Mappings) {
 
 /// The profile, and the numbers and flags that differ from it.
 std::string summaryOf(const Options &InForce) {
-  std::string Summary;
+  Words Shown;
   for (const OptionRow &Row : kOptionRows) {
     const bool IsAlwaysShown = Text(Row.name) == "profile" || Text(Row.name) == "backend";
     const bool IsTuned = (Row.type == OptionType::Flag || Row.type == OptionType::Number) &&
                          Row.get(InForce) != Row.byProfile[static_cast<size_t>(InForce.profile)];
     if (FixedText<64> Value; IsAlwaysShown || IsTuned) {
       Row.describeValue(InForce, Value);
-      Summary.append(Summary.empty() ? "" : ":").append(Row.name).append("=");
-      Summary += Value.terminated();
+      Shown.push_back(std::string(Row.name) + "=" + Value.terminated());
     }
   }
-  return Summary;
+  return joined(Shown, ":");
 }
 
-void judgeOptions(const LiveRuntime &Runtime, Finding &Found) {
+void judgeOptions(const LiveRuntime &Runtime, Inspection &Found) {
   const Options InForce = Runtime.options();
   if (InForce.on_error == OnError::Log)
     Found.Unenforced.emplace_back("on_error=log reports mistakes, but lets them happen");
@@ -93,11 +92,11 @@ void judgeOptions(const LiveRuntime &Runtime, Finding &Found) {
 
 } // namespace
 
-Finding examineFile(const std::string &Path) {
+Inspection inspectFile(const std::string &Path) {
   std::optional<ElfFile> File = readElf(Path);
   if (!File)
     throw Error(Path + " is not an ELF file");
-  Finding Found;
+  Inspection Found;
   Found.IsStatic = File->What == Kind::StaticProgram;
   for (const Source &Each : File->Sources)
     Found.Sources.emplace_back(Path, Each);
@@ -106,7 +105,9 @@ Finding examineFile(const std::string &Path) {
   else if (std::any_of(File->Needed.begin(), File->Needed.end(), isRuntime))
     Found.Runtime = "linked";
 
-  if (File->IsForMusl)
+  if (!File->IsSupported)
+    Found.Objection = "it is not for 64-bit x86 or Arm, and SecHeap has no other runtime";
+  else if (File->IsForMusl)
     Found.Objection = "it is built for musl, and the runtime needs glibc";
   else if (Found.Runtime == "none")
     Found.Objection = "it does not link the runtime";
@@ -128,13 +129,13 @@ Finding examineFile(const std::string &Path) {
   return Found;
 }
 
-Finding examineProcess(const std::string &Id) {
+Inspection inspectProcess(const std::string &Id) {
   if (std::error_code Ignored; !std::filesystem::exists("/proc/" + Id, Ignored))
     throw Error("there is no file or process " + Id);
   const std::string Folder = folderOfProcess(Id);
   const LiveRuntime Runtime(Id);
   const ElfFile Program = readElf(Folder + "/exe").value_or(ElfFile());
-  Finding Found;
+  Inspection Found;
   Found.Runtime = Runtime.isLoaded() ? "loaded" : "none";
   Found.Sources = Runtime.sources();
   Found.IsStatic = Program.What == Kind::StaticProgram;
