@@ -10,12 +10,6 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
-static long field_of(pid_t process, const char *label) {
-  const char *line = strstr(read_proc(process, "status"), label);
-  REQUIRE(line);
-  return strtol(line + strlen(label), NULL, 10);
-}
-
 static void is_no_child_and_has_no_descriptor(void) {
   errno = 0;
   REQUIRE(waitpid(-1, NULL, WNOHANG) == -1 && errno == ECHILD);

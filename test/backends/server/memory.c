@@ -5,15 +5,11 @@
 // RUN: %served %t.measure reuse 4 4096 131072
 // RUN: %cc %s -o %t && %served %t
 
-#include "Inputs/servers.h"
+#include "footprint.h"
 
 #include <malloc.h>
 
 enum { COUNT = 200000, SIZE = 500 };
-
-static size_t resident_mib(void) {
-  return strtoul(strchr(read_proc(getpid(), "statm"), ' '), NULL, 10) * page_size() / MIB;
-}
 
 int main(void) {
   static char *blocks[COUNT];

@@ -10,12 +10,7 @@
 
 #include <sys/resource.h>
 
-static long sleeps_of(pid_t server) {
-  const char label[] = "\nvoluntary_ctxt_switches:";
-  const char *line = strstr(read_proc(server, "status"), label);
-  REQUIRE(line);
-  return strtol(line + strlen(label), NULL, 10);
-}
+static long sleeps_of(pid_t server) { return field_of(server, "\nvoluntary_ctxt_switches:"); }
 
 int main(int argc, char **argv) {
   const size_t size = to_size(argv[2]);

@@ -7,13 +7,10 @@
 // RUN: %preload SECHEAP_OPTIONS=profile=strict %t
 
 #include "../Inputs/correct.h"
+#include "sandbox.h"
 
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <setjmp.h>
 #include <signal.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
 
 static sigjmp_buf top;
 static volatile sig_atomic_t is_armed, interruptions;
@@ -28,12 +25,9 @@ static void allocate_and_leave(int signal) {
 }
 
 static void trap_madvise(void) {
-  struct sock_filter steps[] = {
-      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0), BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_madvise, 0, 1),
-      BPF_STMT(BPF_RET, SECCOMP_RET_TRAP), BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW)};
   const struct sigaction action = {.sa_handler = allocate_and_leave, .sa_flags = SA_NODEFER};
-  REQUIRE(sigaction(SIGSYS, &action, NULL) == 0 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
-  REQUIRE(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &(struct sock_fprog){4, steps}) == 0);
+  REQUIRE(sigaction(SIGSYS, &action, NULL) == 0);
+  answer_call(SYS_madvise, SECCOMP_RET_TRAP);
 }
 
 // A thread that returned would call madvise with its signals blocked.

@@ -3,7 +3,7 @@
 // UNSUPPORTED: emulator
 // RUN: %cc -w %s -o %t && %preload %t
 
-#include "testing.h"
+#include "footprint.h"
 
 #include <pthread.h>
 #include <setjmp.h>
@@ -27,13 +27,6 @@ static void jump_out(int signal) {
     siglongjmp(out, 1);
 }
 
-static size_t mapped_bytes(void) {
-  char text[64] = "";
-  FILE *file = fopen("/proc/self/statm", "r");
-  REQUIRE(file && fgets(text, sizeof text, file) && fclose(file) == 0);
-  return to_size(text) * page_size();
-}
-
 static void cancel_one(void) {
   pthread_t thread;
   REQUIRE(pthread_create(&thread, NULL, wait_for_data, NULL) == 0);
@@ -44,7 +37,7 @@ int main(void) {
   REQUIRE(pipe(ends) == 0);
   block = allocate(BLOCK);
   cancel_one();
-  const size_t before = mapped_bytes();
+  const size_t before = measure_footprint().mapped;
   for (int round = 0; round < ROUNDS; round++)
     cancel_one();
 
@@ -57,5 +50,5 @@ int main(void) {
     }
     is_waiting = 0;
   }
-  REQUIRE(mapped_bytes() < before + (size_t)ROUNDS * BLOCK / 2);
+  REQUIRE(measure_footprint().mapped < before + (size_t)ROUNDS * BLOCK / 2);
 }

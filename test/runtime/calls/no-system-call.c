@@ -9,35 +9,11 @@
 
 // CHECK: heap-buffer-overflow in writev
 
-#include "testing.h"
+#include "sandbox.h"
 
-#include <linux/filter.h>
-#include <linux/seccomp.h>
-#include <stddef.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <sys/uio.h>
-
-#define ALLOW(name)                                                                                \
-  BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_##name, 0, 1), BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW)
-
-static void confine(void) {
-  struct sock_filter rules[] = {
-      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-      ALLOW(read),
-      ALLOW(readv),
-      ALLOW(write),
-      ALLOW(writev),
-      ALLOW(getcwd),
-      ALLOW(getsockname),
-      ALLOW(exit_group),
-      BPF_STMT(BPF_RET, SECCOMP_RET_KILL_PROCESS)};
-  REQUIRE(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
-  REQUIRE(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER,
-                &(struct sock_fprog){COUNT_OF(rules), rules}) == 0);
-}
 
 static struct iovec in_module;
 
@@ -52,7 +28,9 @@ int main(int argc, char **argv) {
   if (is_wrong(argv))
     return writev(argc > 2 ? STDOUT_FILENO : ends[0], argc > 2 ? &in_module : mapped, 1) < 0;
 
-  confine();
+  const unsigned calls[] = {SYS_read,   SYS_readv,       SYS_write,     SYS_writev,
+                            SYS_getcwd, SYS_getsockname, SYS_exit_group};
+  allow_only(calls, COUNT_OF(calls));
   REQUIRE(writev(ends[0], &in_module, 1) == 4 && writev(ends[0], mapped, 1) == 4);
   REQUIRE(writev(ends[0], wild, 1) == -1 && errno == EFAULT);
   REQUIRE(read(ends[1], block, INT32_MAX) == 4);

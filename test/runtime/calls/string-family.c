@@ -5,7 +5,7 @@
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
-#include "Inputs/string_cases.h"
+#include "Inputs/string-cases.h"
 
 #include <iconv.h>
 #include <inttypes.h>

@@ -7,13 +7,11 @@
 // RUN: %aborts %preload %t wrong 512 2>&1 | FileCheck %s
 // RUN: %aborts %preload %t wrong 6000 2>&1 | FileCheck %s
 // RUN: %aborts %preload %t wrong 131072 2>&1 | FileCheck %s
-// RUN: %aborts %preload %t wrong 300000 2>&1 | FileCheck %s --check-prefix=LARGE
-// RUN: %aborts %preload %t wrong 4000000 2>&1 | FileCheck %s --check-prefix=LARGE
-// RUN: %aborts %preload %t wrong 400000000 2>&1 | FileCheck %s --check-prefix=LARGE
+// RUN: %aborts %preload %t wrong 300000 2>&1 | FileCheck %s
+// RUN: %aborts %preload %t wrong 4000000 2>&1 | FileCheck %s
+// RUN: %aborts %preload %t wrong 400000000 2>&1 | FileCheck %s
 
 // CHECK: ERROR: SecHeap: double-free in free
-// Nothing remembers a large block that has gone back to the kernel.
-// LARGE: ERROR: SecHeap: {{double|invalid}}-free in free
 
 #include "testing.h"
 

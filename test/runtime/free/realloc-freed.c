@@ -4,10 +4,9 @@
 // RUN: %aborts %preload %t wrong 40 40 2>&1 | FileCheck %s
 // RUN: %aborts %preload %t wrong 40 400 2>&1 | FileCheck %s
 // RUN: %aborts %preload %t wrong 40 0 2>&1 | FileCheck %s
-// RUN: %aborts %preload %t wrong 2000000 2000001 2>&1 | FileCheck %s --check-prefix=LARGE
+// RUN: %aborts %preload %t wrong 2000000 2000001 2>&1 | FileCheck %s
 
 // CHECK: ERROR: SecHeap: double-free in realloc
-// LARGE: ERROR: SecHeap: {{double|invalid}}-free in realloc
 
 #include "testing.h"
 

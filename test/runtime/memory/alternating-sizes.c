@@ -2,7 +2,8 @@
 // 1,024 pages. Idle pages do go back in time, so the test judges the best of several rounds.
 // RUN: %cc -O1 %s -o %t && %preload %t
 
-#include "../../correct/Inputs/correct.h"
+#include "blocks.h"
+#include "footprint.h"
 
 enum { PHASES = 20 };
 

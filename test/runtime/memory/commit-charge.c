@@ -3,7 +3,7 @@
 // REQUIRES: x86_64
 // RUN: %cc %s -o %t && %preload %t
 
-#include "../../correct/Inputs/correct.h"
+#include "footprint.h"
 
 int main(void) {
   FILE *maps = fopen("/proc/self/maps", "r");

@@ -5,7 +5,8 @@
 // Whether a huge page fits depends on where the runtime is loaded.
 // RUN: sh -c 'for run in 1 2 3 4 5 6 7 8 9 10 11 12; do "$@" || exit; done' - %preload %t
 
-#include "../../correct/Inputs/correct.h"
+#include "blocks.h"
+#include "footprint.h"
 
 #include <link.h>
 

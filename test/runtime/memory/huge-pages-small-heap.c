@@ -3,13 +3,12 @@
 // REQUIRES: x86_64, huge-pages-on-request
 // RUN: %cc %s -o %t && %preload %t && %preload SECHEAP_OPTIONS=profile=fast %t
 
-#include "../../correct/Inputs/correct.h"
+#include "blocks.h"
+#include "children.h"
+#include "footprint.h"
+#include "sandbox.h"
 
-#include <linux/filter.h>
-#include <linux/seccomp.h>
 #include <signal.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
 
 static size_t *anonymous_kib; // Shared with the children.
 
@@ -33,16 +32,15 @@ static void build_heap(void) {
 static void build_heap_with_huge_pages(void) {
   const struct sigaction action = {.sa_sigaction = map_and_advise, .sa_flags = SA_SIGINFO};
   struct sock_filter rules[] = {
-      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+      LOAD_CALL,
       BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_mmap, 0, 3),
-      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[4])),
+      LOAD_ARGUMENT(4),
       BPF_JUMP(BPF_JMP | BPF_JEQ, UINT32_MAX, 0, 1),
       BPF_STMT(BPF_RET, SECCOMP_RET_TRAP),
       BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW),
   };
-  const struct sock_fprog filter = {COUNT_OF(rules), rules};
-  REQUIRE(sigaction(SIGSYS, &action, NULL) == 0 && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
-  REQUIRE(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0);
+  REQUIRE(sigaction(SIGSYS, &action, NULL) == 0);
+  install_filter(rules, COUNT_OF(rules));
   build_heap();
 }
 

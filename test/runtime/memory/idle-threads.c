@@ -3,7 +3,9 @@
 // REQUIRES: x86_64
 // RUN: %cc -O1 %s -o %t && %preload %t
 
-#include "../../correct/Inputs/correct.h"
+#include "blocks.h"
+#include "children.h"
+#include "footprint.h"
 
 enum { THREADS = 200 };
 

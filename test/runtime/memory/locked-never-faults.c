@@ -1,7 +1,9 @@
 // After mlockall every live block is resident, though the kernel itself stops at a guard marker.
 // RUN: %cc %s -o %t && %preload %t
 
-#include "../../correct/Inputs/correct.h"
+#include "testing.h"
+
+#include <sys/mman.h>
 
 enum { SIZE = 60000 };
 

@@ -3,7 +3,8 @@
 // REQUIRES: x86_64
 // RUN: %cc %s -o %t && %preload %t
 
-#include "../../correct/Inputs/correct.h"
+#include "blocks.h"
+#include "footprint.h"
 
 enum { NOBODY = 65534 };
 

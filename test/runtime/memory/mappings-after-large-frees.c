@@ -1,7 +1,8 @@
 // The cost of fork grows with the mappings and the page tables, so freed large blocks leave few.
 // RUN: %cc %s -o %t && %preload %t
 
-#include "../../correct/Inputs/correct.h"
+#include "blocks.h"
+#include "footprint.h"
 
 int main(void) {
   use_heap();

@@ -2,7 +2,8 @@
 // REQUIRES: x86_64
 // RUN: %cc -O1 %s -o %t && %preload %t
 
-#include "../../correct/Inputs/correct.h"
+#include "blocks.h"
+#include "footprint.h"
 
 int main(void) {
   unsigned seed = 1;

@@ -1,7 +1,8 @@
 // A few blocks of every size fit under an RLIMIT_AS of 32 MiB that is set before the start.
 // RUN: %cc %s -o %t && %preload %t
 
-#include "../../correct/Inputs/correct.h"
+#include "blocks.h"
+#include "footprint.h"
 
 int main(int argc, char **argv) {
   if (argc == 1) {

@@ -3,7 +3,7 @@
 // RUN: %aborts %preload %t wrong single 2>&1 | FileCheck %s
 // RUN: %aborts %preload %t wrong array 2>&1 | FileCheck %s
 
-// CHECK: ERROR: SecHeap: double-free in {{.*}}delete
+// CHECK: ERROR: SecHeap: double-free in operator delete
 
 #include "testing.h"
 

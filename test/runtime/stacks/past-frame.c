@@ -63,7 +63,6 @@ __attribute__((noinline)) static void deep(void) {
 
 int main(int argc, char **argv) {
   excess = is_wrong(argv) ? EXCESS : 0;
-  free(allocate(1)); // Makes the linker take the archive.
   signal(SIGUSR1, handle);
   if (strcmp(argv[2], "realigned") == 0)
     realigned(OPAQUE(SIZE));

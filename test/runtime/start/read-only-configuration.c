@@ -40,9 +40,11 @@ static uintptr_t value_of(const char *name) {
   return value;
 }
 
-static void touch(uintptr_t value, bool writes, const char *what) {
-  volatile char *byte =
-      (char *)((uintptr_t)secheap_check_heap - value_of("secheap_check_heap") + value);
+static void *address_of(uintptr_t value) {
+  return (void *)((uintptr_t)secheap_check_heap - value_of("secheap_check_heap") + value);
+}
+
+static void touch(volatile char *byte, bool writes, const char *what) {
   const pid_t child = fork();
   if (child == 0) {
     const char old = *byte;
@@ -59,16 +61,17 @@ static void touch(uintptr_t value, bool writes, const char *what) {
 static void touch_all(bool writes) {
   const char *parts[] = {"secheap::options", "secheap::heap::settings", "secheap::os::libc",
                          "secheap::bind::(anonymous namespace)::installed",
-                         "secheap::report::(anonymous namespace)::textSize"};
+                         "secheap::report::suppressionLines"};
   for (size_t i = 0; i < COUNT_OF(parts); i++)
-    touch(value_of(parts[i]), writes, parts[i]);
+    touch(address_of(value_of(parts[i])), writes, parts[i]);
   // Their text lies apart, and counts only if there is a file.
   if (getenv("SECHEAP_OPTIONS"))
-    touch(value_of("secheap::report::(anonymous namespace)::text"), writes, "the suppressions");
+    touch(*(char **)address_of(value_of("secheap::report::(anonymous namespace)::rules")), writes,
+          "the suppressions");
   // The section's last byte only marks its end.
   const uintptr_t end = value_of("__stop_secheap_sealed") - 1;
   for (uintptr_t at = value_of("__start_secheap_sealed"); at < end; at += page_size())
-    touch(at, writes, "a page of the section");
+    touch(address_of(at), writes, "a page of the section");
 }
 
 static void on_malloc(const volatile void *block, size_t size) {}

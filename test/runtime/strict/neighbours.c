@@ -10,18 +10,14 @@
 // CHECK: ERROR: SecHeap: heap-buffer-overflow in free
 // CHECK-NEXT: WRITE past the end of a 40-byte block
 
-#include "testing.h"
-
-static int by_address(const void *a, const void *b) {
-  return (*(char *const *)a > *(char *const *)b) - (*(char *const *)a < *(char *const *)b);
-}
+#include "pages.h"
 
 int main(int argc, char **argv) {
   enum { COUNT = 300, SIZE = 40 };
   char *blocks[COUNT];
   for (size_t i = 0; i < COUNT; i++)
     blocks[i] = allocate(SIZE);
-  qsort(blocks, COUNT, sizeof *blocks, by_address);
+  qsort(blocks, COUNT, sizeof *blocks, compare_addresses);
   // Five that are close together, and so in one slab.
   char **middle = blocks + 2;
   while (middle[2] - middle[-2] > 2000 || (uintptr_t)middle[2] >> 16 != (uintptr_t)middle[-2] >> 16)

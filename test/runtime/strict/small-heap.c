@@ -3,7 +3,8 @@
 //
 // RUN: %cc -O1 %s -o %t && %preload SECHEAP_OPTIONS=profile=strict %t
 
-#include "../../correct/Inputs/correct.h"
+#include "children.h"
+#include "footprint.h"
 
 #include <pthread.h>
 
@@ -22,8 +23,8 @@ int main(void) {
   REQUIRE_RESIDENT_MIB(16);
   pthread_t threads[4];
   for (size_t i = 0; i < COUNT_OF(threads); i++)
-    REQUIRE(pthread_create(&threads[i], NULL, churn, NULL) == 0);
+    threads[i] = start_thread(churn, NULL);
   for (size_t i = 0; i < COUNT_OF(threads); i++)
-    pthread_join(threads[i], NULL);
+    join_thread(threads[i]);
   REQUIRE_RESIDENT_MIB(80);
 }

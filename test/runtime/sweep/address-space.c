@@ -2,7 +2,7 @@
 //
 // RUN: %cc %s -o %t && %preload SECHEAP_OPTIONS=sweep=1 %t
 
-#include "../../correct/Inputs/correct.h"
+#include "footprint.h"
 
 enum { COUNT = 40, SIZE = 100 * MIB };
 

@@ -8,7 +8,7 @@
 // RUN: %aborts %preload SECHEAP_OPTIONS=sweep=1 %t trace use 2>&1 | grep heap-use-after-free
 // CHECK: sweep=1 cannot [[CAUSE]]{{.*}} keep their addresses
 
-#include "Inputs/forbid.h"
+#include "sandbox.h"
 
 #include <pthread.h>
 #include <sys/resource.h>

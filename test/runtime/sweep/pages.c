@@ -3,7 +3,7 @@
 // RUN: %cc %s -o %t && %preload SECHEAP_OPTIONS=sweep=1 %t
 // RUN: %preload SECHEAP_OPTIONS=sweep=1:backend=server %t
 
-#include "../../correct/Inputs/correct.h"
+#include "footprint.h"
 
 int main(void) {
   static char *blocks[60000];

@@ -8,7 +8,7 @@
 // RUN: not %preload %t 300000 2>&1 | FileCheck %s
 // CHECK: failed: !comes_back(rounds)
 
-#include "Inputs/forbid.h"
+#include "sandbox.h"
 
 #include <pthread.h>
 #include <signal.h>

@@ -10,21 +10,15 @@
 // HELD: sweeps: 0 done, {{[1-9][0-9]*}} failed
 // SWEPT: sweeps: {{[1-9][0-9]*}} done, 0 failed
 
-#include "testing.h"
-
-#include <linux/filter.h>
-#include <linux/seccomp.h>
-#include <stddef.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
+#include "sandbox.h"
 
 int main(int argc, char **argv) {
   const char kind = argv[2][0];
   const unsigned other = kind == 'i' ? SYS_ioctl : SYS_clone;
   struct sock_filter steps[] = {
-      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+      LOAD_CALL,
       BPF_JUMP(BPF_JMP | BPF_JEQ, kind == 'r' ? SYS_process_vm_readv : other, 0, 3),
-      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args)),
+      LOAD_ARGUMENT(0),
       BPF_JUMP(BPF_JMP | BPF_JEQ, UINT32_MAX, 1, 0),
       BPF_STMT(BPF_RET, SECCOMP_RET_KILL_PROCESS),
       BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW)};

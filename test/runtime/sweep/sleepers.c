@@ -4,8 +4,8 @@
 // RUN: %preload SECHEAP_OPTIONS=sweep=1 %t untraceable
 // CHECK: sweeps: {{[1-9][0-9]*}} done
 
-#include "Inputs/forbid.h"
 #include "Inputs/sweeping.h"
+#include "sandbox.h"
 
 #include <linux/aio_abi.h>
 #include <linux/io_uring.h>

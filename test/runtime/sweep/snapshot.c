@@ -9,7 +9,7 @@
 // RUN: %{run} wiped 2>&1 | FileCheck %s -DFAILED=1
 // CHECK: sweeps: {{[1-9][0-9]*}} done, [[FAILED]] failed
 
-#include "Inputs/forbid.h"
+#include "sandbox.h"
 
 #include <malloc.h>
 #include <sys/mman.h>

@@ -3,7 +3,8 @@
 //
 // RUN: %cc -O1 %s -o %t && %preload SECHEAP_OPTIONS=sweep=1 %t
 
-#include "../../correct/Inputs/correct.h"
+#include "blocks.h"
+#include "footprint.h"
 
 #include <malloc.h>
 

@@ -18,6 +18,13 @@ static inline const char *read_proc(pid_t process, const char *name) {
   return text;
 }
 
+// A number in the process's status.
+static inline long field_of(pid_t process, const char *label) {
+  const char *line = strstr(read_proc(process, "status"), label);
+  REQUIRE(line);
+  return strtol(line + strlen(label), NULL, 10);
+}
+
 static inline bool is_running(pid_t process) {
   const char *state = strrchr(read_proc(process, "stat"), ')');
   return state && state[2] != 'Z' && state[2] != 'X';

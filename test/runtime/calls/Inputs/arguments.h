@@ -4,15 +4,13 @@
 // each call. It runs without a PATH, so that thousands of reports start no symbolizer.
 #pragma once
 
-#include "testing.h"
+#include "children.h"
 
 #include <fcntl.h>
 #include <locale.h>
-#include <signal.h>
 #include <stddef.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <sys/wait.h>
 #include <time.h>
 
 #define END_OF(Type, member) (offsetof(Type, member) + sizeof(((Type *)0)->member))
@@ -81,30 +79,20 @@ static inline FILE *stream_of(const char *text) {
 
 static bool ends_as_expected(const struct Call *call) {
   static const char *const kinds[] = {"no report", "heap-buffer-overflow", "heap-use-after-free"};
-  int ends[2];
-  REQUIRE(pipe(ends) == 0);
   *blocks_made = 0;
-  const pid_t child = fork();
-  if (child == 0) {
-    dup2(ends[1], STDERR_FILENO);
+  struct captured child;
+  if (fork_captured(&child)) {
     prepare();
     call->make();
     _exit(0);
   }
-  close(ends[1]);
-  char report[4 * KIB] = "", words[128];
-  size_t length = 0;
-  for (ssize_t more; (more = read(ends[0], report + length, sizeof report - 1 - length)) > 0;)
-    length += more;
-  int status;
-  REQUIRE(waitpid(child, &status, 0) == child);
-  close(ends[0]);
+  await_captured(&child);
+  char words[128];
   snprintf(words, sizeof words, "%s in %s", kinds[mistake], call->name);
-  if (mistake == NONE ? status == 0
-                      : WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT && strstr(report, words))
+  if (mistake == NONE ? child.status == 0 : was_stopped(&child, words))
     return true;
   fprintf(stderr, "line %d, block %zu: expected %s, got status %#x and: %.200s\n", call->line,
-          mistaken_block, words, status, report);
+          mistaken_block, words, child.status, child.errors);
   return false;
 }
 

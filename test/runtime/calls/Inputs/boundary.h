@@ -5,10 +5,7 @@
 //   compare  Prints what each call gives with seeded sizes, for comparison with plain glibc.
 #pragma once
 
-#include "testing.h"
-
-#include <signal.h>
-#include <sys/wait.h>
+#include "children.h"
 
 enum Use { WRITES, READS, READS_STRING };
 
@@ -49,10 +46,8 @@ static char *block_for(const struct Case *each, size_t n, size_t size) {
 
 // A null `kind` expects no report.
 static void expect(const struct Case *each, size_t missing, bool freed, const char *kind) {
-  int ends[2];
-  REQUIRE(pipe(ends) == 0);
-  if (fork() == 0) {
-    dup2(ends[1], STDERR_FILENO);
+  struct captured child;
+  if (fork_captured(&child)) {
     size_t n = each->size();
     char *block = block_for(each, n, n - missing);
     if (freed)
@@ -60,21 +55,14 @@ static void expect(const struct Case *each, size_t missing, bool freed, const ch
     each->call(block, n); // NOLINT(clang-analyzer-unix.Malloc)
     _exit(0);
   }
-  close(ends[1]);
-  char report[1024] = "", words[128];
-  size_t length = 0;
-  for (char byte; read(ends[0], &byte, 1) == 1;)
-    if (length < sizeof report - 1)
-      report[length++] = byte;
-  int status;
-  REQUIRE(wait(&status) > 0);
-  close(ends[0]);
+  await_captured(&child);
+  char words[128];
   snprintf(words, sizeof words, "%s in %s", kind ? kind : "no report", each->name);
-  if (kind ? WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT && strstr(report, words) &&
-                 strstr(report, each->use == WRITES ? "WRITE of" : "READ of")
-           : status == 0)
+  if (kind ? was_stopped(&child, words) &&
+                 was_stopped(&child, each->use == WRITES ? "WRITE of" : "READ of")
+           : child.status == 0)
     return;
-  fprintf(stderr, "expected %s, got status %#x and: %s\n", words, status, report);
+  fprintf(stderr, "expected %s, got status %#x and: %s\n", words, child.status, child.errors);
   exit(1);
 }
 

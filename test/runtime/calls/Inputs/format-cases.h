@@ -3,15 +3,13 @@
 
 // NOLINTBEGIN(bugprone-unchecked-string-to-number-conversion): sscanf is under test.
 
-#include "testing.h"
+#include "children.h"
 
 #include <err.h>
 #include <gnu/libc-version.h>
 #include <locale.h>
 #include <obstack.h>
-#include <signal.h>
 #include <stdarg.h>
-#include <sys/wait.h>
 #include <syslog.h>
 #include <wchar.h>
 
@@ -132,38 +130,28 @@ static char *prepare(enum Mode mode, size_t size, const void *contents, size_t b
   return block;
 }
 
-static FILE *start_child(void) {
-  FILE *log = tmpfile();
-  if (fork() != 0)
-    return log;
-  REQUIRE(dup2(fileno(log), STDERR_FILENO) >= 0 && dup2(fileno(sink()), STDOUT_FILENO) >= 0);
-  return NULL;
-}
-
-static void expect(FILE *log, enum Mode mode, const char *access, const char *call) {
-  int status = 0;
-  char report[2048] = "";
-  REQUIRE(wait(&status) > 0 && pread(fileno(log), report, sizeof report - 1, 0) >= 0);
-  fclose(log);
+static void expect(struct captured *child, enum Mode mode, const char *access, const char *call) {
+  await_captured(child);
   const char *kind = mode == SHORT ? "heap-buffer-overflow in " : "heap-use-after-free in ";
-  if (mode == RIGHT ? status == 0 && !*report
-                    : WIFSIGNALED(status) && strstr(report, kind) && strstr(report, access))
+  if (mode == RIGHT ? child->status == 0 && !*child->errors
+                    : was_stopped(child, kind) && was_stopped(child, access))
     return;
-  fprintf(stderr, "%s, mode %d: status %d\n%s", call, mode, status, report);
+  fprintf(stderr, "%s, mode %d: status %d\n%s", call, mode, child->status, child->errors);
   exit(1);
 }
 
 int main(void) {
   int mode;
+  struct captured child;
   REQUIRE(setlocale(LC_ALL, "C.UTF-8"));
 #define TRY(access, size, contents, call)                                                          \
   for (mode = RIGHT; mode <= FREED; mode++) {                                                      \
-    FILE *log = start_child();                                                                     \
-    if (!log) {                                                                                    \
+    if (fork_captured(&child)) {                                                                   \
+      REQUIRE(dup2(fileno(sink()), STDOUT_FILENO) >= 0);                                           \
       char *p = prepare(mode, size, contents, sizeof(contents));                                   \
       _exit(!(call));                                                                              \
     }                                                                                              \
-    expect(log, mode, #access " of ", #call);                                                      \
+    expect(&child, mode, #access " of ", #call);                                                   \
   }
   CASES(TRY)
 

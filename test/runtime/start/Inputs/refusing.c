@@ -1,13 +1,8 @@
 // refusing CALL[,CALL...] PROGRAM...: runs the program under a filter that makes those calls fail.
-#include "testing.h"
+#include "sandbox.h"
 
 #include <fcntl.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
-#include <stddef.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
 
 // A call is refused if its third argument, under the mask, has the value.
 static const struct refusal {
@@ -25,22 +20,19 @@ static const struct refusal {
 // table.
 static void refuse(const struct refusal *what) {
   const unsigned most = what->call == SYS_mprotect ? 512 * KIB : ~0U;
-  struct sock_filter steps[] = {
-      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
-      BPF_JUMP(BPF_JMP | BPF_JEQ, what->call, 0, 6),
-      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[1])),
-      BPF_JUMP(BPF_JMP | BPF_JGT, most, 4, 0),
-      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args[2])),
-      BPF_STMT(BPF_ALU | BPF_AND, what->mask),
-      BPF_JUMP(BPF_JMP | BPF_JEQ, what->value, 0, 1),
-      BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | EPERM),
-      BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW)};
-  const struct sock_fprog filter = {COUNT_OF(steps), steps};
-  REQUIRE(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0);
+  struct sock_filter steps[] = {LOAD_CALL,
+                                BPF_JUMP(BPF_JMP | BPF_JEQ, what->call, 0, 6),
+                                LOAD_ARGUMENT(1),
+                                BPF_JUMP(BPF_JMP | BPF_JGT, most, 4, 0),
+                                LOAD_ARGUMENT(2),
+                                BPF_STMT(BPF_ALU | BPF_AND, what->mask),
+                                BPF_JUMP(BPF_JMP | BPF_JEQ, what->value, 0, 1),
+                                BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | EPERM),
+                                BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW)};
+  install_filter(steps, COUNT_OF(steps));
 }
 
 int main(int argc, char **argv) {
-  REQUIRE(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
   for (size_t i = 0; i < COUNT_OF(refusals); i++)
     if (strstr(argv[1], refusals[i].name))
       refuse(&refusals[i]);

@@ -17,22 +17,7 @@
 // FENCED: guards: {{.*}} by madvise, {{[1-9][0-9]*}} by mprotect
 // MISSING: guards: {{.*}}, {{[1-9][0-9]*}} missing
 
-#include "testing.h"
-
-#include <linux/filter.h>
-#include <linux/seccomp.h>
-#include <sys/prctl.h>
-#include <sys/syscall.h>
-
-static void refuse(unsigned call) {
-  struct sock_filter steps[] = {BPF_STMT(BPF_LD | BPF_W | BPF_ABS, 0),
-                                BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, call, 0, 1),
-                                BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
-                                BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW)};
-  const struct sock_fprog filter = {COUNT_OF(steps), steps};
-  REQUIRE(prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0);
-  REQUIRE(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) == 0);
-}
+#include "sandbox.h"
 
 int main(int argc, char **argv) {
   static const struct {
@@ -47,7 +32,7 @@ int main(int argc, char **argv) {
   free(allocate(1));
   for (size_t i = 0; i < COUNT_OF(calls); i++)
     if (strcmp(argv[1], calls[i].name) == 0)
-      refuse(calls[i].number);
+      forbid(calls[i].number);
 
   bool refused = false;
   for (int round = 0; round < 2; round++) {

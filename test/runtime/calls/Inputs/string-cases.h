@@ -2,13 +2,8 @@
 // element short, and freed. The first must pass, and the others be reported in the right words.
 #pragma once
 
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include "children.h"
+
 #include <wchar.h>
 
 enum way { EXACT, SHORT, FREED };
@@ -36,29 +31,18 @@ __attribute__((noinline)) static void *under_test(const void *contents, size_t b
 static int starts(const char *function, const char *access, int line) {
   static const char *const kinds[] = {"", "heap-buffer-overflow", "heap-use-after-free"};
   for (way = EXACT; way <= FREED; way++) {
-    int ends[2];
-    if (pipe(ends) != 0)
-      abort();
-    if (fork() == 0) {
-      setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
-      dup2(ends[1], STDERR_FILENO);
+    struct captured child;
+    if (fork_captured(&child)) {
       setenv("PATH", "/nonexistent", 1); // No symbolizer is needed.
       return 1;
     }
-    close(ends[1]);
-    char report[8192] = "";
+    await_captured(&child);
     char heading[128];
-    FILE *from = fdopen(ends[0], "r");
-    fread(report, 1, sizeof report - 1, from);
-    fclose(from);
-    int status = 0;
-    wait(&status);
     snprintf(heading, sizeof heading, "SecHeap: %s in %s\n%s of ", kinds[way], function, access);
-    if (way == EXACT
-            ? status == 0 && !*report
-            : WIFSIGNALED(status) && WTERMSIG(status) == SIGABRT && strstr(report, heading))
+    if (way == EXACT ? child.status == 0 && !*child.errors : was_stopped(&child, heading))
       continue;
-    fprintf(stderr, "line %d, %s, way %d: status %d\n%s\n", line, function, way, status, report);
+    fprintf(stderr, "line %d, %s, way %d: status %d\n%s\n", line, function, way, child.status,
+            child.errors);
     failures++;
   }
   return 0;
