@@ -57,12 +57,12 @@ public:
     frame.module = code.isProgram() ? program.terminated() : code.path;
     buildId.clear();
     frame.buildId = buildId.inHex(code.buildId()).text();
-    const os::ElfFile named(frame.module);
+    const os::ElfFile byName(frame.module);
     const os::ElfFile loaded(pathToOpen(code));
-    if (!holds(named, code) && !holds(loaded, code))
+    if (!holds(byName, code) && !holds(loaded, code))
       return visit(frame, context);
-    const Text symbol = (holds(loaded, code) ? loaded : named).functionAt(frame.offset);
-    if (hasTool && !isAnswered(index) && holds(named, code))
+    const Text symbol = (holds(loaded, code) ? loaded : byName).functionAt(frame.offset);
+    if (hasTool && !isAnswered(index) && holds(byName, code))
       askAboutModule(index, code, frame.module);
     Text rest = isAnswered(index) ? answerTo(index) : Text();
     do {

@@ -67,9 +67,9 @@ bool covers(const Suppression &Old, const Suppression &New) {
 
 std::string remarkOn(const Place &Logged, const Suppression &Line) {
   const std::string Where = ownCallOf(Logged.Stack);
-  const std::string Remark = Where.empty() ? "" : "# " + printable(Where) + "\n";
+  std::string Remark = Where.empty() ? "" : "# " + printable(Where) + "\n";
   if (report::isOverflow(Line.kind) && Line.most.covers(Excess::any()))
-    return Remark + "# The logs do not show its excess, so this line holds for any.\n";
+    Remark += "# The logs do not show its excess, so this line holds for any.\n";
   return Remark;
 }
 

@@ -1,4 +1,4 @@
-"""roll_out_nginx.py RUNTIME COMMAND: takes nginx with ./ngx_greeting.so from logging to enforcing."""
+"""roll_out_nginx.py RUNTIME COMMAND: takes nginx and ./ngx_greeting.so from log to enforcement."""
 
 import contextlib
 import http.client
@@ -73,8 +73,10 @@ with nginx("on_error=log:log_path=trial.log"):
 found = triage("--suppressions", "both.txt", "trial.log")
 assert found == {"copy_name": (5, 2), "copy_motto": (3, 1)}, found
 
+# By its remark. The line itself has no name if the workers may not read the module's file.
 lines = Path("both.txt").read_text().splitlines(keepends=True)
-Path("known.txt").write_text("".join(line for line in lines if "copy_name" in line))
+(remark,) = (index for index, line in enumerate(lines) if line.startswith("# copy_name "))
+Path("known.txt").write_text(lines[remark + 1])
 
 with nginx("suppressions=known.txt:log_path=enforced.log"):
     assert all(survives("name", excess) for excess in (0, 1, 2))

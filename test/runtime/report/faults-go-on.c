@@ -72,7 +72,7 @@ int main(int argc, char **argv) {
   if (is_wrong_in(argv, "beside-freed"))
     read_bytes(large - 8, MIB + 16);
   if (is_wrong_in(argv, "jump"))
-    ((void (*)(void))(void *)large)();
+    ((void (*)(void))(uintptr_t)large)();
   for (int round = 0; round < 4; round++) {
     char *zeroed = calloc(1, MIB + 2 * page);
     REQUIRE(all_bytes_are(zeroed, 0, MIB + 2 * page));
