@@ -29,9 +29,8 @@ SECHEAP_NOINLINE void *allocateSlowly(size_t size, size_t alignment, bool zeroed
   return allocateSlowly({size, alignment, zeroed, family, false, nullptr, bucket});
 }
 
-// NOLINTNEXTLINE(misc-use-anonymous-namespace)
-static SECHEAP_NOINLINE void releaseByAllocator(void *block, report::Caller caller,
-                                                map::Family family, size_t size) {
+SECHEAP_NOINLINE void releaseSlowly(void *block, report::Caller caller, map::Family family,
+                                    size_t size) {
   const heap::Disposal disposal = {caller, family, size};
   if (process->mallocGate.takesSteps.load() && defences::releaseSmall(block, disposal))
     return;
@@ -39,13 +38,6 @@ static SECHEAP_NOINLINE void releaseByAllocator(void *block, report::Caller call
       (SECHEAP_UNLIKELY(bind::hasHooks()) && !bind::runFreeHooks(block, true)))
     return;
   process->allocator.release(block, disposal);
-}
-
-SECHEAP_NOINLINE void releaseSlowly(void *block, report::Caller caller, map::Family family,
-                                    size_t size) {
-  if (process->mallocGate.isServed.load())
-    return releaseServed<releaseByAllocator>(block, caller, family, size);
-  releaseByAllocator(block, caller, family, size);
 }
 
 } // namespace secheap::entry

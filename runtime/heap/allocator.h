@@ -28,11 +28,12 @@ struct Disposal {
 };
 
 // Whether malloc may pop the thread's queue, and free may claim a slot, without asking; and which
-// of them must take the defences' steps on the way. The heap server has paths of its own.
+// of them must take the defences' steps on the way. Under Served the heap server's
+// draws stand in for the queue, for calloc and realloc too, and free takes the direct path.
 enum class FastPaths : uint8_t { None, WithSteps, WithStepsAtFree, Plain, Served };
 
 // malloc and free themselves, for an allocator that has no use for the fast paths. They spare the
-// usual call a Request and a Disposal. The first sets errno if it fails.
+// usual call a Request and a Disposal. Either may be null. The first sets errno if it fails.
 struct DirectPaths {
   void *(*allocate)(size_t size) = nullptr;
   void (*release)(void *block, report::Caller caller) = nullptr;

@@ -10,6 +10,7 @@ namespace {
 constexpr uint32_t kSlowDrawsPerDecayCheck = 16;
 
 SECHEAP_THREAD_LOCAL uint32_t slowDraws;
+SECHEAP_SEALED os::Sealed<decltype(heap::Allocator::release)> releaseSlowly;
 
 size_t lockChannel(size_t index) {
   channelLocks[index].lock.lock();
@@ -51,7 +52,7 @@ bool draw(heap::Lane lane, bool isExact, heap::Draw &slot, heap::Shape &shape) {
     heap::decayIfDue();
   while (!connection->hasLeft) {
     uintptr_t drawn = 0;
-    const bool isServed = withChannel(lockForDraw(), "malloc", [&](Channel &channel) {
+    const bool hasServer = withChannel(lockForDraw(), "malloc", [&](Channel &channel) {
       const heap::Lane source =
           isExact ? lane : heap::laneOf(bucket, channel.sourceOf(bucket, heap::classOfLane(lane)));
       const auto take = [&](const Offer &offer) {
@@ -63,7 +64,7 @@ bool draw(heap::Lane lane, bool isExact, heap::Draw &slot, heap::Shape &shape) {
       if (!channel.pop(source, 0, shape, take) && channel.refill(source, lane, *connection->arena))
         channel.pop(source, 0, shape, take);
     });
-    if (slot.address != 0 || (isServed && drawn == 0))
+    if (slot.address != 0 || (hasServer && drawn == 0))
       return true;
     if (drawn != 0)
       reportTaken(drawn);
@@ -181,6 +182,21 @@ bool trim() {
   return orders != 0;
 }
 
+// Only check_mismatch needs the rest of a Disposal, and under that no free comes this way.
+SECHEAP_NOINLINE void releaseByTable(void *block, report::Caller caller) {
+  releaseSlowly.value(block, {caller});
+}
+
+template <bool kIsAlone = true>
+SECHEAP_NOINLINE void releaseDirectly(void *block, report::Caller caller) {
+  if constexpr (kIsAlone)
+    if (!__libc_single_threaded)
+      return releaseDirectly<false>(block, caller);
+  if (SECHEAP_UNLIKELY(!releaseQuickly<kIsAlone>(addressOf(block))))
+    return releaseByTable(block, caller);
+  heap::prefetchAround(addressOf(block));
+}
+
 constexpr heap::Supplier kSupplier = {draw,  giveBack, admitLarge,       dropLarge,
                                       audit, trim,     visitChannelLocks};
 
@@ -192,8 +208,10 @@ heap::Allocator start(const heap::Allocator &slow) {
     return slow;
   heap::settings.value.supplier = &kSupplier;
   heap::Allocator made = slow;
-  made.mallocPaths = made.newPaths =
-      slow.newPaths == heap::FastPaths::Plain ? heap::FastPaths::Served : heap::FastPaths::None;
+  const bool isPlain = slow.newPaths == heap::FastPaths::Plain;
+  made.mallocPaths = made.newPaths = isPlain ? heap::FastPaths::Served : heap::FastPaths::None;
+  made.direct.release = isPlain ? releaseDirectly<> : nullptr;
+  releaseSlowly.value = slow.release;
   return made;
 }
 
