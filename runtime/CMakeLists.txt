@@ -24,8 +24,8 @@ set(core_sources
     heap/heap.cpp heap/invariants.cpp heap/isolated.cpp heap/large.cpp heap/large_cache.cpp
     heap/large_mapping.cpp heap/pack.cpp heap/reclaim.cpp heap/run.cpp heap/seed.cpp heap/slab.cpp
     heap/thread_cache.cpp heap/usage.cpp heap/wipe.cpp
-    defences/allocator.cpp defences/inspect.cpp defences/marker.cpp defences/mismatch.cpp
-    defences/quarantine.cpp defences/sweep.cpp defences/verdicts.cpp
+    defences/allocator.cpp defences/inspect.cpp defences/mismatch.cpp
+    defences/pointer_scan.cpp defences/quarantine.cpp defences/sweep.cpp defences/verdicts.cpp
     server/channel.cpp server/connection.cpp server/launch.cpp server/ledger.cpp server/process.cpp
     server/server.cpp server/service.cpp
     shadow/allocator.cpp shadow/arenas.cpp shadow/cache_copy.cpp shadow/glibc.cpp shadow/index.cpp

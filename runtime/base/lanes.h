@@ -12,8 +12,8 @@
 namespace secheap {
 
 using Bytes = int8_t __attribute__((vector_size(16), may_alias));
-using Shorts = int16_t __attribute__((vector_size(16), may_alias));
 using Ints = int32_t __attribute__((vector_size(16), may_alias));
+using Longs = uint64_t __attribute__((vector_size(16), may_alias));
 
 // These keep the order of the lanes, and saturate.
 template <class Lanes> SECHEAP_INLINE Bytes narrow(Lanes low, Lanes high) {

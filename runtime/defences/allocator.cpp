@@ -31,7 +31,7 @@ SECHEAP_INLINE void *runAllocationSteps(const heap::Taken &taken, const Request 
   return heap::activate(taken, table, request.size);
 }
 
-// The steps after a block has been claimed as held, in order. `slot` is as it was while it lived.
+// The steps after a block has been claimed, in order. `slot` is as it was while it lived.
 // A large block has guards for neighbours, is wiped by the kernel, and keeps its address unused.
 SECHEAP_INLINE void runFreeSteps(const map::Slot &slot, const Neighbours &neighbours,
                                  report::Caller caller) {
@@ -48,7 +48,7 @@ SECHEAP_INLINE void runFreeSteps(const map::Slot &slot, const Neighbours &neighb
     if (const size_t bytes = heap::ownBytesOf(slot.slotSize); bytes != slot.table->wipedBytes)
       heap::zeroSparingly(slot.start, bytes);
   if (options->quarantine_kib != 0 && isSmall)
-    holdInQuarantine(*slot.table, slot.start, caller);
+    putInQuarantine(*slot.table, slot.start, caller);
   else
     sweepOrMakeFree(slot);
 }

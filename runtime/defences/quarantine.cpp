@@ -70,7 +70,7 @@ private:
 
 void letGo(uintptr_t address, report::Caller caller) {
   const map::Slot slot = map::slotAround(address);
-  SECHEAP_ASSERT(slot.state == map::kHeld && slot.start == address);
+  SECHEAP_ASSERT(slot.state == map::kClaimed && slot.start == address);
   // Now, since its pages may go back to the kernel before it is used again.
   heap::requireWiped(address, slot.table->wipedBytes, caller);
   sweepOrMakeFree(slot);
@@ -92,17 +92,17 @@ void shrinkTo(heap::Annex &annex, size_t limit, report::Caller caller) {
 
 } // namespace
 
-void holdInQuarantine(map::SlotTable &table, uintptr_t address, report::Caller caller) {
+void putInQuarantine(map::SlotTable &table, uintptr_t address, report::Caller caller) {
   const size_t limit = options->quarantine_kib * kKiB;
   heap::Annex &annex = heap::annexOf(heap::arenaOf(table));
   annex.lock.lock();
   if (SECHEAP_UNLIKELY(!annex.record))
     annex.record = map::allocateMetadata<Quarantine>();
   auto *quarantine = static_cast<Quarantine *>(annex.record);
-  const bool isHeld = quarantine && quarantine->push(address, table.classSize);
-  const bool isFull = isHeld && quarantine->bytes > limit + min(limit / 8, kBatchBytes);
+  const bool waits = quarantine && quarantine->push(address, table.classSize);
+  const bool isFull = waits && quarantine->bytes > limit + min(limit / 8, kBatchBytes);
   annex.lock.unlock();
-  if (!isHeld)
+  if (!waits)
     letGo(address, caller);
   if (isFull)
     shrinkTo(annex, limit, caller);

@@ -6,9 +6,11 @@
 
 namespace secheap::defences {
 
-// Takes a slot of a slab whose state is kHeld, and frees those that have waited long enough. For
-// both, the caller must hold no lock.
-void holdInQuarantine(map::SlotTable &table, uintptr_t address, report::Caller caller);
+// The caller of these holds no lock.
+
+// Takes a claimed slot of a slab, and frees those that have waited long enough.
+void putInQuarantine(map::SlotTable &table, uintptr_t address, report::Caller caller);
+
 // As heap::findWrittenAnywhere(), which cannot tell these slots from those being freed.
 uintptr_t findWrittenInQuarantine(heap::Arena &arena);
 

@@ -3,7 +3,7 @@
 // had no pointer at one moment can never get one.
 #include "defences/sweep.h"
 
-#include "defences/marker.h"
+#include "defences/pointer_scan.h"
 #include "defences/verdicts.h"
 #include "map/metadata.h"
 #include "map/state_scan.h"
@@ -32,7 +32,7 @@ constexpr size_t kFailuresBeforeWarning = 4;
 struct Sweeper {
   // Whether the verdicts are open. A child, which must not be able to change them, finds it false.
   Atomic<bool> *isUnderWay;
-  Marker marker;
+  PointerScan pointers;
   Verdicts verdicts;
   os::Pause pause;
 };
@@ -59,28 +59,30 @@ void setDue(size_t work) {
 size_t timesDue() { return freedBytes.load() / (kLeastBytes + dueBytes.load()); }
 
 // False if the kernel would not show all memory.
-bool scanAndJudge(Marker::Scope scope) {
-  Marker &marker = sweeper().marker;
+bool scanAndJudge(PointerScan::Scope scope) {
+  PointerScan &pointers = sweeper().pointers;
   sweeper().verdicts.list();
-  if (!marker.scanProcess(scope, sweeper().pause))
+  if (!pointers.scanProcess(scope, sweeper().pause))
     return false;
-  sweeper().verdicts.judge({marker.work(), scope == Marker::Snapshot && marker.missedMemory()});
+  sweeper().verdicts.judge(
+      {pointers.work(), scope == PointerScan::Snapshot && pointers.missedMemory()});
   return true;
 }
 
 bool workInPause(const os::Pause &pause) {
   if (!takesSnapshot)
-    return scanAndJudge(Marker::Everything);
-  if (!sweeper().marker.scanProcess(Marker::BesideSnapshot, pause))
+    return scanAndJudge(PointerScan::Everything);
+  if (!sweeper().pointers.scanProcess(PointerScan::BesideSnapshot, pause))
     return false;
-  snapshot = max<long>(os::startCopy([] { scanAndJudge(Marker::Snapshot); }, pause.isInHelper), 0);
-  return snapshot != 0 || scanAndJudge(Marker::Deferred);
+  snapshot =
+      max<long>(os::startCopy([] { scanAndJudge(PointerScan::Snapshot); }, pause.isInHelper), 0);
+  return snapshot != 0 || scanAndJudge(PointerScan::Deferred);
 }
 
 // Its caller has put the registers on the stack.
 SECHEAP_NOINLINE os::Paused pauseAndScan() {
-  sweeper().marker.prepare(addressOf(__builtin_frame_address(0)), sweeper().verdicts.memory());
-  sweeper().pause.seeRegisters = [](Range copy) { sweeper().marker.scan(copy); };
+  sweeper().pointers.prepare(addressOf(__builtin_frame_address(0)), sweeper().verdicts.memory());
+  sweeper().pause.seeRegisters = [](Range copy) { sweeper().pointers.scan(copy); };
   sweeper().pause.work = workInPause;
   return os::runPaused(sweeper().pause);
 }

@@ -12,7 +12,7 @@ bool startSweeps();
 
 SECHEAP_INLINE bool isSweeping() { return heap::settings->demands.holdsAddresses; }
 
-// Takes a slot whose state is kHeld, and sweeps if enough is held by now. A slot of a slab must
+// Takes a claimed slot, and sweeps if enough is held by now. A slot of a slab must
 // have been wiped. The caller holds no lock.
 void holdForSweep(map::SlotTable &table, Atomic<map::State> &record);
 

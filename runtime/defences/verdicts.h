@@ -13,7 +13,7 @@ class Verdicts {
 public:
   // What the judge says of its scan.
   struct Summary {
-    size_t work; // As Marker::work().
+    size_t work; // As PointerScan::work().
     bool missedMemory;
   };
 
@@ -29,9 +29,9 @@ public:
   void judge(Summary summary);
   const Summary *summary() const { return head->isJudged.acquire() ? &head->summary : nullptr; }
 
-  // Frees the slots of up to that many entries, and clears the marks of the others. True once it
+  // Frees the slots of up to `most` entries, and clears the marks of the others. True once it
   // has done the last. The caller holds no lock of the heap's.
-  bool apply(size_t entries);
+  bool apply(size_t most);
 
 private:
   struct Entry {

@@ -36,7 +36,7 @@ public:
   void beginAudit();
   bool audit(const Deadline &deadline);
 
-  // As those of heap.h. The second returns how many slabs are left.
+  // For sweeps, as their namesakes in heap.h. But shedHeld() returns how many slabs are left.
   void reviewSwept(Slab &slab);
   size_t shedHeld();
   void beginThinning();

@@ -1,4 +1,5 @@
-// The fast paths of malloc and free. They take no lock and make no system call.
+// The steps of malloc and free for a block in a slab, from which entry/allocate.h makes the fast
+// paths. They take no lock and make no system call.
 #pragma once
 
 #include "heap/canary.h"
@@ -65,13 +66,13 @@ SECHEAP_INLINE bool findSmall(uintptr_t address, map::Slot &slot) {
   return startsSmall(address, slot) && SECHEAP_LIKELY(canaryOf(slot).intact());
 }
 
-// Makes a live slot held. False if another thread changed the state first: of two racing frees, one
-// must lose.
+// Makes a live slot the caller's alone. False if another thread changed the state first: of two
+// racing frees, one must lose.
 SECHEAP_INLINE bool claim(const map::Slot &slot) {
   SECHEAP_ASSERT(slot.live());
   if (!__libc_single_threaded)
-    return slot.record->compareAndSwap(slot.state, map::kHeld);
-  slot.record->store(map::kHeld);
+    return slot.record->compareAndSwap(slot.state, map::kClaimed);
+  slot.record->store(map::kClaimed);
   __atomic_signal_fence(__ATOMIC_SEQ_CST); // No handler may find it live without its canary.
   return true;
 }
@@ -118,7 +119,7 @@ SECHEAP_INLINE bool staysInSlot(const map::Slot &slot, size_t size) {
 
 // For a size that stays in the slot. False if another thread has freed the block.
 SECHEAP_INLINE bool resizeSmall(const map::Slot &slot, size_t size) {
-  // Held meanwhile, or a neighbour's check would find no canary where the state says.
+  // Claimed meanwhile, or a neighbour's check would find no canary where the state says.
   if (!claim(slot))
     return false;
   canaryOf(slot).erase(); // It may become part of the block.

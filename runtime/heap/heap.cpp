@@ -155,7 +155,7 @@ void releaseHeld(map::SlotTable &table, size_t first, uint64_t slots) {
     const size_t index = first + __builtin_ctzll(slots);
     Atomic<map::State> &record = table.states()[index];
     SECHEAP_ASSERT(record.load() == map::kAwaitsSweep);
-    record.release(isPlain ? map::kFree : map::kHeld);
+    record.release(isPlain ? map::kFree : map::kClaimed);
     if (SECHEAP_UNLIKELY(!isPlain))
       makeFreeSlowly(table, {table.startOf(index), &record});
   }

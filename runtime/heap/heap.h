@@ -101,9 +101,9 @@ SECHEAP_INLINE void erase(const map::Slot &slot) {
 
 void makeFreeSlowly(map::SlotTable &table, Draw slot);
 
-// For a slot that the caller has claimed as held.
+// For a slot that the caller has claimed.
 SECHEAP_INLINE void makeFree(const map::Slot &slot) {
-  SECHEAP_ASSERT(slot.record->load() == map::kHeld);
+  SECHEAP_ASSERT(slot.record->load() == map::kClaimed);
   if (settings->supplier || !slot.table->isSlab())
     return makeFreeSlowly(*slot.table, {slot.start, slot.record});
   slot.record->release(map::kFree);
@@ -117,7 +117,7 @@ void emptyLarge(map::SlotTable &table);
 // first guard marker of each mapping.
 void populate();
 
-// These three are for the holder of the sweeps' lock. The first frees the held slots that the mask
+// These five are for the holder of the sweeps' lock. The first frees the held slots that the mask
 // names, from `first` on. The second must follow for a slab, which may be gone by then.
 void releaseHeld(map::SlotTable &table, size_t first, uint64_t slots);
 void reviewSwept(map::SlotTable &table);

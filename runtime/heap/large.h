@@ -1,5 +1,5 @@
 // Large blocks: each owns whole chunks, and ends as near a guard page as its alignment allows. A
-// canary fills the bytes in between.
+// canary takes up to eight of the bytes in between.
 //
 // Usually a block is a mapping of its own, whose unused end is inaccessible. When there are so many
 // that mappings could run out, further ones go into packs.

@@ -238,7 +238,7 @@ uintptr_t Slab::findWritten() {
   for (size_t index = 0; index < table.slotCount; index++) {
     const map::State state = table.states()[index].acquire();
     const bool isNew = state == map::kNeverUsed || state == map::kDrawnFresh;
-    if (isNew ? !run->wasUsed : !map::wasFreed(state) || state == map::kHeld)
+    if (isNew ? !run->wasUsed : !map::wasFreed(state) || state == map::kClaimed)
       continue;
     const uintptr_t start = table.startOf(index);
     const uintptr_t found = heap::findWritten(start, table.wipedBytes);

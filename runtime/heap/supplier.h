@@ -14,7 +14,7 @@ namespace secheap::heap {
 struct Supplier {
   // As Arena::drawOne, but the slot's address is 0 if there is no memory.
   bool (*draw)(Lane lane, bool isExact, Draw &slot, Shape &shape);
-  // Makes a held slot free.
+  // Makes a claimed slot free.
   bool (*giveBack)(Draw slot);
 
   void (*admitLarge)(LargeEntry &entry, uintptr_t base, size_t bytes);

@@ -4,38 +4,37 @@
 #pragma once
 
 #include "base/bits.h"
+#include "base/lanes.h"
 #include "base/range.h"
 #include "report/error.h"
 
 namespace secheap::heap {
 
-using Piece = uint64_t __attribute__((vector_size(16), may_alias));
-
-// Visits each piece, and some twice: up to 64 bytes take no branch on their number.
+// Visits each sixteen bytes, and some twice: up to 64 bytes take no branch on their number.
 template <class Visit>
-SECHEAP_INLINE void forEachPiece(uintptr_t start, size_t bytes, Visit visit) {
-  constexpr size_t kPiece = sizeof(Piece);
-  SECHEAP_ASSERT(start % kPiece == 0 && bytes % kPiece == 0);
+SECHEAP_INLINE void forEachVector(uintptr_t start, size_t bytes, Visit visit) {
+  constexpr size_t kBytes = sizeof(Longs);
+  SECHEAP_ASSERT(start % kBytes == 0 && bytes % kBytes == 0);
   if (bytes == 0)
     return;
-  size_t last = bytes - kPiece;
+  size_t last = bytes - kBytes;
 #pragma GCC unroll 1
-  for (; last >= 4 * kPiece; last -= 4 * kPiece) {
-    Piece *pieces = pointerTo<Piece>(start + last);
-    visit(pieces[-3]), visit(pieces[-2]), visit(pieces[-1]), visit(pieces[0]);
+  for (; last >= 4 * kBytes; last -= 4 * kBytes) {
+    Longs *vectors = pointerTo<Longs>(start + last);
+    visit(vectors[-3]), visit(vectors[-2]), visit(vectors[-1]), visit(vectors[0]);
   }
-  const size_t second = min(last, kPiece);
-  visit(*pointerTo<Piece>(start)), visit(*pointerTo<Piece>(start + second));
-  visit(*pointerTo<Piece>(start + last - second)), visit(*pointerTo<Piece>(start + last));
+  const size_t second = min(last, kBytes);
+  visit(*pointerTo<Longs>(start)), visit(*pointerTo<Longs>(start + second));
+  visit(*pointerTo<Longs>(start + last - second)), visit(*pointerTo<Longs>(start + last));
 }
 
 SECHEAP_INLINE void wipe(uintptr_t start, size_t bytes) {
-  forEachPiece(start, bytes, [](Piece &piece) { piece = Piece{}; });
+  forEachVector(start, bytes, [](Longs &vector) { vector = Longs{}; });
 }
 
 SECHEAP_INLINE bool isWiped(uintptr_t start, size_t bytes) {
-  Piece any = {};
-  forEachPiece(start, bytes, [&](const Piece &piece) { any |= piece; });
+  Longs any = {};
+  forEachVector(start, bytes, [&](const Longs &vector) { any |= vector; });
   return (any[0] | any[1]) == 0;
 }
 

@@ -174,7 +174,7 @@ Slot withSize(Slot slot) {
       return slot;
     }
   }
-  slot.state = kHeld; // It is being freed.
+  slot.state = kClaimed; // It is being freed.
   return slot;
 }
 

@@ -12,27 +12,29 @@ namespace secheap::map {
 // the block's end, counted from the table's origin. No slot starts below kLeastLive, so one
 // comparison tells both that a block is live and that an access stays in it.
 //
-//   From          To            Who may change it
-//   NeverUsed     Drawn(Fresh)  The holder of the arena's lock, or of the server's channel
-//   NeverUsed     Unusable      The same, before the slab is in the page map
-//   Free          Drawn         The same
-//   Drawn(Fresh)  live          Whoever has the draw: a pool's user, or a queue's thread
-//   Drawn(Fresh)  Free          The same, to give the draw back
-//   live          Held          Any thread, by compare and swap: of two frees, one must lose
-//   Held          live          The thread that made it Held, at the end of a realloc
-//   Held          Free          The same, once it is wiped, or the quarantine that has it
-//   Held          AwaitsSweep   The same
-//   live          Carved        The holder of the pieces' lock, by compare and swap; and back again
-//   AwaitsSweep   PointedTo     The holder of the sweeps' lock; and back again
-//   AwaitsSweep   Free, Held    The same. It is Held on its way to the supplier
+//   From          To             Who may change it
+//   NeverUsed     Drawn(Fresh)   The holder of the arena's lock, or of the server's channel
+//   NeverUsed     Unusable       The same, before the slab is in the page map
+//   Free          Drawn          The same
+//   Drawn(Fresh)  live           Whoever has the draw: a pool's user, or a queue's thread
+//   Drawn(Fresh)  Free           The same, to give the draw back
+//   live          Claimed        Any thread, by compare and swap: of two frees, one must lose
+//   Claimed       live           The thread that claimed it, at the end of a realloc
+//   Claimed       Free           The same, once it is wiped, or the quarantine that has it
+//   Claimed       AwaitsSweep    The same
+//   live          Carved         The holder of the pieces' lock, by compare and swap; and back
+//   AwaitsSweep   PointedTo      The holder of the sweeps' lock; and back again
+//   AwaitsSweep   Free, Claimed  The same. It is Claimed on its way to the supplier
+//
+// A slot that is AwaitsSweep or PointedTo is *held*.
 using State = int32_t;
 
 inline constexpr State kNeverUsed = 0;
 inline constexpr State kDrawnFresh = 1; // In a pool or a queue, never used and still zero.
 inline constexpr State kUnusable = 2;   // A spare, or overlaps a guard page or the slab's tail.
 inline constexpr State kFree = 3;
-inline constexpr State kDrawn = 4; // In a pool or a queue.
-inline constexpr State kHeld = 5;  // Being freed or resized, or in quarantine.
+inline constexpr State kDrawn = 4;   // In a pool or a queue.
+inline constexpr State kClaimed = 5; // Being freed or resized, or in quarantine.
 inline constexpr State kAwaitsSweep = 6;
 inline constexpr State kPointedTo = 7; // The same, and a sweep has found a pointer into it.
 inline constexpr State kCarved = 8;    // A live block with pieces: see pieces.h.

@@ -72,7 +72,7 @@ Verdict Service::obey(size_t channel, Word word) {
   const bool isForLarge = channel == shared.channels;
   const auto kind = word.kind<Message>();
   if (!isForLarge &&
-      (kind == Message::States || kind == Message::Slots) != (lines[channel].opening != nullptr))
+      (kind == Message::States || kind == Message::Slots) != (channels[channel].opening != nullptr))
     return Verdict::Garbled;
   if (kind == Message::Free)
     return ledger.free(word.bits);
@@ -89,17 +89,17 @@ Verdict Service::obey(size_t channel, Word word) {
 }
 
 Verdict Service::obeyForLane(size_t channel, Word word) {
-  Line &line = lines[channel];
+  ChannelRecord &own = channels[channel];
   const auto kind = word.kind<Message>();
   const auto low = static_cast<uint32_t>(word.low(kMessageLowBits));
   if (kind == Message::States) {
-    line.opening->states = word.low(map::kAddressBits);
+    own.opening->states = word.low(map::kAddressBits);
     return Verdict::None;
   }
   if (kind == Message::Slots) {
-    if (Ledger::describe(*line.opening, low)) {
-      line.opening = nullptr;
-      shared.supply(channel, line.openingLane).shortfall.store(0);
+    if (Ledger::describe(*own.opening, low)) {
+      own.opening = nullptr;
+      shared.supply(channel, own.openingLane).shortfall.store(0);
     }
     return Verdict::None;
   }
@@ -108,16 +108,16 @@ Verdict Service::obeyForLane(size_t channel, Word word) {
   const size_t depth = word.high(kMessageLowBits) >> kLaneBits;
   if (lane >= shared.lanes || depth > kDrawRing)
     return Verdict::Garbled;
-  if (!line.lanes)
-    line.lanes = static_cast<LaneRecord **>(allocate(shared.lanes * sizeof(void *)));
-  if (line.lanes && !line.lanes[lane])
-    line.lanes[lane] = ledger.openLane(heap::classOfLane(lane));
-  if (!line.lanes || !line.lanes[lane])
+  if (!own.lanes)
+    own.lanes = static_cast<LaneRecord **>(allocate(shared.lanes * sizeof(void *)));
+  if (own.lanes && !own.lanes[lane])
+    own.lanes[lane] = ledger.openLane(heap::classOfLane(lane));
+  if (!own.lanes || !own.lanes[lane])
     return Verdict::NoMemory;
-  LaneRecord &record = *line.lanes[lane];
+  LaneRecord &record = *own.lanes[lane];
   if (kind == Message::Slab) {
-    line.openingLane = lane;
-    return ledger.openSlab(record, addressIn(word), line.opening);
+    own.openingLane = lane;
+    return ledger.openSlab(record, addressIn(word), own.opening);
   }
 
   Supply &supply = shared.supply(channel, lane);

@@ -19,7 +19,7 @@ public:
   bool hasEnded() const { return ended; }
 
 private:
-  struct Line {
+  struct ChannelRecord {
     LaneRecord **lanes;
     Slab *opening;
     heap::Lane openingLane;
@@ -36,7 +36,7 @@ private:
   Allocate allocate;
   Ledger ledger;
   Random random;
-  Line lines[kMostChannels];
+  ChannelRecord channels[kMostChannels];
   uint32_t verdicts;
   bool ended;
 };

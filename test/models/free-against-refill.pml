@@ -15,7 +15,7 @@
 #define THRESHOLD 1
 #define LIKELY_FREE (frees - retaken)
 
-mtype = {Live, Held, Free, Drawn};
+mtype = {Live, Claimed, Free, Drawn};
 
 mtype state[SLOTS] = Live;
 short frees, dueAt = THRESHOLD;  // In the slot table, and used without the lock.
@@ -84,11 +84,11 @@ inline endScan() {
 inline release(slot) {
   won = (state[slot] == Live);
 #ifdef WITHOUT_CAS
-  state[slot] = (won -> Held : state[slot]);
+  state[slot] = (won -> Claimed : state[slot]);
 #else
   atomic {
     won = (won && state[slot] == Live);
-    state[slot] = (won -> Held : state[slot])
+    state[slot] = (won -> Claimed : state[slot])
   };
 #endif
   if

@@ -1,4 +1,4 @@
-#include "defences/marker.h"
+#include "defences/pointer_scan.h"
 
 #include "heap/heap.h"
 #include "map/metadata.h"
@@ -18,7 +18,7 @@ constexpr size_t kLookWork = 16;
 
 } // namespace
 
-void Marker::prepare(uintptr_t stackPointer, Range ignored) {
+void PointerScan::prepare(uintptr_t stackPointer, Range ignored) {
   skipped = ignored;
   span = heap::mappedSpan();
   ownStack = stackPointer;
@@ -27,7 +27,7 @@ void Marker::prepare(uintptr_t stackPointer, Range ignored) {
 }
 
 // Apart from the scan, so that the cache misses of many lookups overlap.
-void Marker::mark() {
+void PointerScan::mark() {
   for (size_t index = 0; index < count; index++) {
     if (const map::Probe probe(candidates[index]);
         SECHEAP_UNLIKELY(probe.state == map::kAwaitsSweep))
@@ -36,7 +36,7 @@ void Marker::mark() {
   count = 0;
 }
 
-void Marker::scan(Range range) {
+void PointerScan::scan(Range range) {
   constexpr size_t kLineWords = 8;
   constexpr size_t kLookAhead = 2 * kKiB; // The processor's own prefetcher stops at each page.
   const uintptr_t low = span.low;
@@ -68,15 +68,15 @@ void Marker::scan(Range range) {
   scanned += range.bytes();
 }
 
-// A slot that is held may be in the middle of realloc.
-void Marker::scanSlab(map::SlotTable &table, Range range) {
+// A claimed slot may be in the middle of realloc.
+void PointerScan::scanSlab(map::SlotTable &table, Range range) {
   const uintptr_t base = table.startOf(0);
   const size_t slotSize = table.slotSize.load();
   const size_t last = (range.high - 1 - base) / slotSize;
   for (size_t group = alignDown((range.low - base) / slotSize, map::kScanWidth); group <= last;
        group += map::kScanWidth) {
     const Atomic<map::State> *states = table.states() + group;
-    for (uint64_t used = map::matchLive(states) | map::matchStates(states, map::kHeld) |
+    for (uint64_t used = map::matchLive(states) | map::matchStates(states, map::kClaimed) |
                          map::matchStates(states, map::kCarved);
          used != 0;) {
       // Neighbours are scanned as one.
@@ -93,7 +93,7 @@ void Marker::scanSlab(map::SlotTable &table, Range range) {
 }
 
 // Memory of the program's may be a device's, or a file that has been cut short.
-void Marker::scanCopy(Range range) {
+void PointerScan::scanCopy(Range range) {
   while (range.low < range.high && !hasFailed) {
     const long copied =
         os::copyFromSelf(copy, {range.low, min(range.high, range.low + kCopyBytes)});
@@ -104,7 +104,7 @@ void Marker::scanCopy(Range range) {
   }
 }
 
-void Marker::scanTouched(Range range, bool isOurs) {
+void PointerScan::scanTouched(Range range, bool isOurs) {
   Range rest = {alignDown(range.low, os::pageSize()), alignUp(range.high, os::pageSize())};
   for (os::TouchedPages::Part found; (found = pages->firstIn(rest)).pages.bytes() != 0;) {
     const Range part = {max(found.pages.low, range.low), min(found.pages.high, range.high)};
@@ -117,7 +117,7 @@ void Marker::scanTouched(Range range, bool isOurs) {
 }
 
 // Below the pointer of a stack lies only what calls have left behind.
-uintptr_t Marker::startOfUse(const os::Mapping &mapping) const {
+uintptr_t PointerScan::startOfUse(const os::Mapping &mapping) const {
   uintptr_t lowest = mapping.range.holds(ownStack) ? ownStack : mapping.range.high;
   for (size_t index = 0; index < paused->count; index++)
     if (const uintptr_t pointer = paused->threads[index].stackPointer; mapping.range.holds(pointer))
@@ -127,7 +127,7 @@ uintptr_t Marker::startOfUse(const os::Mapping &mapping) const {
   return isStack ? max(alignDown(lowest - kRedZone, kWord), mapping.range.low) : mapping.range.low;
 }
 
-bool Marker::isInScope(const os::Mapping &mapping, Range part, bool isHeap) {
+bool PointerScan::isInScope(const os::Mapping &mapping, Range part, bool isHeap) {
   if (scope == Everything)
     return true;
   if (mapping.isShared || (!isHeap && part.bytes() < kLeastDeferred))
@@ -139,7 +139,7 @@ bool Marker::isInScope(const os::Mapping &mapping, Range part, bool isHeap) {
   return scope != BesideSnapshot;
 }
 
-void Marker::scanMapping(const os::Mapping &mapping) {
+void PointerScan::scanMapping(const os::Mapping &mapping) {
   if (!mapping.isReadable || mapping.range.meets(skipped) ||
       map::isMetadataMapping(mapping.range.low))
     return;
@@ -160,7 +160,7 @@ void Marker::scanMapping(const os::Mapping &mapping) {
       scanTouched(part, false);
     else if (table->isSlab())
       scanSlab(*table, part);
-    else if (map::slotIn(*table, 0).holdsBlock() || table->states()->load() == map::kHeld)
+    else if (map::slotIn(*table, 0).holdsBlock() || table->states()->load() == map::kClaimed)
       scanTouched(part, true);
   }
   // The program then need not copy these pages when it writes to them.
@@ -168,14 +168,14 @@ void Marker::scanMapping(const os::Mapping &mapping) {
     os::discard(mapping.range.low, mapping.range.bytes());
 }
 
-bool Marker::scanProcess(Scope wanted, const os::Pause &pause) {
+bool PointerScan::scanProcess(Scope wanted, const os::Pause &pause) {
   os::TouchedPages touched;
   pages = &touched;
   paused = &pause;
   scope = wanted;
   const bool isWhole =
       os::forEachMapping([](const os::Mapping &mapping,
-                            void *self) { static_cast<Marker *>(self)->scanMapping(mapping); },
+                            void *self) { static_cast<PointerScan *>(self)->scanMapping(mapping); },
                          this, scope == Snapshot);
   pages = nullptr;
   mark();

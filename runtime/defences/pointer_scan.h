@@ -10,7 +10,7 @@
 namespace secheap::defences {
 
 // It lies in the runtime's own memory, which is not scanned.
-class Marker {
+class PointerScan {
 public:
   enum Scope : uint8_t {
     Everything,
