@@ -8,6 +8,9 @@ namespace secheap {
 inline constexpr size_t kKiB = 1024;
 inline constexpr size_t kMiB = 1024 * kKiB;
 
+// 2^64 over the golden ratio. The high bits of a product with it are a hash, though no secret one.
+inline constexpr uint64_t kHashFactor = 0x9e3779b97f4a7c15;
+
 template <class T> constexpr T min(T a, T b) { return a < b ? a : b; }
 template <class T> constexpr T max(T a, T b) { return a < b ? b : a; }
 template <class T> constexpr T clamp(T value, T low, T high) { return min(max(value, low), high); }

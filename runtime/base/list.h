@@ -14,8 +14,15 @@ template <class T, Link<T> T::*kLink> class List {
 public:
   T *front() const { return first; }
   T *back() const { return last; }
-  static T *before(T *item) { return (item->*kLink).previous; }
   static T *after(T *item) { return (item->*kLink).next; }
+
+  // From the front. `visit` may remove the item that it is given.
+  template <class Visit> void forEach(Visit visit) const {
+    for (T *item = first, *next = nullptr; item; item = next) {
+      next = after(item);
+      visit(*item);
+    }
+  }
 
   void pushFront(T *item) { insert(item, nullptr, first); }
   void pushBack(T *item) { insert(item, last, nullptr); }

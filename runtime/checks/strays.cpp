@@ -1,6 +1,7 @@
 #include "checks/strays.h"
 
 #include "base/atomic.h"
+#include "base/bits.h"
 
 namespace secheap::checks {
 namespace {
@@ -10,7 +11,7 @@ constexpr unsigned kHashBits = 18;
 // A bit for each hash. None is ever cleared, since a stray may be kept for ever.
 SECHEAP_BULKY Atomic<uint64_t> words[(1 << kHashBits) / 64];
 
-size_t hashOf(uintptr_t pointer) { return pointer * 0x9e3779b97f4a7c15 >> (64 - kHashBits); }
+size_t hashOf(uintptr_t pointer) { return pointer * kHashFactor >> (64 - kHashBits); }
 
 } // namespace
 

@@ -1,6 +1,5 @@
 #include "heap/address_space.h"
 
-#include "heap/guards.h"
 #include "heap/heap.h"
 #include "heap/seed.h"
 #include "map/freed_large.h"
@@ -107,17 +106,13 @@ void unmapChunks(uintptr_t address, size_t bytes) {
 
 void unmapPages(uintptr_t address, size_t bytes) {
   if (os::unmap(address, bytes)) {
-    noteUnmapped(bytes);
+    gauges.mappedBytes.subtract(bytes);
     return;
   }
   os::discard(address, bytes);
   if (!os::protect(address, bytes, os::Protection::None))
-    countMissingGuard();
+    gauges.missingGuards.add(1);
 }
-
-void noteUnmapped(size_t bytes) { gauges.mappedBytes.subtract(bytes); }
-
-size_t mappedBytes() { return gauges.mappedBytes.load(); }
 
 Range mappedSpan() { return {chunkSpan.low * kChunkSize, chunkSpan.high * kChunkSize}; }
 

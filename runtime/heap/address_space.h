@@ -26,11 +26,6 @@ void unmapChunks(uintptr_t address, size_t bytes);
 // For pages whose chunks are not in the page map.
 void unmapPages(uintptr_t address, size_t bytes);
 
-// For a range that the kernel has unmapped by moving it.
-void noteUnmapped(size_t bytes);
-
-size_t mappedBytes();
-
 void visitAddressSpaceLock(os::LockVisitor visit);
 
 } // namespace secheap::heap

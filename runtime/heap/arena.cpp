@@ -8,7 +8,6 @@
 namespace secheap::heap {
 namespace {
 
-constexpr size_t kMostAudited = 1024;
 // A class that has grown this far will go on, and blocks touch every page of slots this small.
 constexpr size_t kSlabsBeforePrefault = 8;
 constexpr size_t kMostPrefaultedSlot = 2112;
@@ -284,14 +283,13 @@ bool Arena::thin(const Deadline &deadline) {
 
 size_t Arena::shedHeld() {
   const os::Locked locked(lock);
-  for (Slab *slab = slabs.front(), *following = nullptr; slab; slab = following) {
-    following = SlabList::after(slab);
-    slab->purgeHeld();
-    if (!slab->isOnLoan.load() && slab->isOnlyHeld()) {
-      unlist(*slab);
-      slab->forsake();
+  slabs.forEach([&](Slab &slab) {
+    slab.purgeHeld();
+    if (!slab.isOnLoan.load() && slab.isOnlyHeld()) {
+      unlist(slab);
+      slab.forsake();
     }
-  }
+  });
   return slabCount;
 }
 
@@ -302,10 +300,7 @@ bool Arena::trim() {
   const size_t before = slabCount;
   drainAll();
   bool any = false;
-  for (Slab *slab = slabs.front(), *following = nullptr; slab; slab = following) {
-    following = SlabList::after(slab);
-    any |= review(*slab, true) && slab->purge();
-  }
+  slabs.forEach([&](Slab &slab) { any |= review(slab, true) && slab.purge(); });
   return any || slabCount != before;
 }
 
@@ -344,14 +339,13 @@ void Arena::takeBack(Slab &slab) {
 void Arena::endLoans() {
   const os::Locked locked(lock);
   use = Use::Shared;
-  for (Slab *slab = slabs.front(), *following = nullptr; slab; slab = following) {
-    following = SlabList::after(slab);
-    slab->isOnLoan.store(false);
-    for (size_t index = 0; index < slab->table.slotCount; index++)
-      if (slab->table.states()[index].load() == map::kNeverUsed)
-        slab->table.states()[index].store(map::kFree);
-    review(*slab, true);
-  }
+  slabs.forEach([&](Slab &slab) {
+    slab.isOnLoan.store(false);
+    for (size_t index = 0; index < slab.table.slotCount; index++)
+      if (slab.table.states()[index].load() == map::kNeverUsed)
+        slab.table.states()[index].store(map::kFree);
+    review(slab, true);
+  });
 }
 
 void Arena::visitOwnLocks(os::LockVisitor visit) {

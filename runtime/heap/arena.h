@@ -57,8 +57,7 @@ public:
 
   template <class Visit> void forEachSlab(Visit visit) {
     const os::Locked locked(lock);
-    for (Slab *slab = slabs.front(); slab; slab = SlabList::after(slab))
-      visit(*slab);
+    slabs.forEach(visit);
   }
 
   // Locks them all, or unlocks them all.

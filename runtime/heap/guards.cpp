@@ -52,10 +52,9 @@ size_t findMostMappings() {
   char digits[16];
   const long count =
       settings->hasMarkers ? 0 : os::File("/proc/sys/vm/max_map_count").read(digits, sizeof digits);
-  size_t most = 0;
-  for (long at = 0; at < count && digits[at] >= '0'; at++)
-    most = most * 10 + (digits[at] - '0');
-  return most == 0 ? kUsual : min(most, kEnough);
+  const Text line(digits, max(count, 0L));
+  uint64_t most = 0;
+  return line.first(line.find('\n')).toNumber(most) && most != 0 ? min(most, kEnough) : kUsual;
 }
 
 bool fence(Range pages) {
@@ -112,14 +111,6 @@ void forgetGuards(Range range) {
 void inheritFences() {
   gauges.inheritedFences.add(gauges.fences.exchange(0));
   fencesDue = 0;
-}
-
-void countMissingGuard() { gauges.missingGuards.add(1); }
-
-void countGuards(Usage &usage) {
-  usage.markers = gauges.markers.load();
-  usage.fences = gauges.fences.load() + gauges.inheritedFences.load();
-  usage.missingGuards = gauges.missingGuards.load();
 }
 
 void visitGuardLock(os::LockVisitor visit) { visit(lock); }

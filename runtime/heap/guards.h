@@ -10,7 +10,8 @@
 
 namespace secheap::heap {
 
-// For start-up, since a sandbox may forbid opening files later.
+// For start-up, since a sandbox may forbid opening files later. With markers it takes the usual
+// limit, since fences are then made only in locked memory.
 size_t findMostMappings();
 
 // Fences take a quarter of those, and large blocks an eighth. With markers a pack serves as well.
@@ -34,11 +35,6 @@ void forgetGuards(Range range);
 // In a forked child, where the kernel would not join the pieces around the parent's fences again.
 // Those stay for good, and the child has at least an eighth of the budget for its own.
 void inheritFences();
-
-// For a guard of a large block that could not be made.
-void countMissingGuard();
-
-void countGuards(Usage &usage);
 
 void visitGuardLock(os::LockVisitor visit);
 

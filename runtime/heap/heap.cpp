@@ -96,7 +96,7 @@ void *activateWritten(Draw slot, size_t size) {
   return activateWiped(slot, size, shape);
 }
 
-bool isBeyondHope(size_t size) { return size / 8 > mappedBytes(); }
+bool isBeyondHope(size_t size) { return size / 8 > gauges.mappedBytes.load(); }
 
 void makeRoom() {
   releaseUnswept();

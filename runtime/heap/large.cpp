@@ -119,12 +119,12 @@ template <class IsWanted> void releaseEach(IsWanted isWanted) {
   List<Large, &Large::leaving> found;
   {
     const os::Locked locked(lock);
-    for (Large *large = liveBlocks.front(); large; large = decltype(liveBlocks)::after(large)) {
-      if (isWanted(*large, map::slotIn(large->table, 0))) {
-        large->table.stateZero.release(map::kFree);
-        found.pushBack(large);
+    liveBlocks.forEach([&](Large &large) {
+      if (isWanted(large, map::slotIn(large.table, 0))) {
+        large.table.stateZero.release(map::kFree);
+        found.pushBack(&large);
       }
-    }
+    });
   }
   while (Large *large = found.popFront())
     releaseLarge(large->table);
@@ -252,8 +252,7 @@ LargeEntry entryOfLarge(map::SlotTable &table) { return Large::of(table).entry; 
 
 void forEachLarge(void (*visit)(map::SlotTable &, void *), void *context) {
   const os::Locked locked(lock);
-  for (Large *large = liveBlocks.front(); large; large = decltype(liveBlocks)::after(large))
-    visit(large->table, context);
+  liveBlocks.forEach([&](Large &large) { visit(large.table, context); });
 }
 
 void visitLargeLock(os::LockVisitor visit) { visit(lock); }

@@ -154,8 +154,6 @@ void cacheOrUnmap(Mapping mapping, bool mayPassPages) {
   insert(mapping);
 }
 
-size_t cachedLargeBytes() { return gauges.cachedLargeBytes.load(); }
-
 void evictCachedLarge(size_t bytes, const Deadline &deadline) {
   const os::Locked locked(lock);
   const size_t before = gauges.cachedLargeBytes.load();

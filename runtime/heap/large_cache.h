@@ -23,8 +23,6 @@ bool takeCachedLarge(size_t open, const Request &request, Mapping &mapping, size
 
 void cacheOrUnmap(Mapping mapping, bool mayPassPages);
 
-size_t cachedLargeBytes();
-
 // These are as their kin in run.h.
 void evictCachedLarge(size_t bytes, const Deadline &deadline);
 void ageCachedLarge(uint32_t periods);

@@ -1,7 +1,7 @@
 #include "heap/large_mapping.h"
 
 #include "heap/address_space.h"
-#include "heap/guards.h"
+#include "heap/heap.h"
 #include "heap/large_cache.h"
 
 namespace secheap::heap {
@@ -39,7 +39,7 @@ uintptr_t relocate(Mapping &from, size_t moved, size_t capacity, bool mayKeepRes
   const bool keepsRest = mayKeepRest && rest.touched >= kLargeSize;
   const size_t end = keepsRest ? chunks : from.capacity;
   map::assign(rest.base, end - chunks, nullptr);
-  noteUnmapped(moved);
+  gauges.mappedBytes.subtract(moved);
   if (end != moved)
     unmapPages(from.base + moved, end - moved);
   from = keepsRest ? rest : Mapping{};
@@ -105,7 +105,7 @@ bool Mapping::resize(size_t openBytes) {
       return false;
     *this = {moved, openBytes, openBytes, roomy, false};
     if (!os::protect(base + open, capacity - open, Protection::None))
-      countMissingGuard();
+      gauges.missingGuards.add(1);
   } else if (!setOpen(openBytes)) {
     return false;
   }

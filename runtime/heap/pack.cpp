@@ -43,7 +43,7 @@ auto &listFor(size_t slotBytes) {
 
 void markGuard(uintptr_t address, size_t bytes) {
   if (settings->hasMarkers && !os::installMarkers(address, bytes))
-    countMissingGuard();
+    gauges.missingGuards.add(1);
 }
 
 Pack *addPack(size_t slotBytes) {
@@ -138,7 +138,7 @@ bool resizePacked(Mapping &mapping, size_t open) {
 void releasePacked(Pack &pack, const Mapping &mapping) {
   const bool isMarked = settings->hasMarkers && os::installMarkers(mapping.base, mapping.capacity);
   if (!isMarked)
-    countMissingGuard();
+    gauges.missingGuards.add(1);
   map::assign(mapping.base, mapping.capacity, map::freedChunks());
   giveSlot(pack, (mapping.base - pack.base) / pack.slotBytes,
            !isMarked && !os::discard(mapping.base, mapping.capacity));

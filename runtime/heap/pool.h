@@ -37,6 +37,8 @@ inline uint32_t scanThresholdFor(size_t slotSize, uint32_t usable) {
 inline constexpr size_t kLeastDrainedSlot = 1 * kKiB;
 inline constexpr uint32_t kPeriodsBeforeDrain = 4;
 
+inline constexpr size_t kMostAudited = 1024; // Slabs, in one period.
+
 // Whether a pool that several classes share has grown so far that whoever asked for the last slab
 // is likely to be its main user, and is worth a pool of its own.
 inline bool outgrowsSharing(size_t slotSize, size_t slabCount, size_t slabsToFill) {

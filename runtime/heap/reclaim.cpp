@@ -56,7 +56,7 @@ bool decay(const Deadline &deadline) {
 
 } // namespace
 
-size_t idleBytes() { return idleRunBytes() + cachedLargeBytes(); }
+size_t idleBytes() { return gauges.idleRunBytes.load() + gauges.cachedLargeBytes.load(); }
 
 bool mayRefault(size_t bytes) { return refaults.spend(bytes / kBytesFaultedPerNanosecond); }
 

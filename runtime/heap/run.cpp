@@ -150,8 +150,6 @@ void forsakeRun(Run *run) {
   spareRecords.pushFront(run);
 }
 
-size_t idleRunBytes() { return gauges.idleRunBytes.load(); }
-
 void discardIdleRuns(size_t bytes, const Deadline &deadline) {
   const os::Locked locked(lock);
   const size_t target = gauges.idleRunBytes.load() - min(bytes, gauges.idleRunBytes.load());
@@ -202,8 +200,7 @@ void unmapFreeRuns() {
 template <class Visit> void forEachFreeRun(Visit visit) {
   for (RunStore *store = stores; store; store = store->next)
     for (auto &list : store->runs)
-      for (Run *run = list.front(); run; run = list.after(run))
-        visit(*run);
+      list.forEach(visit);
 }
 
 void populateFreeRuns() {

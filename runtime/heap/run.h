@@ -74,8 +74,6 @@ private:
 // In place of give(), for a run whose addresses must never be used again.
 void forsakeRun(Run *run);
 
-size_t idleRunBytes();
-
 // Returns the pages of waiting runs to the kernel, oldest first.
 void discardIdleRuns(size_t bytes, const Deadline &deadline);
 

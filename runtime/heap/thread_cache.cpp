@@ -52,7 +52,7 @@ struct ThreadState {
 SECHEAP_THREAD_LOCAL ThreadState thread;
 
 CacheList &listOf(const void *owner) {
-  return owned[(addressOf(owner) * 0x9e3779b97f4a7c15 >> 32) % kOwnerLists];
+  return owned[(addressOf(owner) * kHashFactor >> 32) % kOwnerLists];
 }
 
 void flush(Queue &queue) {
@@ -82,11 +82,10 @@ void retire(ThreadCache *cache) {
 }
 
 template <class IsDead> void retireFrom(CacheList &list, IsDead isDead) {
-  for (ThreadCache *cache = list.front(), *next = nullptr; cache; cache = next) {
-    next = CacheList::after(cache);
-    if (isDead(*cache))
-      retire(cache);
-  }
+  list.forEach([&](ThreadCache &cache) {
+    if (isDead(cache))
+      retire(&cache);
+  });
 }
 
 ThreadCache *detachCache() {

@@ -1,4 +1,3 @@
-#include "heap/address_space.h"
 #include "heap/guards.h"
 #include "heap/reclaim.h"
 #include "heap/slab.h"
@@ -27,8 +26,10 @@ Usage measureUsage() {
     }
   });
   usage.idleBytes = idleBytes();
-  usage.mappedBytes = mappedBytes();
-  countGuards(usage);
+  usage.mappedBytes = gauges.mappedBytes.load();
+  usage.markers = gauges.markers.load();
+  usage.fences = gauges.fences.load() + gauges.inheritedFences.load();
+  usage.missingGuards = gauges.missingGuards.load();
   return usage;
 }
 

@@ -1,7 +1,6 @@
 #include "map/metadata.h"
 
 #include "base/bits.h"
-#include "os/memory.h"
 
 namespace secheap::map {
 namespace {

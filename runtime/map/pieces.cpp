@@ -89,7 +89,7 @@ SECHEAP_SHOW_DEBUGGER(4, "secheap_carvings");
 SECHEAP_BULKY Carving *spares[kAddressBits + 1]; // By the logarithm of their capacity.
 
 Atomic<Carving *> &bucketOf(uintptr_t start) {
-  return buckets.load()[(start * 0x9e3779b97f4a7c15 >> 32) % kBuckets];
+  return buckets.load()[(start * kHashFactor >> 32) % kBuckets];
 }
 
 // Without the lock it may miss one, by following a record that has just left.

@@ -5,7 +5,6 @@
 #include "server/protocol.h"
 
 namespace secheap::heap {
-class Arena;
 struct Slab;
 } // namespace secheap::heap
 

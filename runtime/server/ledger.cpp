@@ -7,7 +7,6 @@ using map::kChunkSize;
 
 constexpr size_t kGroup = map::kScanWidth;
 constexpr size_t kMostDraws = 64;
-constexpr size_t kMostAudited = 1024;
 
 // Of the index from chunks to slabs.
 constexpr unsigned kLeafShift = 32;
@@ -254,7 +253,7 @@ void Ledger::audit(bool fully) {
       lane->pool.start(heap::entropyFor(lane->slotSize(), options.value));
     }
   }
-  for (size_t left = fully ? slabCount : min(slabCount, kMostAudited); left != 0; left--) {
+  for (size_t left = fully ? slabCount : min(slabCount, heap::kMostAudited); left != 0; left--) {
     Slab &slab = *slabs.popFront();
     slabs.pushBack(&slab);
     const bool isIdle = fully || !slab.wasUsed;

@@ -55,7 +55,7 @@ constexpr Word message(Message kind, uint64_t high, uint64_t low) {
 // What the second mirror holds for a word. It depends on the position, so that an old pair cannot
 // be replayed.
 constexpr uint64_t reflect(uint64_t word, uint32_t position) {
-  return ~word ^ (position + uint64_t{1}) * 0x9e3779b97f4a7c15;
+  return ~word ^ (position + uint64_t{1}) * kHashFactor;
 }
 
 // From the server: (4 KiB units, the first of them).

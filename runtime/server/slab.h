@@ -18,7 +18,6 @@ struct SlotBits {
 
 constexpr uint64_t bitOf(size_t index) { return uint64_t{1} << index % map::kScanWidth; }
 
-struct Slab;
 struct LaneRecord;
 
 struct Slab {

@@ -1,6 +1,5 @@
 // Each system call fails in turn. The heap may refuse a request or lose a guard, but it never
 // crashes, loses memory or mixes up blocks, and it works again when the kernel does.
-#include "heap/address_space.h"
 #include "heap/guards.h"
 #include "heap_fixture.h"
 #include "in_child.h"
@@ -37,7 +36,7 @@ int runWithFault(long call, size_t first, size_t last, bool packed) {
   EXPECT_EQ(usage.smallBlocks + usage.largeBlocks, 0U);
   // All that is mapped is on record, apart from the secrets' six pages and the mark of a lapse.
   // Only a refused munmap may leave addresses behind.
-  const auto recorded = static_cast<ptrdiff_t>(heap::mappedBytes() + map::metadataMappedBytes());
+  const auto recorded = static_cast<ptrdiff_t>(usage.mappedBytes + map::metadataMappedBytes());
   if (call != SYS_munmap)
     EXPECT_NEAR(kernel.mappedBytes - recorded, 3.5 * os::pageSize(), 3.5 * os::pageSize());
   return kernel.failures == 0 ? kNothingFailed : 0;
