@@ -55,7 +55,7 @@ foreach(source IN LISTS common_sources common_helpers)
   string(APPEND SECHEAP_COMMON_CODE "    *.dir/${source}.cpp.o(.text .text.*)\n")
   string(APPEND SECHEAP_COMMON_CONSTANTS "    *.dir/${source}.cpp.o(.rodata .rodata.*)\n")
 endforeach()
-string(APPEND SECHEAP_COMMON_CODE "    *(.text.*judgeNextOption* .text.*judgeRow*)\n")
+string(APPEND SECHEAP_COMMON_CODE "    *(.text.*judgeNextOption* .text.*judgeRow* .text.*judgeAll*)\n")
 foreach(name IN LISTS common_checks)
   # Whatever is instantiated for a function has its row in its mangled name. What is cold
   # lies in .text.unlikely, and stays behind.

@@ -1,11 +1,10 @@
 #include "checks/access.h"
 
+#include "base/kept_errno.h"
 #include "checks/objects.h"
 #include "checks/strays.h"
 #include "options/options.h"
 #include "report/stack.h"
-
-#include <errno.h>
 
 namespace secheap::checks {
 namespace {
@@ -18,7 +17,7 @@ using report::Kind;
 constexpr unsigned kHelpers = 1; // The frames between the program and the runtime.
 
 SECHEAP_COLD void raiseBeyondHelper(const report::Error &error) {
-  const int savedErrno = errno;
+  const KeptErrno kept;
   report::Stack stack;
   report::captureStack(stack);
   if (stack.count > kHelpers) {
@@ -27,7 +26,6 @@ SECHEAP_COLD void raiseBeyondHelper(const report::Error &error) {
       stack.pcs[index] = stack.pcs[index + kHelpers];
   }
   report::raiseAt(error, stack);
-  errno = savedErrno;
 }
 
 class Access {

@@ -1,9 +1,10 @@
 #include "checks/addresses.h"
 
+#include "checks/format_digits.h"
+
 namespace secheap::checks {
 namespace {
 
-bool isDigit(char each) { return each >= '0' && each <= '9'; }
 bool isSpace(char each) { return each == ' ' || (each >= '\t' && each <= '\r'); }
 
 } // namespace

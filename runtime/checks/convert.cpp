@@ -1,6 +1,7 @@
 #include "checks/convert.h"
 
-#include <errno.h>
+#include "base/kept_errno.h"
+
 #include <limits.h>
 #include <stdlib.h>
 #include <wchar.h>
@@ -80,11 +81,10 @@ template <class From> size_t judgeConversion(const Call &call, const Conversion<
       return 0;
   }
 
-  const int savedErrno = errno;
+  const KeptErrno kept;
   const Reach reach =
       rehearse(conversion.source, min(min(fitting, conversion.sourceLimit), size_t{PTRDIFF_MAX}),
                limit, copyOf(conversion.state));
-  errno = savedErrno;
   if (mayOverflow && call.bytesOf(0, reach.written) > call.roomOf(0))
     judge(call, 0, call.bytesOf(0, reach.written));
   return min(reach.read, conversion.sourceLimit) > fitting ? reach.read * sizeof(From) : 0;
@@ -98,11 +98,8 @@ bool isIncomplete(const char *bytes, size_t count, const void *state) {
   mbstate_t copy = copyOf(state);
   if (copy.__count < 0)
     return false;
-  const int savedErrno = errno;
-  const bool incomplete =
-      count == 0 || os::libc->mbrtowc(nullptr, bytes, count, &copy) == kIncomplete;
-  errno = savedErrno;
-  return incomplete;
+  const KeptErrno kept;
+  return count == 0 || os::libc->mbrtowc(nullptr, bytes, count, &copy) == kIncomplete;
 }
 
 } // namespace secheap::checks

@@ -6,8 +6,6 @@
 
 namespace secheap::checks {
 
-inline constexpr size_t kLongestCharacter = 16; // MB_LEN_MAX.
-
 template <class From> struct Conversion {
   const From *source;
   size_t sourceRoom;  // In bytes.

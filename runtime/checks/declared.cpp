@@ -12,11 +12,14 @@ void judgeDeclared(const Call &call) {
   }
 }
 
-void judgeRow(const Row &row, const char *name, Facts facts, const uintptr_t *words) {
-  const Call call = {row, name, facts, words};
-  for (size_t access = 0; access < row.accessCount; access++)
-    if (call.quickRoomOf(access) != map::kUnbounded && !fits(call, access))
+void judgeAll(const Call &call) {
+  for (size_t access = 0; access < call.row.accessCount; access++)
+    if (call.addressOf(access) != 0 && !fits(call, access))
       return judgeDeclared(call);
+}
+
+void judgeRow(const Row &row, const char *name, Facts facts, const uintptr_t *words) {
+  judgeAll({row, name, facts, words});
 }
 
 } // namespace secheap::checks

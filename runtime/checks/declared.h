@@ -74,10 +74,12 @@ SECHEAP_INLINE bool fitsInFrame(const Call &call, const report::unwind::Register
          fits(call, 1) && fits(call, 2) && fits(call, 3);
 }
 
-// Judges each access that the row describes fully.
+// These judge each access that the row describes fully. The first is for after a quick check has
+// failed, and the second begins with one.
 SECHEAP_COLD void judgeDeclared(const Call &call);
+void judgeAll(const Call &call);
 
-// Most rows say all that their function touches, and share this.
+// The same, for the entry points of most rows. They are smaller for building no Call.
 void judgeRow(const Row &row, const char *name, Facts facts, const uintptr_t *words);
 
 struct Declared {

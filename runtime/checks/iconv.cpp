@@ -1,14 +1,11 @@
 #include "checks/iconv.h"
 
+#include "checks/judged.h"
+
 #include <errno.h>
 
 namespace secheap::checks {
 namespace {
-
-void judgeBuffer(const Call &call, const void *buffer, size_t bytes, bool writes) {
-  if (buffer)
-    checks::judgeBuffer(call, addressOf(buffer), bytes, writes);
-}
 
 bool ranOutOfRoom(size_t result) { return result == static_cast<size_t>(-1) && errno == E2BIG; }
 
@@ -16,15 +13,15 @@ bool ranOutOfRoom(size_t result) { return result == static_cast<size_t>(-1) && e
 
 size_t Iconv::convert(const Call &call, Function function, void *descriptor, char **in,
                       size_t *inLeft, char **out, size_t *outLeft) {
-  judgeBuffer(call, static_cast<void *>(in), sizeof *in, true);
-  judgeBuffer(call, static_cast<void *>(out), sizeof *out, true);
+  judgeBytesAt(call, static_cast<void *>(in), sizeof *in, true);
+  judgeBytesAt(call, static_cast<void *>(out), sizeof *out, true);
   if (in && *in && inLeft) {
-    judgeBuffer(call, inLeft, sizeof *inLeft, true);
-    judgeBuffer(call, *in, *inLeft, false);
+    judgeBytesAt(call, inLeft, sizeof *inLeft, true);
+    judgeBytesAt(call, *in, *inLeft, false);
   }
   if (!out || !*out || !outLeft)
     return function(descriptor, in, inLeft, out, outLeft);
-  judgeBuffer(call, outLeft, sizeof *outLeft, true);
+  judgeBytesAt(call, outLeft, sizeof *outLeft, true);
   char *const start = *out;
   const size_t room = roomAt(addressOf(start), true);
   if (*outLeft <= room)
@@ -51,7 +48,7 @@ size_t Iconv::convert(const Call &call, Function function, void *descriptor, cha
   size_t beyond = 0;
   result = resume(aside, min(sizeof aside, *outLeft), beyond);
   const int resultErrno = errno;
-  judgeBuffer(call, start, inRoom + beyond, true);
+  judgeBytesAt(call, start, inRoom + beyond, true);
   os::libc->memcpy(start + inRoom, aside, beyond);
   errno = resultErrno;
   if (beyond == 0 || !ranOutOfRoom(result))

@@ -1,20 +1,15 @@
 #include "checks/judged.h"
 
+#include "checks/text.h"
+
 namespace secheap::checks {
 namespace {
 
 bool runsOn(const char *text, size_t room, size_t limit) {
-  return text && room < limit && !endsInTerminator(text, room) &&
-         os::libc->strnlen(text, room) == room;
+  return text && room < limit && !endsWithin(text, room);
 }
 
 } // namespace
-
-void judgeAll(const Call &call) {
-  for (size_t access = 0; access < call.row.accessCount; access++)
-    if (call.addressOf(access) != 0 && !fits(call, access))
-      return judgeDeclared(call);
-}
 
 bool judgeTouched(const Call &call, size_t access, size_t bytes) {
   if (call.addressOf(access) == 0)

@@ -4,8 +4,6 @@
 
 #include "checks/declared.h"
 
-#include <type_traits>
-
 namespace secheap::checks {
 
 template <class T> inline constexpr bool kIsWord = std::is_integral_v<T> || std::is_pointer_v<T>;
@@ -17,9 +15,6 @@ template <class T> SECHEAP_INLINE uintptr_t wordFor([[maybe_unused]] T argument)
   else
     return 0;
 }
-
-// Judges each access that the row describes fully.
-void judgeAll(const Call &call);
 
 // These let null pass. They return whether the bytes are there for a rule to read.
 bool judgeTouched(const Call &call, size_t access, size_t bytes);

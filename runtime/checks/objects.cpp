@@ -5,7 +5,6 @@
 
 #include "os/code.h"
 #include "os/libc.h"
-#include "report/unwind/walk.h"
 
 extern "C" void *__libc_stack_end;
 

@@ -1,8 +1,8 @@
 #include "checks/print.h"
 
+#include "base/kept_errno.h"
 #include "checks/scratch.h"
 
-#include <errno.h>
 #include <printf.h>
 #include <syslog.h>
 
@@ -16,9 +16,8 @@ namespace {
 int printedLength(const char *format, ...) {
   va_list list;
   va_start(list, format);
-  const int savedErrno = errno;
+  const KeptErrno kept;
   const int length = os::libc->vsnprintf(nullptr, 0, format, reinterpret_cast<VaList>(&list));
-  errno = savedErrno;
   va_end(list);
   return length;
 }
@@ -36,7 +35,7 @@ SECHEAP_COLD bool fillsPrecision(const wchar_t *text, size_t count, size_t preci
 }
 
 template <class Char, class Element>
-SECHEAP_INLINE void judgeString(const Call &call, uintptr_t address, int precision) {
+SECHEAP_INLINE void judgePrintedString(const Call &call, uintptr_t address, int precision) {
   const size_t room = roomAt(address, false);
   const size_t fitting = room / sizeof(Element);
   const size_t limit = precision < 0 ? map::kUnbounded : precision;
@@ -90,10 +89,10 @@ public:
     if (!address)
       return;
     if (conversion.use == PrintConversion::String) {
-      judgeString<Char, char>(call, address, conversion.precision);
+      judgePrintedString<Char, char>(call, address, conversion.precision);
       effects.readsTarget |= address <= target && reaches(address, conversion.precision, target);
     } else if (conversion.use == PrintConversion::WideString) {
-      judgeString<Char, wchar_t>(call, address, conversion.precision);
+      judgePrintedString<Char, wchar_t>(call, address, conversion.precision);
       effects.readsTarget |= address == target;
     } else if (conversion.use == PrintConversion::Count) {
       judgeBuffer(call, address, conversion.countBytes, true);

@@ -1,6 +1,7 @@
 // Reads printf formats as glibc does. It calls nothing, and looks only at the format.
 #pragma once
 
+#include "base/atomic.h"
 #include "base/bits.h"
 
 namespace secheap::checks {
@@ -10,18 +11,16 @@ class CustomLetters {
 public:
   void add(uint32_t letter) {
     if (letter < kLetters)
-      __atomic_store_n(&added[letter], true, __ATOMIC_RELAXED);
-    __atomic_store_n(&hasAny, true, __ATOMIC_RELAXED);
+      added[letter].store(true);
+    hasAny.store(true);
   }
-  bool any() const { return __atomic_load_n(&hasAny, __ATOMIC_RELAXED); }
-  bool has(uint32_t letter) const {
-    return letter < kLetters && __atomic_load_n(&added[letter], __ATOMIC_RELAXED);
-  }
+  bool any() const { return hasAny.load(); }
+  bool has(uint32_t letter) const { return letter < kLetters && added[letter].load(); }
 
 private:
   static constexpr uint32_t kLetters = 256;
-  bool added[kLetters] = {};
-  bool hasAny = false;
+  Atomic<bool> added[kLetters] = {};
+  Atomic<bool> hasAny = {};
 };
 
 // How an argument is passed. Both ABIs give every integer and pointer one word.

@@ -3,6 +3,7 @@
 #include "checks/print.h"
 
 #include "base/lanes.h"
+#include "checks/format_digits.h"
 
 namespace secheap::checks {
 namespace {
@@ -67,8 +68,6 @@ SECHEAP_INLINE bool isPlainlyReadable(const char *text, size_t limit, size_t bou
   return SECHEAP_LIKELY((map::leafAt(addressOf(text)) | target | ~bound) == 0) ||
          staysInRoom(text, limit, bound, target);
 }
-
-SECHEAP_INLINE bool isDigit(char letter) { return letter >= '0' && letter <= '9'; }
 
 // Passes a width or a precision, and gives its value. A negative one is as good as none.
 SECHEAP_INLINE size_t takeNumber(const char *&at, ListCopy &list) {

@@ -1,8 +1,8 @@
 #include "checks/scan_staging.h"
 
+#include "base/kept_errno.h"
 #include "checks/marks.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 namespace secheap::checks {
@@ -16,17 +16,6 @@ constexpr size_t kMostArgumentsPerField = 3;
 // have kept the part before. So text that is converted goes to a marked buffer, if one of this size
 // is enough: marking a larger one would take far longer than the call.
 constexpr size_t kMostMarkedBytes = 256 * kKiB;
-
-class KeptErrno {
-public:
-  KeptErrno() = default;
-  KeptErrno(const KeptErrno &) = delete;
-  KeptErrno &operator=(const KeptErrno &) = delete;
-  ~KeptErrno() { errno = saved; }
-
-private:
-  int saved = errno;
-};
 
 } // namespace
 

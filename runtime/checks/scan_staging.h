@@ -56,8 +56,7 @@ SECHEAP_INLINE size_t roomOfTarget(uintptr_t target) {
 }
 
 template <class Char> size_t mostBytesPerCharacter(const ScanConversion &conversion) {
-  constexpr size_t kLongestMultibyte = 16; // glibc's MB_LEN_MAX
-  return conversion.elementBytes < sizeof(Char) ? kLongestMultibyte : conversion.elementBytes;
+  return conversion.elementBytes < sizeof(Char) ? kLongestCharacter : conversion.elementBytes;
 }
 
 template <class Char> class ScanStaging {

@@ -2,7 +2,6 @@
 
 #include "map/lookup.h"
 #include "os/code.h"
-#include "report/unwind/walk.h"
 
 namespace secheap::checks {
 namespace {

@@ -15,13 +15,13 @@ size_t StandIn::sizeFor(const Call &call, size_t access, size_t slack) {
   return bytes - bytes % call.row.accesses[access].elementSize;
 }
 
-void StandIn::substitute(uintptr_t *words) const {
+void StandIn::substitute(uintptr_t *bits) const {
   if (!start)
     return;
   const Access &described = call.row.accesses[access];
-  words[described.pointer] = addressOf(start);
+  bits[described.pointer] = addressOf(start);
   if (described.count.argument != abi::kNoArgument)
-    words[described.count.argument] = bytes / described.elementSize;
+    bits[described.count.argument] = bytes / described.elementSize;
 }
 
 void StandIn::mark() const {

@@ -25,7 +25,7 @@ public:
   size_t size() const { return bytes; }
 
   // Puts it in the place of the access's buffer, and its size in the place of the limit.
-  void substitute(uintptr_t *words) const;
+  void substitute(uintptr_t *bits) const;
 
   // Lets written() tell how far libc wrote. That is exact for data that ends in a terminator.
   void mark() const;

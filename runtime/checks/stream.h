@@ -13,17 +13,18 @@
 
 namespace secheap::checks {
 
-// fread. A _FORTIFY_SOURCE form has the size that the compiler knew after the buffer.
-struct ReadItems {
+template <class Reader> struct ReadStream {
   template <class Entry, class Function, class... Arguments>
-  SECHEAP_INLINE static size_t run(Facts facts, Function function, Arguments... arguments) {
+  SECHEAP_INLINE static auto run(Facts facts, Function function, Arguments... arguments) {
     const uintptr_t words[] = {wordOf(arguments)...};
     if (SECHEAP_LIKELY(limitFits({Entry::kRow, Entry::kName, facts, words}, 0)))
       return function(arguments...);
-    return runInParts<Entry>(facts, function, arguments...);
+    return Reader::template runInParts<Entry>(facts, function, arguments...);
   }
+};
 
-private:
+// fread. A _FORTIFY_SOURCE form has the size that the compiler knew after the buffer.
+struct ItemReader {
   template <class Entry, class Function, class... Arguments>
   SECHEAP_COLD static size_t runInParts(Facts facts, Function function, Arguments... arguments) {
     constexpr abi::Count kCount = Entry::kRow.accesses[0].count;
@@ -56,18 +57,10 @@ private:
     return done == total ? words[kCount.times] : done / words[kCount.argument];
   }
 };
+using ReadItems = ReadStream<ItemReader>;
 
 // fgets and fgetws. The stream comes last, and a _FORTIFY_SOURCE form has a size after the buffer.
-struct ReadLine {
-  template <class Entry, class Function, class... Arguments>
-  SECHEAP_INLINE static auto run(Facts facts, Function function, Arguments... arguments) {
-    const uintptr_t words[] = {wordOf(arguments)...};
-    if (SECHEAP_LIKELY(limitFits({Entry::kRow, Entry::kName, facts, words}, 0)))
-      return function(arguments...);
-    return runInParts<Entry>(facts, function, arguments...);
-  }
-
-private:
+struct LineReader {
   // How many characters past the room a line is followed, for the report.
   static constexpr size_t kSlack = 128;
 
@@ -128,6 +121,7 @@ private:
     return static_cast<Result>(line);
   }
 };
+using ReadLine = ReadStream<LineReader>;
 
 // gets has no limit to lower, so this reads for it.
 bool readLineFor(const Call &call, char *line);

@@ -5,6 +5,8 @@
 
 namespace secheap::checks {
 
+inline constexpr size_t kLongestCharacter = 16; // MB_LEN_MAX.
+
 SECHEAP_INLINE size_t lengthWithin(const char *text, size_t limit) {
   return os::libc->strnlen(text, limit);
 }
@@ -53,8 +55,7 @@ template <class Rule> struct Examined {
   }
 
   template <class Entry, class Function, class... Arguments>
-  __attribute__((noinline)) static auto runExamined(Facts facts, Function function,
-                                                    Arguments... arguments) {
+  SECHEAP_NOINLINE static auto runExamined(Facts facts, Function function, Arguments... arguments) {
     const uintptr_t words[] = {wordOf(arguments)...};
     Rule::examine({Entry::kRow, Entry::kName, facts, words}, arguments...);
     return function(arguments...);
