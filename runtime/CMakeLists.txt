@@ -38,7 +38,7 @@ set(core_sources
     checks/print.cpp checks/print_format.cpp checks/print_quickly.cpp
     checks/scan.cpp checks/scan_format.cpp checks/scan_staging.cpp
     checks/forwarded.cpp checks/stack_room.cpp checks/verdict.cpp
-    checks/addresses.cpp checks/judged.cpp checks/members.cpp checks/records.cpp checks/requests.cpp
+    checks/addresses.cpp checks/judged.cpp checks/members.cpp checks/requests.cpp checks/sizes.cpp
     report/log.cpp # Its sealed page for a path would otherwise part the small settings.
     os/sealed.cpp) # Last, and so are these objects in each link: it ends the sealed section.
 set(entry_sources

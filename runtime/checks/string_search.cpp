@@ -2,13 +2,9 @@
 
 #include "checks/scratch.h"
 #include "checks/short_copy.h"
-#include "checks/string_split.h"
 #include "checks/substring_filter.h"
 
 namespace secheap::checks {
-
-Atomic<char *> strtokPlace;
-
 namespace {
 
 // libc has no counted form of most searches, so they run on a terminated copy of each piece. A copy

@@ -42,7 +42,7 @@ template <class Char> Token<Char> findToken(const Call &call, Char *resumed, con
 
 // strtok keeps its place to itself, so this follows it. Null where it is not known. It orders
 // nothing: threads that share strtok must do that themselves.
-extern SECHEAP_HIDDEN Atomic<char *> strtokPlace;
+inline SECHEAP_HIDDEN Atomic<char *> strtokPlace;
 
 struct NextTokenUnsaved {
   template <class Entry, class Function>

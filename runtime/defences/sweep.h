@@ -12,8 +12,8 @@ bool startSweeps();
 
 SECHEAP_INLINE bool isSweeping() { return heap::settings->demands.holdsAddresses; }
 
-// Takes a claimed slot, and sweeps if enough is held by now. A slot of a slab must
-// have been wiped. The caller holds no lock.
+// Takes a claimed slot, and sweeps if enough is held by now. A slot of a slab must have been wiped.
+// The caller holds no lock.
 void holdForSweep(map::SlotTable &table, Atomic<map::State> &record);
 
 // The last step of a free.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/text.h"
-#include "options/sections.h"
 #include "os/memory.h"
 #include "os/sealed.h"
 
@@ -29,6 +28,26 @@ struct Options {
 };
 
 extern SECHEAP_HIDDEN os::Sealed<Options> options;
+
+inline constexpr char kHostFilePath[] = "/etc/secheap.conf";
+
+// The host's file of options as one program sees it. Without a file the text is empty.
+struct HostOptions {
+  Text text;
+  Text program; // The executable's path; empty if it is not known.
+  bool isPrivileged = false;
+
+  // Whoever can link a privileged program into a folder can give it any name, so only a whole path
+  // is trusted to name one. Links are not followed: a user may own one, or a dead mount may hold
+  // it. But nearly everywhere /bin and its kin are links into /usr.
+  bool isNamedBy(Text section) const {
+    if (section.startsWith("/"))
+      return section == program || (program.startsWith("/usr/") && section == program.from(4) &&
+                                    (section.startsWith("/bin/") || section.startsWith("/sbin/") ||
+                                     section.startsWith("/lib/") || section.startsWith("/lib64/")));
+    return !isPrivileged && section.equalsIgnoringCase(program.fileName());
+  }
+};
 
 using LineSink = void (*)(Text line, void *context);
 

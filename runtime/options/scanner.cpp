@@ -1,7 +1,5 @@
 #include "options/scanner.h"
 
-#include "options/sections.h"
-
 namespace secheap {
 namespace {
 

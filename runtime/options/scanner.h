@@ -1,7 +1,7 @@
-// Splits option text into settings, as people type it.
+// Splits option text, as people type it, into settings, and the host's file into lines.
 #pragma once
 
-#include "base/text.h"
+#include "options/options.h"
 
 namespace secheap {
 
@@ -23,6 +23,28 @@ private:
   Text takeWord(bool endsAtEquals);
 
   Text rest;
+};
+
+struct HostLine {
+  enum Kind : uint8_t { Settings, Section, BadSection };
+
+  size_t number = 0;
+  Kind kind = Settings;
+  Text text;           // The settings, or the section's name, without comment and outer blanks.
+  bool applies = true; // A bad section applies to no program, so that its lines reach none.
+};
+
+class HostScanner {
+public:
+  explicit HostScanner(const HostOptions &file) : host(file), rest(file.text) {}
+
+  // Skips lines that say nothing. Null at the end of the text.
+  const HostLine *next();
+
+private:
+  const HostOptions &host;
+  Text rest;
+  HostLine line;
 };
 
 } // namespace secheap

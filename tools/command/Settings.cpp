@@ -1,6 +1,7 @@
 #include "Settings.h"
 
 #include "options/host_file.h"
+#include "options/scanner.h"
 
 #include <cstdlib>
 

@@ -1,5 +1,5 @@
 // How many bytes of glibc's types its functions touch, on both supported targets. Where that is
-// less than the whole type, a shorter object passes. checks/records.cpp holds these to the headers.
+// less than the whole type, a shorter object passes. checks/sizes.cpp holds these to the headers.
 #pragma once
 
 #include "secheap/access.h"
