@@ -24,8 +24,8 @@ set(core_sources
     heap/heap.cpp heap/invariants.cpp heap/isolated.cpp heap/large.cpp heap/large_cache.cpp
     heap/large_mapping.cpp heap/pack.cpp heap/reclaim.cpp heap/run.cpp heap/seed.cpp heap/slab.cpp
     heap/thread_cache.cpp heap/usage.cpp heap/wipe.cpp
-    defences/allocator.cpp defences/inspect.cpp defences/marker.cpp defences/mismatch.cpp
-    defences/quarantine.cpp defences/sweep.cpp defences/verdicts.cpp
+    defences/allocator.cpp defences/inspect.cpp defences/mismatch.cpp
+    defences/pointer_scan.cpp defences/quarantine.cpp defences/sweep.cpp defences/verdicts.cpp
     server/channel.cpp server/connection.cpp server/launch.cpp server/ledger.cpp server/process.cpp
     server/server.cpp server/service.cpp
     shadow/allocator.cpp shadow/arenas.cpp shadow/cache_copy.cpp shadow/glibc.cpp shadow/index.cpp
@@ -38,7 +38,7 @@ set(core_sources
     checks/print.cpp checks/print_format.cpp checks/print_quickly.cpp
     checks/scan.cpp checks/scan_format.cpp checks/scan_staging.cpp
     checks/forwarded.cpp checks/stack_room.cpp checks/verdict.cpp
-    checks/addresses.cpp checks/judged.cpp checks/members.cpp checks/records.cpp checks/requests.cpp
+    checks/addresses.cpp checks/judged.cpp checks/members.cpp checks/requests.cpp checks/sizes.cpp
     report/log.cpp # Its sealed page for a path would otherwise part the small settings.
     os/sealed.cpp) # Last, and so are these objects in each link: it ends the sealed section.
 set(entry_sources

@@ -96,7 +96,7 @@ void *activateWritten(Draw slot, size_t size) {
   return activateWiped(slot, size, shape);
 }
 
-bool isBeyondHope(size_t size) { return size / 8 > mappedBytes(); }
+bool isBeyondHope(size_t size) { return size / 8 > gauges.mappedBytes.load(); }
 
 void makeRoom() {
   releaseUnswept();
@@ -155,7 +155,7 @@ void releaseHeld(map::SlotTable &table, size_t first, uint64_t slots) {
     const size_t index = first + __builtin_ctzll(slots);
     Atomic<map::State> &record = table.states()[index];
     SECHEAP_ASSERT(record.load() == map::kAwaitsSweep);
-    record.release(isPlain ? map::kFree : map::kHeld);
+    record.release(isPlain ? map::kFree : map::kClaimed);
     if (SECHEAP_UNLIKELY(!isPlain))
       makeFreeSlowly(table, {table.startOf(index), &record});
   }

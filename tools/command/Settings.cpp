@@ -3,6 +3,7 @@
 #include "Error.h"
 #include "Terminal.h"
 #include "options/host_file.h"
+#include "options/scanner.h"
 
 #include <cstdlib>
 #include <filesystem>
