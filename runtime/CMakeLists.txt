@@ -9,7 +9,8 @@ set(core_sources
     os/clock.cpp os/libc.cpp os/lock.cpp os/memory.cpp os/module.cpp os/process.cpp
     os/child.cpp os/confine.cpp os/futex.cpp os/halt.cpp os/mappings.cpp
     os/pause.cpp os/privileges.cpp os/resume.cpp os/sandbox.cpp os/touched.cpp
-    os/code.cpp os/elf_file.cpp os/stack_range.cpp os/tool.cpp
+    os/code.cpp os/elf_file.cpp os/loader_list.cpp os/segments.cpp os/stack_range.cpp os/threads.cpp
+    os/tool.cpp
     options/host_file.cpp options/parser.cpp options/scanner.cpp options/table.cpp
     map/freed_large.cpp map/lookup.cpp map/metadata.cpp map/objects.cpp map/page_map.cpp
     map/pieces.cpp
@@ -44,7 +45,8 @@ set(core_sources
 set(entry_sources
     os/syscall.cpp
     bind/attach.cpp bind/early_heap.cpp bind/fork.cpp bind/hooks.cpp bind/host.cpp bind/operators.cpp
-    bind/patch.cpp bind/rebind.cpp bind/standing.cpp bind/start.cpp bind/symbol_names.cpp
+    bind/find_libc.cpp bind/late_libraries.cpp bind/patch.cpp bind/rebind.cpp bind/side_libraries.cpp
+    bind/standing.cpp bind/start.cpp bind/symbol_names.cpp
     entry/accesses.cpp entry/alloc_token.cpp entry/allocate.cpp entry/allocators.cpp entry/api.cpp
     entry/api_heaps.cpp entry/copy.cpp entry/malloc.cpp entry/malloc_derived.cpp
     entry/malloc_info.cpp entry/mlockall.cpp entry/new.cpp entry/new_catch.cpp entry/new_standard.cpp
@@ -56,7 +58,7 @@ set(entry_sources
     entry/calls_terminal.cpp entry/calls_threads.cpp entry/calls_time.cpp entry/calls_users.cpp
     entry/calls_forwarded.cpp entry/watched.cpp bind/own_copies.cpp)
 # These differ between the two libraries.
-set(binding_sources bind/find_libc.cpp entry/passed_on.cpp)
+set(binding_sources bind/linked_libc.cpp entry/passed_on.cpp)
 
 # Marks the objects as fit for the processor's checks of branches and returns. One object without
 # the marks would take those checks from the whole program.

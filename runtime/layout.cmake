@@ -8,8 +8,9 @@
 # What start-up, malloc, free and fork run or read.
 set(common_sources
     bind/attach bind/find_libc bind/fork bind/hooks bind/operators bind/own_copies bind/patch
-    bind/rebind bind/standing bind/start
-    os/clock os/libc os/memory os/module os/process os/sealed os/stack_range os/syscall
+    bind/rebind bind/side_libraries bind/standing bind/start
+    os/clock os/libc os/memory os/module os/process os/sealed os/segments os/stack_range
+    os/syscall os/threads
     options/host_file options/parser options/scanner options/table
     report/log report/suppressed
     base/* map/freed_large map/lookup map/metadata map/page_map defences/allocator

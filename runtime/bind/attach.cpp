@@ -2,9 +2,11 @@
 
 #include "bind/find_libc.h"
 #include "bind/fork.h"
+#include "bind/linked_libc.h"
 #include "map/page_map.h"
 #include "os/libc.h"
 #include "os/process.h"
+#include "os/threads.h"
 #include "report/error.h"
 #include "report/lapse.h"
 
@@ -53,6 +55,10 @@ bool attachToSharedLibc(bool isRelocating) {
     standing.role = Standing::Guest;
     standing.host = Standing::Libc;
   }
+  // No code has run yet, and every thread will now come by way of bind/late_libraries.cpp.
+  if (isRelocating && standing.hasHeap() && standing.hasStaticTls && os::libc->isSplit() &&
+      attachment.rebound.symbols == 0 && attachment.rebound.bindings == 0)
+    os::startAlone();
   return true;
 }
 

@@ -1,52 +1,30 @@
 #include "bind/find_libc.h"
 
-// clang-format off
-// What the rules and the heap call for themselves. In a static program any other function reaches
-// an entry point as its `callee`.
-#define SECHEAP_LINKED_FUNCTIONS(X) \
-  X(memcmp) X(wcsnlen) X(memchr) X(wmemchr) X(memmem) X(strncmp) \
-  X(strncasecmp) X(strncasecmp_l) X(wcsncmp) X(wcsncasecmp) X(wcsncasecmp_l) X(mbrtowc) \
-  X(wcrtomb) X(strlen) X(strcmp) X(strcpy) X(strnlen) X(strspn) X(strcspn) X(strstr) \
-  X(strcasestr) X(wcsspn) X(wcscspn) X(wcsstr) X(strcoll) X(strcoll_l) X(wcscoll) X(wcscoll_l) \
-  X(bsearch)
-// These names lead to own_copies.cpp. The build renames secheap_libc_NAME to NAME afterwards.
-#define SECHEAP_WRAPPED_FUNCTIONS(X) X(memcpy) X(memmove) X(memset)
-// clang-format on
-
-#ifdef SECHEAP_ARCHIVE
-#define SECHEAP_DECLARE(name) extern "C" void secheap_linked_##name() asm(#name);
-SECHEAP_LINKED_FUNCTIONS(SECHEAP_DECLARE)
-#define SECHEAP_DECLARE_REAL(name)                                                                 \
-  extern "C" void secheap_linked_##name() asm("secheap_libc_" #name);
-SECHEAP_WRAPPED_FUNCTIONS(SECHEAP_DECLARE_REAL)
-#define SECHEAP_VARIADIC(family, name, result, parameters, listForm) SECHEAP_DECLARE(listForm)
-#include "secheap/calls.def"
-// Older glibc lacks these. An object that needs one names it, and so has it linked.
-asm(".weak __isoc23_vscanf, __isoc23_vfscanf, __isoc23_vsscanf, __isoc23_vwscanf, "
-    "__isoc23_vfwscanf, __isoc23_vswscanf");
-// libc.a has these in one member with err and warn, which would clash with a program's own.
-asm(".weak verr, verrx, vwarn, vwarnx");
-
-SECHEAP_DECLARE(__libc_start_main)
-extern "C" __attribute__((weak)) void secheap_linked_start() asm("_start");
-// Hidden, so that it binds to libc.a alone: in libc.so it has a private version.
-extern "C" SECHEAP_HIDDEN __attribute__((weak)) void *secheap_linked_abort_msg asm("__abort_msg");
-#endif
+#include "os/threads.h"
 
 namespace secheap::bind {
 namespace {
 
 using os::Module;
 
-void readVersion() {
-  os::libc.value.minorVersion = os::minorVersionIn(os::libc->services.gnu_get_libc_version());
-}
-
 void findServicesIn(const Module &libc) {
 #define SECHEAP_FIND_SERVICE(name, result, parameters)                                             \
   if (void *found = os::originalIn(libc, #name))                                                   \
     os::libc.value.services.name = reinterpret_cast<result(*) parameters>(found);
   SECHEAP_SERVICES(SECHEAP_FIND_SERVICE)
+  SECHEAP_NEWER_SERVICES(SECHEAP_FIND_SERVICE)
+}
+
+void findVariablesIn(const Module &libc) {
+  os::Libc &found = os::libc.value;
+  found.abortMessage = static_cast<void **>(libc.addressOf("__abort_msg"));
+  // A program that names the flag has a copy of it, which is then the one that glibc keeps.
+  if (constexpr os::SymbolName kFlag = "__libc_single_threaded"; libc.find(kFlag))
+    os::aloneFlag = static_cast<const char *>(os::findFirst(kFlag));
+  if (!found.services.strerrordesc_np) {
+    found.errorTexts = static_cast<const char *const *>(libc.addressOf("sys_errlist"));
+    found.errorTextCount = static_cast<const int *>(libc.addressOf("sys_nerr"));
+  }
 }
 
 // The loader's own list tells where a libc is, but neither its segments nor, under dlmopen, whether
@@ -92,32 +70,41 @@ Module findSharedLibc() { return findLoaderServices() ? Module::libc() : Module(
 void findFunctions(const os::LibcSymbols &symbols) {
   const Module &libc = symbols.module;
   for (size_t index = 0; index < os::kLibcFunctions; index++)
-    storeTo(addressOf(&os::libc.value) + index * sizeof(void *), findFunction(symbols, index));
+    os::setLibcFunctionAt(index, findFunction(symbols, index));
   findServicesIn(libc);
-  os::libc.value.abortMessage = static_cast<void **>(libc.addressOf("__abort_msg"));
-  const Elf64_Phdr &code = *libc.segmentAt(addressOf(libc.addressOf("gnu_get_libc_release")));
-  os::libc.value.code = {libc.bias() + code.p_vaddr, libc.bias() + code.p_vaddr + code.p_memsz};
-  readVersion();
+  findVariablesIn(libc);
+  os::Libc &found = os::libc.value;
+  found.code = libc.rangeOf(*libc.segmentAt(addressOf(libc.addressOf("gnu_get_libc_release"))));
+  found.readVersion();
+  if (!found.isSplit()) {
+    found._dl_catch_exception = nullptr;
+    found.__clone = nullptr;
+    return;
+  }
+  const SideLibraries libraries;
+  for (const Module &library : libraries)
+    findSideFunctions(library, libc);
+  findThreadServices(libraries);
 }
 
-void findLinkedLibc() {
-#ifdef SECHEAP_ARCHIVE
-#define SECHEAP_LINK(name)                                                                         \
-  os::libc.value.name = reinterpret_cast<decltype(os::libc.value.name)>(&secheap_linked_##name);
-  SECHEAP_LINKED_FUNCTIONS(SECHEAP_LINK)
-  SECHEAP_WRAPPED_FUNCTIONS(SECHEAP_LINK)
-#define SECHEAP_VARIADIC(family, name, result, parameters, listForm) SECHEAP_LINK(listForm)
-#include "secheap/calls.def"
-  os::libc.value.abortMessage = &secheap_linked_abort_msg;
-  // Linkers keep the order of their input: the start files, the program, and libc from its own
-  // start-up code on. The range wraps round, and so holds all but the program's part.
-  const auto libcStart = reinterpret_cast<uintptr_t>(&secheap_linked___libc_start_main);
-  const auto programStart = reinterpret_cast<uintptr_t>(&secheap_linked_start);
-  os::libc.value.code = programStart != 0 && programStart < libcStart
-                            ? Range{libcStart, programStart}
-                            : Range{0, UINTPTR_MAX};
-#endif
-  readVersion();
+void findSideFunctions(const Module &library, const Module &libc) {
+  forEachSideFunction(library, [&](size_t index, const Elf64_Sym &symbol) {
+    if (!libc.findNewest(os::libcNameAt(index)))
+      os::setLibcFunctionAt(index, library.addressOf(symbol));
+  });
+}
+
+void findThreadServices(const SideLibraries &libraries) {
+  for (const Module &library : libraries) {
+    if (!(library.ownName() == "libpthread.so.0"))
+      continue;
+    os::libc.value.threadCode = library.extent();
+#define SECHEAP_FIND_THREAD_SERVICE(name, result, parameters)                                      \
+  if (!os::libc->services.name)                                                                    \
+    os::libc.value.services.name =                                                                 \
+        reinterpret_cast<result(*) parameters>(os::originalInGlibc(library, #name));
+    SECHEAP_THREAD_SERVICES(SECHEAP_FIND_THREAD_SERVICE)
+  }
 }
 
 } // namespace secheap::bind

@@ -52,11 +52,6 @@ Functions functionsOf(const os::Module &module, const Functions &beneath) {
   return found;
 }
 
-shadow::Tuning nextTuning() {
-  return {os::findNext("mallinfo"),    os::findNext("mallinfo2"),   os::findNext("malloc_stats"),
-          os::findNext("malloc_info"), os::findNext("malloc_trim"), os::findNext("mallopt")};
-}
-
 heap::Allocator start(const Functions &functions) {
   host.value = functions;
   return {[](const heap::Request &asked) {

@@ -4,7 +4,6 @@
 
 #include "heap/heap.h"
 #include "os/module.h"
-#include "shadow/shadow.h"
 
 namespace secheap::bind::host {
 
@@ -21,9 +20,6 @@ Functions functionsOfProcess();
 Functions functionsOf(const os::Module &module);
 // Where the module lacks a function, that of the allocator `beneath` it stands in.
 Functions functionsOf(const os::Module &module, const Functions &beneath);
-
-// What the process would call without the runtime.
-shadow::Tuning nextTuning();
 
 heap::Allocator start(const Functions &functions);
 

@@ -19,15 +19,9 @@ bool givesWay(const Module &module) {
 // The module whose plain new or delete the process would use without the runtime.
 Module nextDefiner() {
   constexpr os::SymbolName kPlain[] = {"_Znwm", "_ZdlPv"};
-  Module found;
-  bool isBehindUs = false;
-  os::forEachModule([&](const Module &module) {
-    if (isBehindUs && !module.runtimeCopy() && (module.find(kPlain[0]) || module.find(kPlain[1])))
-      found = module;
-    isBehindUs = isBehindUs || os::holdsRuntime(module);
-    return !found.empty();
+  return os::nextModuleThat([&](const Module &module) {
+    return !module.runtimeCopy() && (module.find(kPlain[0]) || module.find(kPlain[1]));
   });
-  return found;
 }
 
 void findOperatorsIn(const Module &library, LibraryOperators &found) {

@@ -1,6 +1,7 @@
 #include "bind/rebind.h"
 
 #include "bind/patch.h"
+#include "bind/side_libraries.h"
 
 // Each entry is the distance from itself to a replacement, which needs no relocation. entry/
 // defines the functions.
@@ -21,13 +22,30 @@ namespace {
 using os::Module;
 
 Range pagesOf(const Module &module, const Elf64_Phdr &segment) {
-  const uintptr_t start = module.bias() + segment.p_vaddr;
-  return {alignDown(start, os::pageSize()), alignUp(start + segment.p_memsz, os::pageSize())};
+  const Range bytes = module.rangeOf(segment);
+  return {alignDown(bytes.low, os::pageSize()), alignUp(bytes.high, os::pageSize())};
 }
 
-long redefine(const Module &libc, const Elf64_Sym &symbol, size_t index, Patch &patch) {
+// For the segment around a place. A symbol table too may be writable, where patchelf has moved it.
+Patch patchAround(const Module &module, uintptr_t place) {
+  const Elf64_Phdr &segment = *module.segmentAt(place);
+  return {pagesOf(module, segment), (segment.p_flags & PF_X) != 0, (segment.p_flags & PF_W) != 0};
+}
+
+// An older libc has its symbols in one segment with all its code. The kernel charges for each page
+// that has ever been writable, so there only those of the table are opened.
+Patch patchOfSymbols(const Module &module) {
+  const uintptr_t table = addressOf(&module.symbol(0));
+  const uintptr_t names = module.tagAddress(DT_STRTAB);
+  const Elf64_Phdr *segment = module.segmentAt(table);
+  if (segment->p_flags != (PF_R | PF_X) || names < table || module.segmentAt(names) != segment)
+    return patchAround(module, table);
+  return {{alignDown(table, os::pageSize()), alignUp(names + 1, os::pageSize())}, true, false};
+}
+
+long redefine(const Module &module, const Elf64_Sym &symbol, size_t index, Patch &patch) {
   Elf64_Sym changed = symbol;
-  changed.st_value = replacementAt(index) - libc.bias();
+  changed.st_value = replacementAt(index) - module.bias();
   changed.st_info = ELF64_ST_INFO(ELF64_ST_BIND(symbol.st_info), STT_FUNC);
   // The size stays, for symbol_names.cpp, unless it is that of a resolver.
   changed.st_size = changed.st_info == symbol.st_info ? symbol.st_size : 0;
@@ -37,9 +55,7 @@ long redefine(const Module &libc, const Elf64_Sym &symbol, size_t index, Patch &
 long redefineSymbols(const os::LibcSymbols &symbols) {
   const Module &libc = symbols.module;
   const uintptr_t table = addressOf(&libc.symbol(0));
-  const Elf64_Phdr &segment = *libc.segmentAt(table);
-  // A tool such as patchelf may have moved the table to a segment that is writable.
-  Patch patch(pagesOf(libc, segment), (segment.p_flags & PF_X) != 0, (segment.p_flags & PF_W) != 0);
+  Patch patch = patchOfSymbols(libc);
   long failure = patch.open();
   if (const uintptr_t names = libc.tagAddress(DT_STRTAB); names > table && patch.covers(names))
     patch.prepare({alignDown(table, os::pageSize()), alignDown(names, os::pageSize())});
@@ -66,8 +82,9 @@ bool storesAddress(const Elf64_Rela &relocation) {
 // Corrects one module's bindings. Those that are still to be made find the changed symbols.
 class Bindings {
 public:
-  Bindings(const Module &bound, Range vdsoCode, bool isSealed)
-      : module(bound), vdso(vdsoCode), sealed(sealedPages(), false, !isSealed),
+  Bindings(const Module &bound, Range vdsoCode, const SideLibraries &loaded, bool isSealed)
+      : module(bound), vdso(vdsoCode), sideLibraries(loaded),
+        sealed(sealedPages(), false, !isSealed),
         // libc's calls of its own functions are not judged.
         firstWanted(os::isLibc(bound) ? os::kFirstHeapFunction : 0) {}
 
@@ -95,27 +112,31 @@ private:
       const auto function = loadFrom<uintptr_t>(place);
       if (place - addressOf(&os::libc) < sizeof os::libc)
         continue; // The runtime's own calls are not judged.
-      if (os::libc->code.holds(function) || vdso.holds(function))
-        failure = correctPlace(place, function, module.symbol(ELF64_R_SYM(table[at].r_info)));
+      const size_t index = indexOf(function, module.symbol(ELF64_R_SYM(table[at].r_info)));
+      if (index >= firstWanted && index != os::kLibcFunctions)
+        failure = write(place, replacementAt(index));
     }
     return failure;
   }
 
-  long correctPlace(uintptr_t place, uintptr_t function, const Elf64_Sym &symbol) {
-    const size_t index = os::indexOfLibcFunction(module.nameOf(symbol), function);
-    if (index < firstWanted || index == os::kLibcFunctions)
-      return 0;
-    if (sealed.covers(place))
-      return sealed.write(place, replacementAt(index));
-    // A place that is not writable belongs to a text relocation.
-    const Elf64_Phdr &segment = *module.segmentAt(place);
-    return Patch(pagesOf(module, segment), (segment.p_flags & PF_X) != 0,
-                 (segment.p_flags & PF_W) != 0)
-        .write(place, replacementAt(index));
+  size_t indexOf(uintptr_t function, const Elf64_Sym &symbol) const {
+    if (os::libc->code.holds(function) || vdso.holds(function))
+      return os::indexOfLibcFunction(module.nameOf(symbol), function);
+    for (const Module &library : sideLibraries)
+      if (library.segmentAt(function))
+        return indexOfSideFunction(library, module.nameOf(symbol), function);
+    return os::kLibcFunctions;
+  }
+
+  // A place that is neither sealed nor writable belongs to a text relocation.
+  long write(uintptr_t place, uintptr_t function) {
+    return sealed.covers(place) ? sealed.write(place, function)
+                                : patchAround(module, place).write(place, function);
   }
 
   const Module &module;
   Range vdso; // Some of libc's resolvers choose a function there.
+  const SideLibraries &sideLibraries;
   Patch sealed;
   size_t firstWanted;
 };
@@ -132,13 +153,28 @@ Rebound rebindLibc(const os::LibcSymbols &symbols, bool isRelocating, bool needs
     return result;
   const Module vdso = Module::vdso();
   const Range vdsoCode = vdso.empty() ? Range{} : pagesOf(vdso, *vdso.segmentOfType(PT_LOAD));
+  const SideLibraries sideLibraries;
   os::forEachModule([&](const Module &module) {
     const bool isSealed = !(isRelocating && os::holdsRuntime(module));
-    if (const long failure = Bindings(module, vdsoCode, isSealed).correct())
+    if (const long failure = Bindings(module, vdsoCode, sideLibraries, isSealed).correct())
       result.bindings = failure;
     return false;
   });
+  // These come last, since their bindings are told by their symbols.
+  for (const Module &library : sideLibraries)
+    if (const long failure = redefineSideSymbols(library))
+      result.bindings = failure;
   return result;
+}
+
+long redefineSideSymbols(const Module &library) {
+  Patch patch = patchOfSymbols(library);
+  long failure = patch.open();
+  forEachSideFunction(library, [&](size_t index, const Elf64_Sym &symbol) {
+    if (failure == 0)
+      failure = redefine(library, symbol, index, patch);
+  });
+  return failure;
 }
 
 } // namespace secheap::bind

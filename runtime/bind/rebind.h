@@ -21,6 +21,9 @@ struct Rebound {
 // `needsSymbols`: if those cannot be changed, the bindings stay too.
 Rebound rebindLibc(const os::LibcSymbols &symbols, bool isRelocating, bool needsSymbols);
 
+// For a side library to which nothing is bound yet. Returns 0 or -errno.
+long redefineSideSymbols(const os::Module &library);
+
 // The function that takes the place of a member of os::LibcFunctions.
 uintptr_t replacementAt(size_t index);
 

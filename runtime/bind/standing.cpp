@@ -120,22 +120,8 @@ Standing asCandidate(const Survey &survey, bool libcHasAllocated) {
   return standing;
 }
 
-Module firstModuleThat(bool (*matches)(const Module &)) {
-  Module found;
-  os::forEachModule([&](const Module &module) { return matches(found = module); });
-  return found;
-}
-
 host::Functions nextFunctions() {
-  Module next;
-  bool isBehindUs = false;
-  os::forEachModule([&](const Module &module) {
-    next = module;
-    const bool allocates =
-        isBehindUs && hasMalloc(module) && !isHeaptrack(module) && !shadow::leadsBackHere(module);
-    isBehindUs = isBehindUs || os::holdsRuntime(module);
-    return allocates || os::isLibc(module);
-  });
+  const Module next = shadow::nextMallocModule(isHeaptrack);
   return host::functionsOf(next, host::functionsOf(Module::libc()));
 }
 
@@ -182,15 +168,15 @@ host::Functions hostOf(const Standing &standing) {
     return standing.heapOwner->heap;
   // heaptrack has no memalign, and the process's would pass it by.
   if (standing.host == Standing::Process && standing.tool)
-    return host::functionsOf(firstModuleThat(hasMalloc), host::functionsOfProcess());
+    return host::functionsOf(os::firstModuleThat(hasMalloc), host::functionsOfProcess());
   if (standing.host == Standing::Process)
     return host::functionsOfProcess();
   if (standing.host == Standing::Next)
     return nextFunctions();
   if (standing.host == Standing::Heaptrack)
-    return host::functionsOf(firstModuleThat(isHeaptrack), nextFunctions());
+    return host::functionsOf(os::firstModuleThat(isHeaptrack), nextFunctions());
   return host::functionsOf(
-      firstModuleThat(standing.host == Standing::Libc ? os::isLibc : isSanitizer));
+      os::firstModuleThat(standing.host == Standing::Libc ? os::isLibc : isSanitizer));
 }
 
 } // namespace secheap::bind

@@ -108,7 +108,7 @@ void start() {
   Process &made = process.value;
   made.allocator = startAllocator(standing, host);
   made.heapOwner = standing.heapOwner;
-  made.tuning = standing.leavesAllocator() ? host::nextTuning() : shadow::tuning();
+  made.tuning = standing.leavesAllocator() ? shadow::tuningBy(os::findNext) : shadow::tuning();
   made.ownsMalloc = standing.ownsMalloc();
   // An adopter's operators are not those that other modules find.
   made.ownsNew = standing.role == Standing::Owner && !findReplacedOperators(made.libraryOperators);

@@ -19,27 +19,41 @@ const void *asLibcs(const void *address) {
   return address;
 }
 
+bool mayBeInGlibc(const void *address) {
+  return os::libc->code.holds(addressOf(address)) || os::libc->isSplit();
+}
+
 // For an answer that lacks a name. Returns the symbol, or null if `address` is in no such function.
 const Elf64_Sym *restoreName(const void *address, Dl_info &info) {
-  if (info.dli_sname || !os::libc->code.holds(addressOf(address)))
+  if (info.dli_sname || !mayBeInGlibc(address))
     return nullptr;
   size_t nearest = 0;
   auto offsetIn = [&](size_t index) { return addressOf(address) - os::libcFunctionAt(index); };
   for (size_t index = 1; index < os::kLibcFunctions; index++)
     nearest = offsetIn(index) < offsetIn(nearest) ? index : nearest;
 
-  const os::Module libc = os::Module::libc();
+  const os::Module owner = os::firstModuleThat(
+      [&](const os::Module &module) { return module.segmentAt(addressOf(address)); });
   const Elf64_Sym *found = nullptr;
-  libc.forEachVersion(os::libcNameAt(nearest), [&](const Elf64_Sym &each) {
-    if (libc.bias() + each.st_value == replacementAt(nearest) && offsetIn(nearest) < each.st_size)
+  owner.forEachVersion(os::libcNameAt(nearest), [&](const Elf64_Sym &each) {
+    if (owner.bias() + each.st_value == replacementAt(nearest) && offsetIn(nearest) < each.st_size)
       found = &each;
     return found != nullptr;
   });
   if (found) {
-    info.dli_sname = libc.nameOf(*found);
+    info.dli_sname = owner.nameOf(*found);
     info.dli_saddr = pointerTo(os::libcFunctionAt(nearest));
   }
   return found;
+}
+
+// Before glibc 2.34 dladdr is libdl's, which need not be loaded. It calls this function of libc's.
+bool askLibc(const void *address, Dl_info &info) {
+  if (!os::libc->isSplit())
+    return os::libc->dladdr(address, &info) != 0;
+  const auto ask = reinterpret_cast<int (*)(const void *, Dl_info *, void *, void *)>(
+      os::Module::libc().addressOf("_dl_addr"));
+  return ask && ask(address, &info, nullptr, nullptr) != 0;
 }
 
 constexpr size_t kMostLine = 512;
@@ -47,8 +61,7 @@ constexpr size_t kMostLine = 512;
 // A frame's line in glibc's words, if glibc's own would lack the name.
 bool describeFrame(void *frame, Text gap, TextBuffer &line) {
   Dl_info info;
-  if (!os::libc->code.holds(addressOf(frame)) || os::libc->dladdr(frame, &info) == 0 ||
-      !restoreName(frame, info))
+  if (!mayBeInGlibc(frame) || !askLibc(frame, info) || !restoreName(frame, info))
     return false;
   line.add(info.dli_fname).add('(').add(info.dli_sname).add('+');
   line.hex(addressOf(frame) - addressOf(info.dli_saddr)).add(')').add(gap);

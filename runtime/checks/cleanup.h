@@ -2,12 +2,9 @@
 // jumps out of it. glibc keeps a list for both, and unlike a destructor that needs no C++ library.
 #pragma once
 
-#include <pthread.h>
+#include "os/libc.h"
 
-// NOLINTBEGIN(*-reserved-identifier, *-identifier-naming): glibc exports these without a header.
-extern "C" void _pthread_cleanup_push(_pthread_cleanup_buffer *, void (*)(void *), void *);
-extern "C" void _pthread_cleanup_pop(_pthread_cleanup_buffer *, int runs);
-// NOLINTEND(*-reserved-identifier, *-identifier-naming)
+#include <pthread.h>
 
 namespace secheap::checks {
 
@@ -15,18 +12,25 @@ namespace secheap::checks {
 // stand only around libc's own code. With a null `undo` it does nothing.
 class Cleanup {
 public:
-  Cleanup(void (*undo)(void *), void *object) : isListed(undo != nullptr) {
+  Cleanup(void (*undo)(void *), void *object) : isListed(undo && hasList()) {
+    entry.__routine = undo;
+    entry.__arg = object;
     if (isListed)
-      _pthread_cleanup_push(&entry, undo, object);
+      os::libc->services._pthread_cleanup_push(&entry, undo, object);
   }
   ~Cleanup() {
     if (isListed)
-      _pthread_cleanup_pop(&entry, 1);
+      os::libc->services._pthread_cleanup_pop(&entry, 1);
+    else if (entry.__routine)
+      entry.__routine(entry.__arg);
   }
   Cleanup(const Cleanup &) = delete;
   Cleanup &operator=(const Cleanup &) = delete;
 
 private:
+  // Before glibc 2.34 the list is libpthread's. A program without that cannot be cancelled.
+  static bool hasList() { return os::libc->services._pthread_cleanup_push != nullptr; }
+
   _pthread_cleanup_buffer entry;
   bool isListed;
 };

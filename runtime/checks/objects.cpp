@@ -52,7 +52,8 @@ bool reachesStartOfThread(Walk &walk) {
     const Registers frame = walk.now;
     if (report::unwind::ruleAt(frame.pc).kind == Rule::Outermost)
       return addressOf(__libc_stack_end) + kSlack - frame.sp < 2 * kSlack ||
-             (os::libc->code.holds(frame.pc) && os::libc->code.holds(callee));
+             (os::libc->code.holds(frame.pc) &&
+              (os::libc->code.holds(callee) || os::libc->threadCode.holds(callee)));
     if (!walk.step() || walk.returnAddressAt == 0)
       break;
     callee = frame.pc;

@@ -31,27 +31,11 @@ bool isInArguments(uintptr_t address, size_t bytes) {
 // The gaps between a module's segments are inaccessible, so its bounds are not enough.
 bool isInModule(uintptr_t address, size_t bytes) {
   os::Code code;
-  if (!os::findCode(address, code))
+  if (!os::findData(address, code))
     return false;
-  const Elf64_Phdr *segments = nullptr;
-  size_t count = 0;
-  if (code.isProgram()) {
-    segments = pointerTo<Elf64_Phdr>(os::libc->services.getauxval(AT_PHDR));
-    count = os::libc->services.getauxval(AT_PHNUM);
-  } else if (Text(pointerTo<char>(code.start), SELFMAG) == ELFMAG) {
-    const auto &header = *pointerTo<Elf64_Ehdr>(code.start);
-    segments = pointerTo<Elf64_Phdr>(code.start + header.e_phoff);
-    // A tool such as patchelf may have moved the table away from the header's page.
-    if (header.e_phoff + header.e_phnum * sizeof *segments <= kLeastPageBytes)
-      count = header.e_phnum;
-  }
-  for (size_t index = 0; index < count; index++) {
-    const Elf64_Phdr &segment = segments[index];
-    const size_t offset = address - code.bias - segment.p_vaddr;
-    if (segment.p_type == PT_LOAD && (segment.p_flags & PF_R) && offset < segment.p_memsz)
-      return bytes <= segment.p_memsz - offset;
-  }
-  return false;
+  const os::Segments segments = code.segments();
+  const Elf64_Phdr *segment = segments.segmentAt(address);
+  return segment && (segment->p_flags & PF_R) && bytes <= segments.rangeOf(*segment).high - address;
 }
 
 } // namespace

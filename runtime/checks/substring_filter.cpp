@@ -1,12 +1,10 @@
 #include "checks/substring_filter.h"
 
-#if defined(__x86_64__)
-#include <immintrin.h>
+#include "base/atomic.h"
 
-// This header is written for C.
-#define _Bool bool // NOLINT(*-reserved-identifier, *-identifier-naming)
-#include <sys/platform/x86.h>
-#undef _Bool
+#if defined(__x86_64__)
+#include <cpuid.h>
+#include <immintrin.h>
 #endif
 
 namespace secheap::checks {
@@ -40,10 +38,31 @@ __attribute__((target("avx2"))) size_t filterWithAvx2(const char *text, size_t c
 }
 // NOLINTEND(portability-simd-intrinsics)
 
+__attribute__((target("xsave"))) bool askForAvx2() {
+  constexpr unsigned kSavesVectors = 6; // The kernel keeps both halves of the registers.
+  unsigned eax = 0;
+  unsigned ebx = 0;
+  unsigned ecx = 0;
+  unsigned edx = 0;
+  return __get_cpuid(1, &eax, &ebx, &ecx, &edx) && (ecx & bit_OSXSAVE) &&
+         (_xgetbv(0) & kSavesVectors) == kSavesVectors &&
+         __get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) && (ebx & bit_AVX2);
+}
+
+// Asked at the first need, since a virtual machine takes long to answer. glibc tells only
+// from 2.33.
+bool hasAvx2() {
+  enum Answer : uint8_t { Unasked, No, Yes };
+  static Atomic<uint8_t> answer;
+  if (SECHEAP_UNLIKELY(answer.load() == Unasked))
+    answer.store(askForAvx2() ? Yes : No);
+  return answer.load() == Yes;
+}
+
 } // namespace
 
 size_t bytesWithoutMatch(const char *text, size_t count, const char *needle, size_t length) {
-  return CPU_FEATURE_ACTIVE(AVX2) ? filterWithAvx2(text, count, needle, length) : 0;
+  return hasAvx2() ? filterWithAvx2(text, count, needle, length) : 0;
 }
 
 #else

@@ -131,7 +131,7 @@ void visitLocks(os::LockVisitor visit) {
 // A lone thread takes no lock: it may be forking from a signal handler that has interrupted the
 // heap, and the marks of that must stay.
 void beforeFork() {
-  if (!__libc_single_threaded) {
+  if (!os::isAlone()) {
     visitLocks(os::kLockEach);
     os::holdsEveryLock = true;
   }

@@ -10,3 +10,6 @@ SECHEAP_API(SECHEAP_DECLARE_API)
 
 #define SECHEAP_EXPORT_API(name, result, parameters)                                               \
   result secheap_##name parameters __attribute__((alias("secheap_own_" #name)));
+
+// For a function of the sanitizers' interface. It is weak, since their own runtimes may define it.
+#define SECHEAP_INTERFACE extern "C" SECHEAP_EXPORT __attribute__((weak))

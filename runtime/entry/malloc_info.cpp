@@ -3,6 +3,7 @@
 #include "base/parameters.h"
 #include "bind/process.h"
 #include "defences/defences.h"
+#include "os/libc.h"
 #include "shadow/shadow.h"
 
 #include <errno.h>
@@ -11,6 +12,12 @@
 #include <pthread.h>
 
 using namespace secheap;
+
+// glibc's struct mallinfo2, which headers before 2.33 lack.
+// NOLINTNEXTLINE(misc-use-internal-linkage): an exported function returns it.
+struct WideInfo {
+  size_t arena, ordblks, smblks, hblks, hblkhd, usmblks, fsmblks, uordblks, fordblks, keepcost;
+};
 
 namespace {
 
@@ -22,11 +29,11 @@ template <class Function> Function *beneath(void *Tuning::*function) {
   return reinterpret_cast<Function *>(bind::process->tuning.*function);
 }
 
-struct mallinfo2 gatherInfo() {
-  if (auto *other = beneath<struct mallinfo2()>(&Tuning::mallinfo2))
+WideInfo gatherInfo() {
+  if (auto *other = beneath<WideInfo()>(&Tuning::mallinfo2))
     return other();
   const heap::Usage usage = heap::measureUsage();
-  struct mallinfo2 info = {};
+  WideInfo info = {};
   info.arena = usage.slabBytes + usage.idleBytes;
   info.ordblks = usage.freeSlots;
   info.hblks = usage.largeBlocks;
@@ -42,12 +49,12 @@ struct mallinfo2 gatherInfo() {
 // NOLINTBEGIN(misc-use-internal-linkage): os/libc_functions.def names them.
 extern "C" {
 
-struct mallinfo2 secheap_own_mallinfo2() { return gatherInfo(); }
+WideInfo secheap_own_mallinfo2() { return gatherInfo(); }
 
 struct mallinfo secheap_own_mallinfo() {
   if (auto *other = beneath<struct mallinfo()>(&Tuning::mallinfo))
     return other();
-  const struct mallinfo2 wide = gatherInfo();
+  const WideInfo wide = gatherInfo();
   auto narrow = [](size_t value) { return static_cast<int>(min<size_t>(value, INT_MAX)); };
   return {narrow(wide.arena),
           narrow(wide.ordblks),
@@ -65,17 +72,20 @@ struct mallinfo secheap_own_mallinfo() {
 void secheap_own_malloc_stats() {
   if (auto *other = beneath<void()>(&Tuning::mallocStats))
     return other();
-  const struct mallinfo2 info = gatherInfo();
+  const WideInfo info = gatherInfo();
   // Unlike fprintf, this is no cancellation point.
   int cancellation = 0;
-  pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancellation);
+  const auto setCancellation = os::libc->services.pthread_setcancelstate;
+  if (setCancellation)
+    setCancellation(PTHREAD_CANCEL_DISABLE, &cancellation);
   fprintf(stderr,
           "Arena 0:\nsystem bytes     = %10zu\nin use bytes     = %10zu\nTotal (incl. mmap):\n"
           "system bytes     = %10zu\nin use bytes     = %10zu\n"
           "max mmap regions = %10zu\nmax mmap bytes   = %10zu\n",
           info.arena, info.uordblks, info.arena + info.hblkhd, info.uordblks + info.hblkhd,
           info.hblks, info.hblkhd);
-  pthread_setcancelstate(cancellation, nullptr);
+  if (setCancellation)
+    setCancellation(cancellation, nullptr);
 }
 
 int secheap_own_malloc_info(int reserved, FILE *stream) {
@@ -85,7 +95,7 @@ int secheap_own_malloc_info(int reserved, FILE *stream) {
     errno = EINVAL;
     return -1;
   }
-  const struct mallinfo2 info = gatherInfo();
+  const WideInfo info = gatherInfo();
   fprintf(stream,
           "<malloc version=\"1\">\n<total type=\"rest\" count=\"%zu\" size=\"%zu\"/>\n"
           "<total type=\"mmap\" count=\"%zu\" size=\"%zu\"/>\n"

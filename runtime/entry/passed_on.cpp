@@ -1,6 +1,10 @@
 // Functions of libc that the runtime defines only for the sake of the linker, and passes on.
 #include "bind/fork.h"
-#include "os/module.h"
+#include "os/libc.h"
+#include "os/process.h"
+#include "os/syscall.h"
+
+#include <unistd.h>
 
 using namespace secheap;
 
@@ -10,6 +14,26 @@ namespace {
 template <class Function> Function *nextOf(Function *, os::SymbolName name) {
   void *next = os::findNext(name);
   return reinterpret_cast<Function *>(next ? next : os::Module::libc().addressOf(name));
+}
+
+// From glibc 2.34 on, a program's start-up code leaves its constructors to libc. The version of
+// __libc_start_main keeps such a program from an older glibc, but ours has no version.
+void runConstructors(int count, char **arguments, char **environment) {
+  using Constructor = void (*)(int, char **, char **);
+  const os::Module program = os::firstModuleThat([](const os::Module &) { return true; });
+  if (const uintptr_t first = program.tag(DT_INIT))
+    reinterpret_cast<Constructor>(program.bias() + first)(count, arguments, environment);
+  const auto *list = pointerTo<Constructor>(program.bias() + program.tag(DT_INIT_ARRAY));
+  for (size_t index = 0; index < program.tag(DT_INIT_ARRAYSZ) / sizeof *list; index++)
+    list[index](count, arguments, environment);
+}
+
+// In some releases before 2.33, nothing else takes libc's __libc_start_main from libc.a.
+[[noreturn]] void refuseStaticProgram() {
+  os::writeAll(STDERR_FILENO, "SecHeap: to link statically with this glibc, first run: objcopy "
+                              "--localize-symbol=__libc_start_main libsecheap.a\n");
+  os::call(SYS_exit_group, 127);
+  __builtin_trap();
 }
 
 } // namespace
@@ -23,6 +47,10 @@ extern "C" {
 SECHEAP_EXPORT __attribute__((weak)) int __libc_start_main(void *main, int count, char **arguments,
                                                            void *init, void *fini, void *loaderFini,
                                                            void *stackEnd) {
+  if (_r_debug.r_ldbase == 0) // There is no loader.
+    refuseStaticProgram();
+  if (!init && os::libc->isSplit())
+    init = reinterpret_cast<void *>(runConstructors);
   return nextOf(__libc_start_main, "__libc_start_main")(main, count, arguments, init, fini,
                                                         loaderFini, stackEnd);
 }

@@ -30,9 +30,6 @@ void secheap_pool_take(void *piece, size_t size) { carveAs(Part::Piece, piece, s
 
 void secheap_pool_give(void *piece, size_t size) { carveAs(Part::Freed, piece, size); }
 
-// Weak, since ASan's own runtime may define them.
-#define SECHEAP_INTERFACE extern "C" SECHEAP_EXPORT __attribute__((weak))
-
 SECHEAP_INTERFACE void __asan_poison_memory_region(const volatile void *start, size_t size) {
   carveAs(Part::Gap, start, size);
 }

@@ -1,9 +1,6 @@
-// compiler-rt's <sanitizer/allocator_interface.h>. All are weak, since another sanitizer's runtime
-// may define some of them.
+// compiler-rt's <sanitizer/allocator_interface.h>.
 #include "bind/hooks.h"
 #include "entry/api.h"
-
-#define SECHEAP_INTERFACE extern "C" SECHEAP_EXPORT __attribute__((weak))
 
 namespace {
 

@@ -10,7 +10,7 @@ namespace secheap::entry {
 template <bool kIsAlone = true, class Otherwise>
 SECHEAP_NOINLINE void *allocateServed(size_t size, heap::Bucket bucket, Otherwise otherwise) {
   if constexpr (kIsAlone)
-    if (!__libc_single_threaded)
+    if (!os::isAlone())
       return allocateServed<false>(size, bucket, otherwise);
   heap::Draw slot;
   heap::SizeClass source = 0;

@@ -36,7 +36,7 @@ Arena *arenaForHandlers() {
   constexpr uint32_t kMostDraws = 4096;
   static Arena *arena;
   static uint32_t draws;
-  if (!__libc_single_threaded || ++draws % kMostDraws == 0)
+  if (!os::isAlone() || ++draws % kMostDraws == 0)
     return nullptr;
   return arena ? arena : arena = Arena::create();
 }

@@ -6,8 +6,7 @@
 #include "heap/queues.h"
 #include "heap/wipe.h"
 #include "map/lookup.h"
-
-#include <sys/single_threaded.h>
+#include "os/threads.h"
 
 namespace secheap::heap {
 
@@ -70,7 +69,7 @@ SECHEAP_INLINE bool findSmall(uintptr_t address, map::Slot &slot) {
 // racing frees, one must lose.
 SECHEAP_INLINE bool claim(const map::Slot &slot) {
   SECHEAP_ASSERT(slot.live());
-  if (!__libc_single_threaded)
+  if (!os::isAlone())
     return slot.record->compareAndSwap(slot.state, map::kClaimed);
   slot.record->store(map::kClaimed);
   __atomic_signal_fence(__ATOMIC_SEQ_CST); // No handler may find it live without its canary.
@@ -103,7 +102,7 @@ SECHEAP_INLINE void countFree(map::SlotTable &table) {
 // threads, the next free's atomic step would wait for these.
 SECHEAP_INLINE void prefetchAround(uintptr_t freed) {
   constexpr size_t kDistance = 128;
-  if (!__libc_single_threaded)
+  if (!os::isAlone())
     return;
   __builtin_prefetch(pointerTo(freed - kDistance), 0, 2);
   __builtin_prefetch(pointerTo(freed + kDistance), 0, 2);

@@ -3,9 +3,7 @@
 #include "heap/arena_choice.h"
 #include "heap/reclaim.h"
 #include "map/metadata.h"
-#include "os/libc.h"
-
-#include <pthread.h>
+#include "os/threads.h"
 
 namespace secheap::heap {
 namespace {
@@ -40,8 +38,7 @@ SECHEAP_BULKY CacheList owned[kOwnerLists];
 CacheList spare;
 uint32_t forkCount;
 Atomic<bool> hasAbandoned;
-pthread_key_t exitKey;
-bool hasExitKey;
+os::ThreadKey exitKey;
 SECHEAP_BULKY Queue noQueues[kMostLanes];
 
 struct ThreadState {
@@ -126,8 +123,8 @@ SECHEAP_COLD void attachCache() {
     thread.cache = cache;
     threadQueues = cache->queues();
   }
-  if (hasExitKey) // It may allocate.
-    os::libc->services.pthread_setspecific(exitKey, thread.cache);
+  if (exitKey.prepare(onThreadExit))
+    exitKey.set(thread.cache);
 }
 
 // A batch is a small share of what the thread has drawn so far, and smaller for larger slots. So a
@@ -159,7 +156,7 @@ SECHEAP_THREAD_LOCAL Queue *threadQueues = noQueues;
 void startThreadCaches() {
   settings.value.queuesOffset =
       addressOf(static_cast<void *>(&threadQueues)) - addressOf(__builtin_thread_pointer());
-  hasExitKey = os::libc->services.pthread_key_create(&exitKey, onThreadExit) == 0;
+  exitKey.prepare(onThreadExit);
 }
 
 bool drawOrRefill(Lane lane, bool isExact, Draw &slot, Shape &shape) {

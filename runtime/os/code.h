@@ -1,7 +1,7 @@
-// The module that holds an instruction. With glibc 2.35 or later this takes no lock.
+// The module that holds an instruction. Nothing here takes a lock.
 #pragma once
 
-#include "base/text.h"
+#include "os/segments.h"
 
 #include <link.h>
 
@@ -15,21 +15,25 @@ struct Code {
   uintptr_t frameIndex; // .eh_frame_hdr, or 0.
   uintptr_t start;      // Of a library's first segment.
 
+  static Code of(const Segments &segments, const char *path);
+
   bool isProgram() const { return path[0] == '\0'; }
   // False for all that dlclose could unload, and for some others.
   bool isPermanent() const;
+  Segments segments() const;
   // The raw bytes; empty if it has none.
-  Text buildId() const;
+  Text buildId() const { return segments().note("GNU", NT_GNU_BUILD_ID); }
 };
 
 bool findCode(uintptr_t address, Code &code);
 
-// The build id among the notes of one segment.
-Text buildIdIn(Text notes, size_t alignment);
+// The same for a variable, and without a system call. Before glibc 2.35 it finds only the modules
+// that are permanent.
+bool findData(uintptr_t address, Code &code);
 
 // NOLINTBEGIN(*-reserved-identifier, *-identifier-naming): the linker defines these.
 extern "C" SECHEAP_HIDDEN __attribute__((weak)) const char secheap_code_start[], secheap_code_end[];
-extern "C" SECHEAP_HIDDEN const char __ehdr_start[], _etext[];
+extern "C" SECHEAP_HIDDEN const char _etext[];
 // NOLINTEND(*-reserved-identifier, *-identifier-naming)
 
 // The archive marks its code (archive.ld.in); the shared library has no other.

@@ -2,33 +2,18 @@
 
 #include "base/bits.h"
 #include "os/memory.h"
+#include "os/segments.h"
 #include "os/syscall.h"
 
-#include <elf.h>
 #include <errno.h>
 #include <linux/filter.h>
 #include <linux/seccomp.h>
 #include <sys/prctl.h>
 
 extern "C" void *__libc_stack_end;
-extern "C" SECHEAP_HIDDEN const Elf64_Ehdr __ehdr_start;
 
 namespace secheap::os {
 namespace {
-
-Range ownModule() {
-  const uintptr_t start = addressOf(&__ehdr_start);
-  const auto *headers = pointerTo<const Elf64_Phdr>(start + __ehdr_start.e_phoff);
-  uintptr_t low = UINTPTR_MAX;
-  uintptr_t high = 0;
-  for (size_t index = 0; index < __ehdr_start.e_phnum; index++) {
-    if (headers[index].p_type == PT_LOAD) {
-      low = min(low, headers[index].p_vaddr);
-      high = max(high, headers[index].p_vaddr + headers[index].p_memsz);
-    }
-  }
-  return {start, start + high - low};
-}
 
 // One sealed mapping makes the kernel refuse the whole range.
 void unmapAround(uintptr_t start, uintptr_t end) { // NOLINT(misc-no-recursion)
@@ -49,7 +34,7 @@ long detach() {
 
 void keepOnly(Range *kept, size_t count) {
   const uintptr_t top = ceilPowerOfTwo(addressOf(__libc_stack_end)) - pageSize();
-  kept[count - 1] = ownModule();
+  kept[count - 1] = Segments::own().extent();
   uintptr_t from = 0;
   for (; count != 0; count--) {
     Range *lowest = kept;

@@ -1,6 +1,6 @@
 #include "os/elf_file.h"
 
-#include "os/code.h"
+#include "os/segments.h"
 #include "os/syscall.h"
 
 #include <fcntl.h>
@@ -57,7 +57,7 @@ Text ElfFile::buildId() const {
   Text found;
   for (size_t index = 0; index < sectionCount && found.empty(); index++)
     if (sections[index].sh_type == SHT_NOTE)
-      found = buildIdIn(contentsOf(index), sections[index].sh_addralign);
+      found = noteIn(contentsOf(index), sections[index].sh_addralign, "GNU", NT_GNU_BUILD_ID);
   return found;
 }
 

@@ -5,9 +5,9 @@
 
 #include "os/futex.h"
 #include "os/process.h"
+#include "os/threads.h"
 
 #include <limits.h>
-#include <sys/single_threaded.h>
 
 namespace secheap::os {
 namespace {
@@ -33,7 +33,7 @@ void stay(int, siginfo_t *, void *) {
 } // namespace
 
 void Halt::begin() {
-  if (hasBegun || __libc_single_threaded)
+  if (hasBegun || isAlone())
     return;
   const SignalAction model = SignalAction::of(kSetIdSignal);
   previous = SignalAction::of(kCancelSignal);

@@ -1,5 +1,6 @@
 #include "os/libc.h"
 
+#include "os/glibc_version.h"
 #include "os/libc_names.h"
 
 #define SECHEAP_DECLARE_SERVICE(name, result, parameters)                                          \
@@ -42,7 +43,16 @@ constexpr NameIndex makeNameIndex() {
 constexpr NameIndex nameIndex = makeNameIndex();
 
 #define SECHEAP_LINK_SERVICE(name, ...) secheap_service_##name,
-SECHEAP_SEALED Sealed<Libc> libc = {{{}, {SECHEAP_SERVICES(SECHEAP_LINK_SERVICE)}, {}, {}, 0}};
+SECHEAP_SEALED Sealed<Libc> libc = {{{}, {SECHEAP_SERVICES(SECHEAP_LINK_SERVICE)}}};
+
+void Libc::readVersion() { minorVersion = minorVersionIn(services.gnu_get_libc_version()); }
+
+const char *describeError(int number) {
+  if (libc->services.strerrordesc_np)
+    return libc->services.strerrordesc_np(number);
+  const bool isListed = libc->errorTextCount && number >= 0 && number < *libc->errorTextCount;
+  return isListed ? libc->errorTexts[number] : nullptr;
+}
 
 SymbolName libcNameAt(size_t index) {
   return {kNames + nameIndex.rows[index].offset, nameIndex.rows[index].hash};
@@ -96,7 +106,11 @@ size_t indexOfLibcFunction(SymbolName name, uintptr_t address) {
 }
 
 void *originalIn(const Module &module, SymbolName name) {
-  const size_t index = isLibc(module) ? indexOfLibcFunction(name, 0) : kLibcFunctions;
+  return isLibc(module) ? originalInGlibc(module, name) : module.addressOf(name);
+}
+
+void *originalInGlibc(const Module &module, SymbolName name) {
+  const size_t index = indexOfLibcFunction(name, 0);
   return index == kLibcFunctions ? module.addressOf(name) : pointerTo(libcFunctionAt(index));
 }
 

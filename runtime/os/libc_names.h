@@ -30,6 +30,10 @@ inline uintptr_t libcFunctionAt(size_t index) {
   return loadFrom<uintptr_t>(addressOf(&libc.value) + index * sizeof(void *));
 }
 
+inline void setLibcFunctionAt(size_t index, void *function) {
+  storeTo(addressOf(&libc.value) + index * sizeof(void *), function);
+}
+
 // Where libc's symbol table has each function, in all its versions. Every process looks all of them
 // up, so each step is taken for all before the next, and their cache misses overlap.
 class LibcSymbols {

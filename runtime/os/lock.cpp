@@ -7,7 +7,7 @@ namespace secheap::os {
 SECHEAP_THREAD_LOCAL bool holdsEveryLock;
 
 void Lock::wait() {
-  if (__libc_single_threaded)
+  if (isAlone())
     return;
   // Most holders leave within a microsecond, which is less than a sleep costs.
   constexpr int kSpins = 100;

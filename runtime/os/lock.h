@@ -5,8 +5,7 @@
 #pragma once
 
 #include "base/atomic.h"
-
-#include <sys/single_threaded.h>
+#include "os/threads.h"
 
 namespace secheap::os {
 
@@ -16,7 +15,7 @@ extern SECHEAP_HIDDEN SECHEAP_THREAD_LOCAL bool holdsEveryLock;
 class Lock {
 public:
   SECHEAP_INLINE bool tryLock() {
-    if (!__libc_single_threaded)
+    if (!isAlone())
       return state.compareAndSwap(kUnlocked, kLocked) || holdsEveryLock;
     // No thread is ever started under a lock, so a lone one needs no atomic step.
     const bool isFree = state.load() == kUnlocked;
@@ -29,7 +28,7 @@ public:
       wait();
   }
   SECHEAP_INLINE void unlock() {
-    if (__libc_single_threaded)
+    if (isAlone())
       state.release(kUnlocked);
     else if (!holdsEveryLock && SECHEAP_UNLIKELY(state.exchange(kUnlocked) == kContended))
       wake();

@@ -132,6 +132,13 @@ bool canRead(uintptr_t address) {
          -EFAULT;
 }
 
+bool isReadable(uintptr_t address) {
+  // The kernel reads the set before it refuses the operation, and sandboxes allow this call.
+  constexpr int kNoOperation = -1;
+  const uintptr_t page = alignDown(address, pageSize());
+  return page != 0 && call(SYS_rt_sigprocmask, kNoOperation, page, 0, sizeof(uint64_t)) == -EINVAL;
+}
+
 bool markersWork(uintptr_t page) { return installMarkers(page, pageSize()) && !canRead(page); }
 
 bool wipeOnFork(uintptr_t address, size_t bytes) { return advise(address, bytes, MADV_WIPEONFORK); }

@@ -55,8 +55,11 @@ void refuseHugePages(uintptr_t address, size_t bytes);
 bool installMarkers(uintptr_t address, size_t bytes);
 bool removeMarkers(uintptr_t address, size_t bytes);
 
-// Asks the kernel, by a call that every sandbox allows.
+// Both ask the kernel about the page that holds `address`, by calls that sandboxes allow. If one
+// refuses all the same, the first says true, so that no page passes for a guard, and the second
+// false, so that no read faults.
 bool canRead(uintptr_t address);
+bool isReadable(uintptr_t address);
 
 // Tries a marker on `page`, which must be mapped and unused. Emulators accept and ignore them.
 bool markersWork(uintptr_t page);

@@ -16,14 +16,13 @@ void *Module::resolve(uintptr_t resolver) {
 #endif
 }
 
-Module::Module(uintptr_t loadBias, const Elf64_Phdr *programHeaders, size_t programHeaderCount)
-    : base(loadBias), headers(programHeaders), headerCount(programHeaderCount) {
+Module::Module(const Segments &segments) : Segments(segments) {
   if (const Elf64_Phdr *segment = segmentOfType(PT_DYNAMIC))
-    dynamic = pointerTo<Elf64_Dyn>(base + segment->p_vaddr);
+    dynamic = pointerTo<Elf64_Dyn>(rangeOf(*segment).low);
   readDynamicSection();
 }
 
-Module::Module(const link_map &loaded) : base(loaded.l_addr), dynamic(loaded.l_ld) {
+Module::Module(const link_map &loaded) : Segments(loaded.l_addr, nullptr, 0), dynamic(loaded.l_ld) {
   readDynamicSection();
 }
 
@@ -38,31 +37,16 @@ void Module::readDynamicSection() {
 
 Module Module::vdso() {
   const uintptr_t start = auxiliaryValue(AT_SYSINFO_EHDR);
-  if (start == 0)
-    return {};
-  const auto *header = pointerTo<Elf64_Ehdr>(start);
-  const auto *segments = pointerTo<Elf64_Phdr>(start + header->e_phoff);
-  for (size_t i = 0; i < header->e_phnum; i++)
-    if (segments[i].p_type == PT_LOAD)
-      return {start + segments[i].p_offset - segments[i].p_vaddr, segments, header->e_phnum};
-  return {};
+  return start == 0 ? Module() : Module(Segments::at(start));
 }
 
-Module Module::libc() {
-  Module found;
-  forEachModule([&](const Module &module) {
-    if (isLibc(module))
-      found = module;
-    return !found.empty();
-  });
-  return found;
-}
+Module Module::libc() { return firstModuleThat(isLibc); }
 
 Module::Tls Module::libcTls() {
   Tls found = {};
   iterateModules(
       [](dl_phdr_info *info, size_t, void *context) {
-        const Module module(info->dlpi_addr, info->dlpi_phdr, info->dlpi_phnum);
+        const Module module(*info);
         const Elf64_Phdr *segment = module.segmentOfType(PT_TLS);
         if (segment && info->dlpi_tls_data && isLibc(module))
           *static_cast<Tls *>(context) = {secheap::addressOf(info->dlpi_tls_data),
@@ -71,20 +55,6 @@ Module::Tls Module::libcTls() {
       },
       &found);
   return found;
-}
-
-const Elf64_Phdr *Module::segmentAt(uintptr_t address) const {
-  for (size_t i = 0; i < headerCount; i++)
-    if (headers[i].p_type == PT_LOAD && address - base - headers[i].p_vaddr < headers[i].p_memsz)
-      return &headers[i];
-  return nullptr;
-}
-
-const Elf64_Phdr *Module::segmentOfType(uint32_t type) const {
-  for (size_t i = 0; i < headerCount; i++)
-    if (headers[i].p_type == type)
-      return &headers[i];
-  return nullptr;
 }
 
 uintptr_t Module::tag(int64_t wanted) const {
@@ -97,8 +67,8 @@ uintptr_t Module::tag(int64_t wanted) const {
 uintptr_t Module::tagAddress(int64_t wanted) const {
   // The loader relocates these in place, except in a read-only table such as the vDSO's.
   const uintptr_t value = tag(wanted);
-  const bool isRelocated = headers ? segmentAt(value) != nullptr : value >= base;
-  return value == 0 || isRelocated ? value : value + base;
+  const bool isRelocated = empty() ? value >= bias() : segmentAt(value) != nullptr;
+  return value == 0 || isRelocated ? value : value + bias();
 }
 
 Module::Span Module::spanOf(uint32_t hash) const {
@@ -134,6 +104,15 @@ const Elf64_Sym *Module::find(SymbolName name) const {
   return found;
 }
 
+const Elf64_Sym *Module::findNewest(SymbolName name) const {
+  const Elf64_Sym *found = nullptr;
+  forEachVersion(name, [&](const Elf64_Sym &each) {
+    found = &each;
+    return !isOldVersion(each);
+  });
+  return found;
+}
+
 void *Module::addressOf(SymbolName name) const {
   const Elf64_Sym *found = find(name);
   return found ? addressOf(*found) : nullptr;
@@ -149,24 +128,9 @@ bool Module::needs(Text library) const {
 Text Module::ownName() const { return strings ? strings + tag(DT_SONAME) : ""; }
 
 const void *Module::runtimeCopy() const {
-  constexpr char kName[] = "SecHeap";
-  for (size_t i = 0; i < headerCount; i++) {
-    uintptr_t at = base + headers[i].p_vaddr;
-    if (headers[i].p_type != PT_NOTE || !segmentAt(at))
-      continue;
-    const uintptr_t end = at + headers[i].p_memsz;
-    const size_t alignment = headers[i].p_align == 8 ? 8 : 4;
-    while (at + sizeof(Elf64_Nhdr) <= end) {
-      const auto *note = pointerTo<Elf64_Nhdr>(at);
-      const uintptr_t name = at + sizeof *note;
-      const uintptr_t contents = alignUp(name + note->n_namesz, alignment);
-      at = alignUp(contents + note->n_descsz, alignment);
-      if (at <= end && note->n_type == SECHEAP_NOTE_TYPE && note->n_namesz == sizeof kName &&
-          Text(pointerTo<char>(name)) == kName)
-        return pointerTo(contents + loadFrom<int32_t>(contents));
-    }
-  }
-  return nullptr;
+  const Text contents = note("SecHeap", SECHEAP_NOTE_TYPE);
+  const uintptr_t place = secheap::addressOf(contents.data);
+  return contents.size < sizeof(int32_t) ? nullptr : pointerTo(place + loadFrom<int32_t>(place));
 }
 
 void iterateModules(int (*visit)(dl_phdr_info *, size_t, void *), void *context) {
@@ -174,20 +138,11 @@ void iterateModules(int (*visit)(dl_phdr_info *, size_t, void *), void *context)
 }
 
 void *findFirst(SymbolName name) {
-  void *found = nullptr;
-  forEachModule([&](const Module &module) { return (found = module.addressOf(name)) != nullptr; });
-  return found;
+  return firstModuleThat([&](const Module &module) { return module.find(name); }).addressOf(name);
 }
 
 void *findNext(SymbolName name) {
-  void *found = nullptr;
-  bool passed = false;
-  forEachModule([&](const Module &module) {
-    found = passed ? module.addressOf(name) : nullptr;
-    passed = passed || holdsRuntime(module);
-    return found != nullptr;
-  });
-  return found;
+  return nextModuleThat([&](const Module &module) { return module.find(name); }).addressOf(name);
 }
 
 bool holdsRuntime(const Module &module) {

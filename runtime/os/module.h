@@ -4,6 +4,7 @@
 
 #include "base/bits.h"
 #include "base/text.h"
+#include "os/segments.h"
 
 #include <link.h>
 
@@ -23,10 +24,12 @@ struct SymbolName {
   constexpr SymbolName(const char *name, uint32_t knownHash) : text(name), hash(knownHash) {}
 };
 
-class Module {
+class Module : public Segments {
 public:
   Module() = default;
-  Module(uintptr_t loadBias, const Elf64_Phdr *programHeaders, size_t programHeaderCount);
+  explicit Module(const Segments &segments);
+  explicit Module(const dl_phdr_info &loaded)
+      : Module(Segments(loaded.dlpi_addr, loaded.dlpi_phdr, loaded.dlpi_phnum)) {}
   // It has symbols, but no segments.
   explicit Module(const link_map &loaded);
 
@@ -34,22 +37,17 @@ public:
   static Module vdso();
   static Module libc();
 
-  bool empty() const { return headers == nullptr; }
-  uintptr_t bias() const { return base; }
-
-  // The PT_LOAD segment that holds `address`, or null.
-  const Elf64_Phdr *segmentAt(uintptr_t address) const;
-  const Elf64_Phdr *segmentOfType(uint32_t type) const;
-
   // The value of a dynamic tag, or 0; and the same for tags that hold an address.
   uintptr_t tag(int64_t wanted) const;
   uintptr_t tagAddress(int64_t wanted) const;
 
   // The default version of a function or variable that this module defines, or null.
   const Elf64_Sym *find(SymbolName name) const;
+  // The same, or else an old version if only such are left.
+  const Elf64_Sym *findNewest(SymbolName name) const;
   void *addressOf(SymbolName name) const;
   void *addressOf(const Elf64_Sym &definition) const {
-    const uintptr_t address = base + definition.st_value;
+    const uintptr_t address = bias() + definition.st_value;
     return ELF64_ST_TYPE(definition.st_info) == STT_GNU_IFUNC ? resolve(address)
                                                               : pointerTo(address);
   }
@@ -106,9 +104,6 @@ private:
   void readDynamicSection();
   bool defines(uint32_t index, SymbolName name) const;
 
-  uintptr_t base = 0;
-  const Elf64_Phdr *headers = nullptr;
-  size_t headerCount = 0;
   const Elf64_Dyn *dynamic = nullptr;
   const Elf64_Sym *symbols = nullptr;
   const char *strings = nullptr;
@@ -125,10 +120,34 @@ void iterateModules(int (*visit)(dl_phdr_info *, size_t, void *), void *context)
 template <class Visit> void forEachModule(Visit visit) {
   iterateModules(
       [](dl_phdr_info *info, size_t, void *context) -> int {
-        return (*static_cast<Visit *>(context))(
-            Module(info->dlpi_addr, info->dlpi_phdr, info->dlpi_phnum));
+        return (*static_cast<Visit *>(context))(Module(*info));
       },
       &visit);
+}
+
+// The first module that `matches`. Empty if there is none.
+template <class Matches> Module firstModuleThat(Matches matches) {
+  Module found;
+  forEachModule([&](const Module &module) {
+    if (matches(module))
+      found = module;
+    return !found.empty();
+  });
+  return found;
+}
+
+bool holdsRuntime(const Module &module);
+bool isLibc(const Module &module);
+
+// The same among those that were loaded after the runtime's. With `endsAtLibc` that is the answer
+// if the search gets there, wherever it lies.
+template <class Matches> Module nextModuleThat(Matches matches, bool endsAtLibc = false) {
+  bool isBehindRuntime = false;
+  return firstModuleThat([&](const Module &module) {
+    const bool isWanted = (endsAtLibc && isLibc(module)) || (isBehindRuntime && matches(module));
+    isBehindRuntime = isBehindRuntime || holdsRuntime(module);
+    return isWanted;
+  });
 }
 
 // The first definition in any module, or null.
@@ -136,8 +155,5 @@ void *findFirst(SymbolName name);
 
 // The first definition in a module that was loaded after the runtime's, or null.
 void *findNext(SymbolName name);
-
-bool holdsRuntime(const Module &module);
-bool isLibc(const Module &module);
 
 } // namespace secheap::os

@@ -5,13 +5,13 @@
 #include "os/process.h"
 #include "os/resume.h"
 #include "os/sandbox.h"
+#include "os/threads.h"
 
 #include <dirent.h>
 #include <elf.h>
 #include <linux/kcmp.h>
 #include <sys/prctl.h>
 #include <sys/ptrace.h>
-#include <sys/single_threaded.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -166,7 +166,7 @@ void help(void *context) {
 
 Paused runPaused(Pause &pause) {
   pause.count = 0;
-  pause.isInHelper = !__libc_single_threaded;
+  pause.isInHelper = !isAlone();
   if (!pause.isInHelper)
     return pause.work(pause) ? Paused::Done : Paused::Failed;
   if (!mayHaveChildren() ||

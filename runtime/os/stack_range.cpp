@@ -4,10 +4,8 @@
 #include "os/memory.h"
 #include "os/module.h"
 #include "os/process.h"
-#include "os/syscall.h"
 
 #include <elf.h>
-#include <errno.h>
 #include <pthread.h>
 
 extern "C" void *__libc_stack_end;
@@ -87,13 +85,6 @@ void measureThreadLocals() {
     return false;
   });
 #endif
-}
-
-bool isReadable(uintptr_t address) {
-  // The kernel reads the set before it refuses the operation, and sandboxes allow this call.
-  constexpr int kNoOperation = -1;
-  const uintptr_t page = alignDown(address, pageSize());
-  return page != 0 && call(SYS_rt_sigprocmask, kNoOperation, page, 0, sizeof(uint64_t)) == -EINVAL;
 }
 
 Range ownStackAbove(uintptr_t pointer) {

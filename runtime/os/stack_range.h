@@ -3,6 +3,7 @@
 
 #include "base/bits.h"
 #include "base/range.h"
+#include "os/memory.h"
 
 namespace secheap::os {
 
@@ -21,9 +22,6 @@ SECHEAP_INLINE uintptr_t stackPointer() {
 
 // Once, at start-up. This alone takes a lock: the loader's.
 void measureThreadLocals();
-
-// Asks the kernel about the page that holds `address`.
-bool isReadable(uintptr_t address);
 
 // From `pointer` to the top of the calling thread's own stack. Empty if `pointer` lies elsewhere,
 // as on most signal stacks and coroutines.

@@ -1,6 +1,7 @@
 #include "report/log.h"
 
 #include "options/options.h"
+#include "os/libc.h"
 #include "os/process.h"
 #include "os/sandbox.h"
 #include "os/syscall.h"
@@ -16,7 +17,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
-#include <string.h>
 #include <unistd.h>
 
 namespace secheap::report {
@@ -199,11 +199,8 @@ void writeToLog(Text lines) {
 }
 
 TextBuffer &addFailure(TextBuffer &out, long result) {
-#if __GLIBC_PREREQ(2, 32)
-  // Unlike strerror, this loads no translation.
-  if (const char *words = strerrordesc_np(static_cast<int>(-result)))
+  if (const char *words = os::describeError(static_cast<int>(-result)))
     return out.add(words);
-#endif
   return out.add("error ").decimal(-result);
 }
 

@@ -20,7 +20,7 @@ Shared noServer;
 SECHEAP_THREAD_LOCAL uint32_t favourite;
 SECHEAP_THREAD_LOCAL uint32_t collisions;
 
-size_t firstChoice() { return __libc_single_threaded ? 0 : favourite % connection->channels; }
+size_t firstChoice() { return os::isAlone() ? 0 : favourite % connection->channels; }
 
 struct AllLocked {
   AllLocked() { visitChannelLocks(os::kLockEach); }
@@ -121,7 +121,7 @@ size_t lockAny() {
 size_t lockForDraw() {
   const size_t index = firstChoice();
   // It never waits for the lock itself, which a signal handler may find its own thread holding.
-  for (; collisions < kMostCollisions && !__libc_single_threaded; collisions++) {
+  for (; collisions < kMostCollisions && !os::isAlone(); collisions++) {
     for (unsigned spin = 0; spin < kSpinsPerCollision; spin++) {
       if (channelLocks[index].lock.tryLock()) {
         collisions += spin != 0;

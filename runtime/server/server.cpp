@@ -190,7 +190,7 @@ SECHEAP_NOINLINE void releaseByTable(void *block, report::Caller caller) {
 template <bool kIsAlone = true>
 SECHEAP_NOINLINE void releaseDirectly(void *block, report::Caller caller) {
   if constexpr (kIsAlone)
-    if (!__libc_single_threaded)
+    if (!os::isAlone())
       return releaseDirectly<false>(block, caller);
   if (SECHEAP_UNLIKELY(!releaseQuickly<kIsAlone>(addressOf(block))))
     return releaseByTable(block, caller);

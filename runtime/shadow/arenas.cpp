@@ -13,8 +13,8 @@ SECHEAP_THREAD_LOCAL size_t debt; // In calls.
 // The end of the arena's memory around an address, or 0 if it is not the arena's.
 SECHEAP_INLINE uintptr_t endAround(Arena &arena, uintptr_t address) {
   const Bins &bins = arena.bins();
-  if (&arena == layout->mainArena)
-    return address - layout->mainStart < bins.systemBytes ? layout->mainStart + bins.systemBytes
+  if (&arena == probed->mainArena)
+    return address - probed->mainStart < bins.systemBytes ? probed->mainStart + bins.systemBytes
                                                           : 0;
   for (const Heap *heap = &Heap::around(addressOf(bins.top)); heap; heap = heap->previous)
     if (address - addressOf(heap) < heap->bytes)
@@ -80,7 +80,7 @@ Arena *threadArenaAround(uintptr_t block) {
 Damage checkArena(Arena &arena, unsigned level, Call call, size_t chunkSize) {
   const os::Locked locked(arena.mutex);
   // Where brk has failed, glibc goes on in mappings whose bounds it does not keep.
-  if (&arena == layout->mainArena && (arena.flags & Arena::kNotContiguous))
+  if (&arena == probed->mainArena && (arena.flags & Arena::kNotContiguous))
     return {};
   const Chunk &top = *arena.bins().top;
   const uintptr_t end = endAround(arena, addressOf(&top));

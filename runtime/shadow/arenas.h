@@ -11,15 +11,15 @@ Arena *threadArenaAround(uintptr_t block);
 SECHEAP_INLINE Arena *arenaOf(const shadow::index::Block &block) {
   if (block.ownsPages)
     return nullptr;
-  return block.note & Chunk::kInThreadArena ? threadArenaAround(block.start) : layout->mainArena;
+  return block.note & Chunk::kInThreadArena ? threadArenaAround(block.start) : probed->mainArena;
 }
 
 // Level 2 for a process's only thread, which uses the first arena and needs no mutex. It errs only
 // towards false.
 SECHEAP_INLINE bool isTopPlainlySound() {
-  const Bins &bins = *layout->mainBins;
-  return addressOf(bins.top) - layout->mainStart < bins.systemBytes &&
-         bins.top->end() == layout->mainStart + bins.systemBytes;
+  const Bins &bins = *probed->mainBins;
+  return addressOf(bins.top) - probed->mainStart < bins.systemBytes &&
+         bins.top->end() == probed->mainStart + bins.systemBytes;
 }
 
 // The same before a small chunk is freed, whose header is sound. That goes to the tcache or a bin,
@@ -27,7 +27,7 @@ SECHEAP_INLINE bool isTopPlainlySound() {
 SECHEAP_INLINE bool isTopPlainlySafeFrom(const shadow::index::Block &block, bool isAlone) {
   const Chunk *next = &Chunk::of(block.start).next();
   if (isAlone && !(block.note & Chunk::kInThreadArena))
-    return SECHEAP_LIKELY(layout->mainBins->top != next) || isTopPlainlySound();
+    return SECHEAP_LIKELY(probed->mainBins->top != next) || isTopPlainlySound();
   Arena *arena = isAlone ? nullptr : arenaOf(block);
   return arena && __atomic_load_n(&arena->bins().top, __ATOMIC_RELAXED) != next;
 }

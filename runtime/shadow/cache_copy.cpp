@@ -1,16 +1,12 @@
 #include "shadow/cache_copy.h"
-#include "os/libc.h"
 
-#include <pthread.h>
+#include "os/threads.h"
 
 namespace secheap::shadow::glibc {
 namespace {
 
-struct Ending {
-  pthread_key_t key;
-  void (*report)(Damage, const char *);
-};
-SECHEAP_SEALED os::Sealed<Ending> ending = {};
+SECHEAP_SEALED os::Sealed<void (*)(Damage, const char *)> reportAtEnd = {};
+os::ThreadKey endKey;
 
 SECHEAP_THREAD_LOCAL bool hasAttached;
 
@@ -22,18 +18,22 @@ size_t mappedBytes() { return alignUp(sizeof(CacheCopy), os::pageSize()); }
 SECHEAP_THREAD_LOCAL CacheCopy *CacheCopy::own;
 
 void CacheCopy::start(void (*report)(Damage, const char *)) {
-  if (os::libc->services.pthread_key_create(&ending.value.key, detach) == 0)
-    ending.value.report = report;
+  reportAtEnd.value = report;
+  endKey.prepare(detach);
 }
 
 CacheCopy *CacheCopy::attach() {
-  if (hasAttached || !ending->report)
+  if (hasAttached)
     return nullptr;
-  hasAttached = true; // First, since pthread_setspecific may allocate.
+  hasAttached = true; // First, since setting the key may allocate.
+  // Without the key, every thread would leave its copy behind.
+  const bool hasKey = endKey.prepare(detach);
+  if (!hasKey && !os::isAlone())
+    return nullptr;
   auto *copy = pointerTo<CacheCopy>(
       os::mapAligned(mappedBytes(), os::pageSize(), os::Protection::ReadWrite));
-  if (copy)
-    os::libc->services.pthread_setspecific(ending->key, copy);
+  if (copy && hasKey)
+    endKey.set(copy);
   return own = copy;
 }
 
@@ -43,7 +43,7 @@ void CacheCopy::detach(void *copy) {
   auto *self = static_cast<CacheCopy *>(copy);
   for (size_t bin = 0; bin < kCacheBins && cacheHeads(); bin++)
     if (const Damage damage = self->verify(bin))
-      ending->report(damage, "pthread_exit");
+      reportAtEnd.value(damage, "pthread_exit");
   os::unmap(addressOf(copy), mappedBytes());
 }
 
@@ -54,7 +54,7 @@ Damage CacheCopy::verify(size_t bin) {
   if (counts[bin] == 0 && blocks[bin][0] != 0)
     return renew(bin);
   for (size_t place = counts[bin]; place != 0; place--)
-    if (SECHEAP_UNLIKELY(cacheLinkOf(blocks[bin][place]) != blocks[bin][place - 1]))
+    if (SECHEAP_UNLIKELY(probed->cacheLinkOf(blocks[bin][place]) != blocks[bin][place - 1]))
       return {"a link in the tcache has changed", blocks[bin][place]};
   return {};
 }
@@ -83,7 +83,7 @@ Damage CacheCopy::absorb(size_t bin) {
   uintptr_t found[kDepth];
   size_t count = 0;
   uintptr_t block = heads[bin] = cacheHeads()[bin];
-  for (; block != top(bin, 0) && block != 0 && count < kDepth; block = cacheLinkOf(block)) {
+  for (; block != top(bin, 0) && block != 0 && count < kDepth; block = probed->cacheLinkOf(block)) {
     if (shadow::index::Block live = {}; block % 16 != 0 || shadow::index::find(block, live) ||
                                         cacheBinOf(Chunk::of(block).size()) != bin)
       return {"the tcache holds something that is no free chunk of its size", block};

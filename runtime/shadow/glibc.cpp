@@ -1,6 +1,6 @@
 #include "shadow/glibc.h"
 
-#include "os/libc.h"
+#include "os/glibc_version.h"
 #include "os/process.h"
 
 #include <gnu/libc-version.h>
@@ -10,7 +10,7 @@ extern "C" void *__curbrk;
 namespace secheap::shadow::glibc {
 namespace {
 
-constexpr unsigned kOldestMinor = 36;
+constexpr unsigned kOldestMinor = 28;
 constexpr unsigned kNewestMinor = 43;
 
 // Then a thread's heaps have another size and alignment, or pointers carry tags.
@@ -28,7 +28,7 @@ bool isInMainHeap(uintptr_t address, size_t bytes, uintptr_t start) {
 }
 
 // The only free chunk links to the unsorted bin, and so gives the arena away.
-bool findArena(const Allocator &allocator, Chunk &freed, Chunk &last, Layout &found) {
+bool findArena(const NextAllocator &allocator, Chunk &freed, Chunk &last, Probed &found) {
   const uintptr_t bin = addressOf(freed.forward);
   if (freed.back != freed.forward || bin % 8 != 0 || !allocator.module.segmentAt(bin) ||
       !allocator.module.segmentAt(bin + sizeof(Bins)))
@@ -52,16 +52,18 @@ bool findArena(const Allocator &allocator, Chunk &freed, Chunk &last, Layout &fo
 }
 
 // `second` was freed after `first`, into the first bin. A tunable may have turned the tcache off.
-void findCache(uintptr_t first, uintptr_t second, Layout &found) {
-  if (cacheLinkOf(second) != first || cacheLinkOf(first) != 0)
+void findCache(uintptr_t first, uintptr_t second, Probed &found) {
+  // From glibc 2.32 on a link is mixed with its own address.
+  found.linkMask = loadFrom<uintptr_t>(second) == first ? 0 : UINTPTR_MAX;
+  if (found.cacheLinkOf(second) != first || found.cacheLinkOf(first) != 0)
     return;
   const os::Module::Tls tls = os::Module::libcTls();
   for (uintptr_t place = tls.start; place + 8 <= tls.start + tls.bytes; place += 8) {
     const auto cache = loadFrom<uintptr_t>(place);
     if (!isInMainHeap(cache, 1024, found.mainStart))
       continue;
-    // After 16-bit counts for 64 bins, or for 76.
-    constexpr size_t kOffsets[] = {128, 152};
+    // After 8-bit counts for 64 bins, or 16-bit ones for 64 or for 76.
+    constexpr size_t kOffsets[] = {64, 128, 152};
     for (const size_t offset : kOffsets) {
       if (loadFrom<uintptr_t>(cache + offset) == second) {
         found.cacheOffset = static_cast<ptrdiff_t>(place - addressOf(__builtin_thread_pointer()));
@@ -73,15 +75,15 @@ void findCache(uintptr_t first, uintptr_t second, Layout &found) {
 
 } // namespace
 
-SECHEAP_SEALED os::Sealed<Layout> layout = {};
+SECHEAP_SEALED os::Sealed<Probed> probed = {};
 
-const char *probe(const Allocator &allocator) {
+const char *probe(const NextAllocator &allocator) {
   if (const unsigned minor = os::minorVersionIn(gnu_get_libc_version());
       minor < kOldestMinor || minor > kNewestMinor)
     return "this version of glibc is not known";
   if (hasOtherHeaps())
     return "GLIBC_TUNABLES changes glibc's heaps";
-  if (!__libc_single_threaded)
+  if (!os::isAlone())
     return "threads started before the probe";
 
   constexpr size_t kSmall = 24;
@@ -96,7 +98,7 @@ const char *probe(const Allocator &allocator) {
       large[1] - large[0] == Chunk::sizeFor(kUncached) &&
       Chunk::of(large[0]).head.load() == (Chunk::sizeFor(kUncached) | Chunk::kPreviousInUse);
   allocator.free(pointerTo(large[0]));
-  Layout found = {};
+  Probed found = {};
   fits = fits && findArena(allocator, Chunk::of(large[0]), Chunk::of(large[1]), found);
   allocator.free(pointerTo(large[1]));
   if (!fits)
@@ -105,7 +107,7 @@ const char *probe(const Allocator &allocator) {
   // Left in the tcache, they would change where the program's first blocks lie.
   allocate(kSmall);
   allocate(kSmall);
-  layout.value = found;
+  probed.value = found;
   return nullptr;
 }
 

@@ -69,35 +69,36 @@ struct Heap {
 inline constexpr size_t kCacheBins = 64;
 inline constexpr size_t kLeastLargeChunk = 1024;
 
-struct Layout {
+struct Probed {
   Arena *mainArena;
   Bins *mainBins;
   size_t binsOffset;
   uintptr_t mainStart;
   ptrdiff_t cacheOffset; // From the thread pointer to the tcache's address; 0 if there is none.
   size_t headsOffset;    // Within the tcache.
-};
-extern SECHEAP_HIDDEN os::Sealed<Layout> layout;
+  uintptr_t linkMask;    // All ones where the tcache's links are disguised.
 
-inline Bins &Arena::bins() { return *pointerTo<Bins>(addressOf(this) + layout->binsOffset); }
+  SECHEAP_INLINE uintptr_t cacheLinkOf(uintptr_t block) const {
+    return loadFrom<uintptr_t>(block) ^ (block >> 12 & linkMask);
+  }
+};
+extern SECHEAP_HIDDEN os::Sealed<Probed> probed;
+
+inline Bins &Arena::bins() { return *pointerTo<Bins>(addressOf(this) + probed->binsOffset); }
 
 // The first block in each bin of this thread's tcache. Null if it has none.
 SECHEAP_INLINE const uintptr_t *cacheHeads() {
-  if (layout->cacheOffset == 0)
+  if (probed->cacheOffset == 0)
     return nullptr;
   const auto cache =
-      loadFrom<uintptr_t>(addressOf(__builtin_thread_pointer()) + layout->cacheOffset);
-  return cache == 0 ? nullptr : pointerTo<uintptr_t>(cache + layout->headsOffset);
+      loadFrom<uintptr_t>(addressOf(__builtin_thread_pointer()) + probed->cacheOffset);
+  return cache == 0 ? nullptr : pointerTo<uintptr_t>(cache + probed->headsOffset);
 }
 
 // kCacheBins or more if the tcache takes no such chunk.
 constexpr size_t cacheBinOf(size_t chunkSize) { return (chunkSize - Chunk::kLeast) / 16; }
 
-SECHEAP_INLINE uintptr_t cacheLinkOf(uintptr_t block) {
-  return loadFrom<uintptr_t>(block) ^ block >> 12;
-}
-
-// Fills in `layout`, or returns why it cannot. glibc's heap must not have been used yet.
-const char *probe(const Allocator &allocator);
+// Fills in `probed`, or returns why it cannot. glibc's heap must not have been used yet.
+const char *probe(const NextAllocator &allocator);
 
 } // namespace secheap::shadow::glibc

@@ -35,7 +35,7 @@ public:
     if (!usesArena || (head & Chunk::kMapped))
       return;
     if (!(head & Chunk::kInThreadArena))
-      threadArena = layout->mainArena;
+      threadArena = probed->mainArena;
     else if (Heap::around(block).arena != threadArena)
       threadArena = threadArenaAround(block);
   }
@@ -79,8 +79,7 @@ public:
 
 private:
   SECHEAP_INLINE bool isPlainlySound(const Arena &arena) const {
-    return level == 2 && __libc_single_threaded && &arena == layout->mainArena &&
-           isTopPlainlySound();
+    return level == 2 && os::isAlone() && &arena == probed->mainArena && isTopPlainlySound();
   }
 
   unsigned level;

@@ -59,7 +59,7 @@ SECHEAP_INLINE bool findSmall(uintptr_t start, size_t padding, SmallBlock &found
 // Of two racing removals, one fails. A live block holds its page, so one that has gone meanwhile
 // had no such block.
 SECHEAP_INLINE bool claim(Span &span, Span::State seen, uintptr_t start, Entry first) {
-  return SECHEAP_LIKELY(__libc_single_threaded) ||
+  return SECHEAP_LIKELY(os::isAlone()) ||
          (span.stillHas(seen) &&
           seen.page()->entries[indexOf(start)].compareAndSwap(first, removedStartAt(start)));
 }

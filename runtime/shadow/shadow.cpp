@@ -17,7 +17,7 @@ using heap::Disposal;
 using heap::Request;
 
 struct Settings {
-  Allocator next;
+  NextAllocator next;
   bool isChunked; // It is a glibc whose layout is known.
   unsigned level;
   const char *limit;
@@ -25,6 +25,7 @@ struct Settings {
 SECHEAP_SEALED os::Sealed<Settings> settings = {};
 
 constexpr char kBypassed[] = "the program calls its allocator by other names than malloc and free";
+constexpr char kHooked[] = "the program uses glibc's malloc hooks";
 const char *whyAbandoned;
 
 SECHEAP_COLD void abandonIndex(const char *why) {
@@ -107,7 +108,7 @@ SECHEAP_INLINE bool forget(void *start, index::Block &block) {
 }
 
 SECHEAP_INLINE void *obtain(const Request &request) {
-  const Allocator &next = settings->next;
+  const NextAllocator &next = settings->next;
   const size_t size = askedFor(request.size);
   if (SECHEAP_LIKELY(request.alignment == heap::kMinAlignment))
     return request.zeroed ? next.calloc(1, size) : next.malloc(size);
@@ -276,19 +277,19 @@ SECHEAP_NOINLINE auto amongThreads(Arguments... arguments) {
 }
 
 template <unsigned kLevel> void *allocateUsually(size_t size) {
-  return __libc_single_threaded ? Usual<kLevel, true>::allocate(size)
-                                : amongThreads<Usual<kLevel, false>::allocate>(size);
+  return os::isAlone() ? Usual<kLevel, true>::allocate(size)
+                       : amongThreads<Usual<kLevel, false>::allocate>(size);
 }
 
 template <unsigned kLevel> void releaseUsually(void *start, report::Caller caller) {
-  __libc_single_threaded ? Usual<kLevel, true>::release(start, caller)
-                         : amongThreads<Usual<kLevel, false>::release>(start, caller);
+  os::isAlone() ? Usual<kLevel, true>::release(start, caller)
+                : amongThreads<Usual<kLevel, false>::release>(start, caller);
 }
 
 template <unsigned kLevel>
 void *reallocateUsually(void *start, size_t size, report::Caller caller) {
-  return __libc_single_threaded ? Usual<kLevel, true>::resize(start, size, caller)
-                                : amongThreads<Usual<kLevel, false>::resize>(start, size, caller);
+  return os::isAlone() ? Usual<kLevel, true>::resize(start, size, caller)
+                       : amongThreads<Usual<kLevel, false>::resize>(start, size, caller);
 }
 
 size_t sizeOf(const void *start) {
@@ -323,15 +324,17 @@ void chooseLevel(Settings &made) {
   made.limit =
       os::isLibc(made.next.module) ? glibc::probe(made.next) : "the allocator is not glibc's";
   made.isChunked = !made.limit;
+  if (!made.isChunked && os::isLibc(made.next.module))
+    made.next.free(made.next.malloc(1)); // For isHooked(), in case the probe made no call.
   made.level = made.isChunked ? options->shadow_level : 0;
-  if (made.level == 4 && glibc::layout->cacheOffset == 0) {
+  if (made.level == 4 && glibc::probed->cacheOffset == 0) {
     made.level = 3;
     made.limit = "the probe found no tcache";
   }
   // A fastbin's links cannot be checked.
   if (made.level >= 3)
     reinterpret_cast<int (*)(int, int)>(made.next.tuning.mallopt)(M_MXFAST, 0);
-  glibc::threadArena = glibc::layout->mainArena;
+  glibc::threadArena = glibc::probed->mainArena;
   if (made.level == 4)
     glibc::CacheCopy::start([](Damage damage, const char *name) { reportDamage(damage, {name}); });
 }
@@ -353,7 +356,7 @@ bool start(heap::Allocator &made) {
   }
   chooseLevel(chosen);
   index::start(chosen.isChunked ? index::Layout::Chunked : index::Layout::Padded,
-               chosen.isChunked && !isBreakShared() ? glibc::layout->mainStart : 0);
+               chosen.isChunked && !isBreakShared() ? glibc::probed->mainStart : 0);
   map::otherIndex.value = {index::describe, index::roomAt, isTrustedAbout};
   isIndexTrusted();
   static constexpr heap::Allocator kByLevel[] = {allocatorAt<0>(), allocatorAt<1, true>(),
@@ -383,6 +386,8 @@ bool isTrustedAbout(uintptr_t address) {
 bool isIndexTrusted() {
   if (index::isOn() && isBypassed(settings->next))
     abandonIndex(kBypassed);
+  if (index::isOn() && isHooked(settings->next))
+    abandonIndex(kHooked);
   return index::isOn();
 }
 

@@ -6,7 +6,7 @@
 
 namespace secheap::shadow {
 
-// False, after a warning, if no other malloc is there. It must run before libc's symbols change.
+// False, after a warning, if no other malloc is there.
 bool start(heap::Allocator &made);
 bool isInUse();
 
@@ -32,6 +32,11 @@ struct Tuning {
   void *mallinfo, *mallinfo2, *mallocStats, *mallocInfo, *mallocTrim, *mallopt;
 };
 const Tuning &tuning();
+
+template <class Lookup> Tuning tuningBy(Lookup lookup) {
+  return {lookup("mallinfo"),    lookup("mallinfo2"),   lookup("malloc_stats"),
+          lookup("malloc_info"), lookup("malloc_trim"), lookup("mallopt")};
+}
 
 // Before a report. If code has been loaded that calls the allocator by other names, the index is
 // wrong: this then turns it off for good, and returns false.

@@ -1,9 +1,8 @@
 // The life of a span's entry page: see test/models/shadow-*.pml.
 #pragma once
 
+#include "os/threads.h"
 #include "shadow/entry_page.h"
-
-#include <sys/single_threaded.h>
 
 namespace secheap::shadow::index {
 
@@ -36,7 +35,7 @@ public:
   }
 
   // For a state with a page of the span's own. False if the word has changed since.
-  SECHEAP_INLINE bool tryHold(State seen, bool isAlone = __libc_single_threaded) {
+  SECHEAP_INLINE bool tryHold(State seen, bool isAlone = os::isAlone()) {
     if (!isAlone)
       return word.compareAndSwap(seen.bits, seen.bits + 1);
     word.store(seen.bits + 1);
@@ -47,7 +46,7 @@ public:
   EntryPage *hold();
 
   // True if that was the last hold, and retireLater() is due.
-  SECHEAP_INLINE bool letGo(bool isAlone = __libc_single_threaded) {
+  SECHEAP_INLINE bool letGo(bool isAlone = os::isAlone()) {
     State left = {word.load() - 1};
     if (isAlone)
       word.store(left.bits);

@@ -17,7 +17,8 @@ get_property(core_sources GLOBAL PROPERTY SECHEAP_CORE_SOURCES)
 # lit finds the program by the end of its name.
 function(secheap_add_unit_tests name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "TESTS;RUNTIME;FLAGS")
-  add_library(${name}_runtime OBJECT ${runtime}/bind/find_libc.cpp ${arg_RUNTIME})
+  add_library(${name}_runtime OBJECT ${runtime}/bind/find_libc.cpp
+              ${runtime}/bind/side_libraries.cpp ${arg_RUNTIME})
   secheap_compile_as_runtime(${name}_runtime)
   target_compile_options(${name}_runtime PUBLIC ${arg_FLAGS})
   add_executable(${name}_tests ${arg_TESTS})

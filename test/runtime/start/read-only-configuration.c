@@ -59,7 +59,10 @@ static void touch(volatile char *byte, bool writes, const char *what) {
 }
 
 static void touch_all(bool writes) {
-  const char *parts[] = {"secheap::options", "secheap::heap::settings", "secheap::os::libc",
+  const char *parts[] = {"secheap::options",
+                         "secheap::heap::settings",
+                         "secheap::os::libc",
+                         "secheap::os::aloneFlag",
                          "secheap::bind::(anonymous namespace)::installed",
                          "secheap::report::suppressionLines"};
   for (size_t i = 0; i < COUNT_OF(parts); i++)

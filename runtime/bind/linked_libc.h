@@ -1,0 +1,8 @@
+// Fills os::libc in a static program, which has no symbols at run time.
+#pragma once
+
+namespace secheap::bind {
+
+void findLinkedLibc();
+
+} // namespace secheap::bind
