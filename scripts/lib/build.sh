@@ -17,8 +17,8 @@ TEST_PACKAGES+=(duktape-dev libstb-dev libpcre2-dev fakechroot)
 TEST_PACKAGES+=(gdb valgrind heaptrack)
 # The packages and the manual pages.
 TEST_PACKAGES+=(dpkg-dev file groff-base)
-# The build systems of the samples.
-TEST_PACKAGES+=(pkg-config autoconf automake meson ccache)
+# What the samples are built with.
+TEST_PACKAGES+=(pkg-config autoconf automake meson ccache python3-dev)
 
 # configure [CMAKE_ARGUMENT...]: a folder that is already configured keeps its compiler.
 configure() {
