@@ -1,6 +1,8 @@
 """lit's configuration. docs/contributing.md lists the substitutions and features."""
 
 import os
+import pathlib
+import re
 import resource
 import shlex
 import shutil
@@ -19,13 +21,13 @@ def configure():
     config.excludes = ["Inputs", "support"]
     config.test_source_root = os.path.join(config.source_dir, "test")
     config.test_exec_root = os.path.join(config.prefix, "test")
+    config.glibc_folder = lit_config.params.get("glibc")
+    is_hosts_glibc = not config.launcher and not config.glibc_folder
     config.available_features.add(config.processor)
     if os.geteuid() == 0:
         config.available_features.add("root")
-    if shutil.which("fakechroot") and not config.launcher:
-        config.available_features.add("fakechroot")
-    if not config.launcher:
-        tools = ["gdb", "valgrind", "heaptrack"]
+    if is_hosts_glibc:
+        tools = ["fakechroot", "gdb", "valgrind", "heaptrack"]
         config.available_features |= {tool for tool in tools if shutil.which(tool)}
     if config.has_bench:
         config.available_features.add("bench")
@@ -40,6 +42,8 @@ def configure():
         substitutions |= compiler_substitutions()
     else:
         config.excludes += COMPILER_SUITES
+    if config.glibc_folder:
+        substitutions |= use_other_glibc(substitutions)
     # These run before lit's own, or %p and %s would take the first letter of a longer name.
     for name, value in substitutions.items():
         config.substitutions.append((rf"%{name}\b", value))
@@ -99,6 +103,35 @@ def emulate(native):
     cross = {"cc": native["cc"], "cxx": native["cxx"]}
     cross |= {"gcc": shlex.quote(config.cc), "gxx": shlex.quote(config.cxx)}
     return {name: f"{shlex.join([script, config.launcher])} {cc}" for name, cc in cross.items()}
+
+
+def use_other_glibc(native):
+    """Returns compilers whose programs run on the glibc that `scripts/test --glibc` has fetched."""
+    folder = pathlib.Path(config.glibc_folder).resolve()
+    config.test_exec_root = str(folder / "test")
+    sysroot = folder / "x86_64-conda-linux-gnu/sysroot"
+    header = sysroot / "usr/include/features.h"
+    minor = int(re.search(r"#define\s+__GLIBC_MINOR__\s+(\d+)", header.read_text())[1])
+    config.available_features.add("other-glibc")
+    if minor < 34:
+        config.available_features.add("split-glibc")
+
+    script = os.path.join(config.test_source_root, "support", "on-glibc")
+    gcc = {"gcc": "x86_64-conda-linux-gnu-gcc", "gxx": "x86_64-conda-linux-gnu-g++"}
+    (folder / "compilers").mkdir(exist_ok=True)
+    changed = {"glibc_dir": shlex.quote(str(sysroot / "lib64"))}
+    compilers = {"cc", "cxx", *gcc, "clang", "clangxx", "secheap_cc", "secheap_cxx"}
+    for name in compilers & native.keys():
+        compiler, *flags = shlex.split(native[name])
+        if name in gcc:
+            compiler = str(folder / "bin" / gcc[name])
+        # Tests pass a compiler to their scripts as one word.
+        stand_in = folder / "compilers" / name
+        command = shlex.join([script, str(folder), compiler])
+        stand_in.write_text(f'#!/bin/sh\nexec {command} "$@"\n')
+        stand_in.chmod(0o755)
+        changed[name] = shlex.join([str(stand_in), *flags])
+    return changed
 
 
 def compiler_substitutions():

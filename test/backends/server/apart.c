@@ -13,7 +13,8 @@
 static void is_no_child_and_has_no_descriptor(void) {
   errno = 0;
   REQUIRE(waitpid(-1, NULL, WNOHANG) == -1 && errno == ECHILD);
-  REQUIRE(close_range(3, ~0U, 0) == 0);
+  for (int descriptor = 3; descriptor < 4096; descriptor++)
+    close(descriptor);
   churn(5000);
 }
 

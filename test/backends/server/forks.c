@@ -3,6 +3,7 @@
 // RUN: %cc %s -o %t && rm -rf %t.empty && mkdir %t.empty && %served %t %t.empty
 
 #include "Inputs/servers.h"
+#include "bare_fork.h"
 
 #include <sys/wait.h>
 

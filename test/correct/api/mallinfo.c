@@ -5,6 +5,10 @@
 
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 
+#if !__GLIBC_PREREQ(2, 33)
+#define mallinfo2 mallinfo
+#endif
+
 static size_t in_use(void) {
   struct mallinfo2 info = mallinfo2();
   struct mallinfo old = mallinfo();

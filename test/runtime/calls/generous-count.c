@@ -74,7 +74,9 @@ static void others(void) {
   char *block = dashes(7);
   FILE *stream = fmemopen("abcdefg", 7, "r");
   REQUIRE(fread(block, 2, 100, stream) == 3 && feof(stream) && memcmp(block, "abcdefg", 7) == 0);
+#if __GLIBC_PREREQ(2, 30)
   REQUIRE(getdents64(open("/proc/self/task", O_RDONLY), allocate(200), 9999) > 0);
+#endif
 
   int poller = epoll_create1(0);
   struct epoll_event wanted = {EPOLLIN, {.u64 = 77}}, *ready = malloc(sizeof *ready);

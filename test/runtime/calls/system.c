@@ -45,15 +45,19 @@ CASE(WRITES, gethostname, strlen(host) + 1, p, GENEROUS)
 CASE(WRITES, confstr, confstr(_CS_PATH, NULL, 0), _CS_PATH, p, GENEROUS)
 CASE(WRITES, ctermid, sizeof "/dev/tty", p)
 CASE(WRITES, uname, sizeof(struct utsname), p)
+#if __GLIBC_PREREQ(2, 33)
 CASE(WRITES, stat, sizeof(struct stat), "/", p)
 CASE(WRITES, fstat, sizeof(struct stat), 0, p)
+#endif
 CASE(WRITES, strftime, sizeof "year 2000", p, GENEROUS, "year %Y", &date)
 CASE(WRITES, wcsftime, sizeof L"year 2000", p, GENEROUS, L"year %Y", &date)
 // NOLINTNEXTLINE(bugprone-unsafe-functions): it is under test.
 CASE(WRITES, asctime_r, 26, &date, p)
 CASE(WRITES, ctime_r, 26, &moment, p)
 CASE(WRITES, localtime_r, sizeof(struct tm), &moment, p)
+#if __GLIBC_PREREQ(2, 32) // An older one writes the last byte of the buffer too.
 CASE(WRITES, strerror_r, sizeof "Unknown error 999", 999, p, GENEROUS)
+#endif
 CASE(WRITES, __xpg_strerror_r, sizeof "Bad address", EFAULT, p, GENEROUS)
 CASE(WRITES, inet_ntop, sizeof "0.0.0.0", AF_INET, &address.sin_addr, p, GENEROUS)
 CASE(READS, inet_ntop, 16, AF_INET6, p, (char[64]){0}, 64)
@@ -68,7 +72,9 @@ CASE(WRITES, epoll_wait, 3 * sizeof(struct epoll_event), three_ready(), p, GENER
 CASE(WRITES, pipe, 2 * sizeof(int), p)
 CASE(READS_STRING, mkstemp, 13, p)
 CASE(READS_STRING, fopen, 13, p, "r")
+#if __GLIBC_PREREQ(2, 33)
 CASE(READS_STRING, stat, 13, p, &(struct stat){0})
+#endif
 CASE(READS_STRING, access, 13, p, F_OK)
 CASE(READS_STRING, getenv, 13, p)
 CASE(READS_STRING, setenv, 13, "NAME", p, 1)

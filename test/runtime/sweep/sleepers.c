@@ -42,6 +42,9 @@ static int ends[2];
 
 // A kernel or a container may lack these two.
 static bool wait_for_ring(void) {
+#ifndef IORING_FEAT_EXT_ARG
+  return nanosleep(&limit, NULL) == 0;
+#else
   struct io_uring_params features = {0};
   const long ring = syscall(SYS_io_uring_setup, 1, &features);
   if (ring < 0 || !(features.features & IORING_FEAT_EXT_ARG))
@@ -50,6 +53,7 @@ static bool wait_for_ring(void) {
   return syscall(SYS_io_uring_enter, ring, 0, 1, IORING_ENTER_GETEVENTS | IORING_ENTER_EXT_ARG,
                  &wait, sizeof wait) < 0 &&
          errno == ETIME;
+#endif
 }
 
 static bool wait_for_aio(void) {

@@ -9,6 +9,7 @@
 // RUN: %{run} wiped 2>&1 | FileCheck %s -DFAILED=1
 // CHECK: sweeps: {{[1-9][0-9]*}} done, [[FAILED]] failed
 
+#include "bare_fork.h"
 #include "sandbox.h"
 
 #include <malloc.h>

@@ -57,10 +57,17 @@ static int print_far_position(const char *text) {
   return print_list(format, TEN(TEN(0)), TEN(TEN(0)), TEN(TEN(0)), text);
 }
 
-#ifdef OLD_NAMES
+#if defined(OLD_NAMES) || !__GLIBC_PREREQ(2, 29) // Older headers give the old names.
 #define GNU_CASES(X) X(WRITE, 8, "", sscanf("abc", "%as", p) == 1)
 #else
 #define GNU_CASES(X) X(WRITE, 4, "", sscanf("1s", "%as", p) == 1)
+#endif
+
+// An older glibc prints these conversions as they stand, and they take no argument.
+#if __GLIBC_PREREQ(2, 35)
+#define PRINT_AFTER_BINARY(p) (printf("%b%#B%s", 5, 2, p) == 10)
+#else
+#define PRINT_AFTER_BINARY(p) (printf("%b%#B%s", p) == 8)
 #endif
 
 // The access, the bytes that it needs, what the block holds, and the call.
@@ -77,7 +84,7 @@ static int print_far_position(const char *text) {
   X(READ, 4, "abc", snprintf(out, 2, "<%s>", p) == 5)                                              \
   X(READ, 4, "abc", asprintf(&made, "<%s>", p) == 5)                                               \
   X(READ, 4, "abc", (obstack_init(&pile), obstack_printf(&pile, "<%s>", p) == 5))                  \
-  X(READ, 4, "abc", printf("%b%#B%s", 5, 2, p) == 10)                                              \
+  X(READ, 4, "abc", PRINT_AFTER_BINARY(p))                                                         \
   X(READ, 4, "abc", printf("%y%s", p) == 5)                                                        \
   X(READ, 4, "abc", print_after_width(p) > 0)                                                      \
   X(READ, 4, "abc", print_far_position(p) == 3)                                                    \

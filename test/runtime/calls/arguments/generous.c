@@ -1,6 +1,6 @@
 // A count that exceeds its block passes while the data fits, and gives glibc's results. One byte
 // less is stopped.
-// RUN: %cc -w %s -o %t && %preload %t right
+// RUN: %cc -w %s -lresolv -o %t && %preload %t right
 // RUN: %aborts %preload %t wrong user 2>&1 | FileCheck %s -DNAME=fgetpwent_r
 // RUN: %aborts %preload SECHEAP_OPTIONS=check_counts=1 %t right 2>&1 | FileCheck %s -DNAME=fgetpwent_r
 // RUN: %aborts %preload %t wrong frames 2>&1 | FileCheck %s -DNAME=backtrace

@@ -49,7 +49,9 @@ CALL(copy_file_range, -1, ROOM(sizeof(void *)), -1, ROOM(sizeof(void *)), 1, 0)
 CALL(vmsplice, -1, VECTOR(ROOM(8), 8), 1, 0)
 CALL(process_vm_readv, getpid(), VECTOR(ROOM(8), 300), 1, VECTOR(AMPLE, 8), 1, 0)
 CALL(process_vm_writev, getpid(), VECTOR(ROOM(8), 8), 1, VECTOR(AMPLE, 300), 1, 0)
+#if __GLIBC_PREREQ(2, 36)
 CALL(process_madvise, -1, ROOM(16), 1, 0, 0)
+#endif
 
 CALL(mq_open, TEXT("no slash"), O_CREAT, 0600, ROOM(sizeof(struct mq_attr)))
 CALL(__mq_open_2, TEXT("no slash"), O_RDONLY)

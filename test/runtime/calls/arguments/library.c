@@ -145,7 +145,9 @@ CALL(setstate, ROOM(8))
 CALL(setstate_r, ROOM(8), COPY(&generator, sizeof(struct random_data)))
 CALL(random_r, COPY(&generator, sizeof(struct random_data)), ROOM(sizeof(int)))
 CALL(srandom_r, 1, COPY(&generator, sizeof(struct random_data)))
+#if __GLIBC_PREREQ(2, 36)
 CALL(arc4random_buf, ROOM(9), 9)
+#endif
 
 CALL(hsearch, (ENTRY){TEXT("key")}, FIND)
 CALL(hsearch_r, (ENTRY){TEXT("key")}, FIND, ROOM(sizeof(void *)), COPY(&table, sizeof table))

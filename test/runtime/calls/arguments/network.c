@@ -1,6 +1,6 @@
 // The network: each argument of the rows in network.def.
 // RUN: rm -rf %t.folder && mkdir %t.folder && cd %t.folder
-// RUN: %cc -w %s -o %t && %preload PATH=/nonexistent %t
+// RUN: %cc -w %s -lresolv -o %t && %preload PATH=/nonexistent %t
 
 #include "../Inputs/arguments.h"
 

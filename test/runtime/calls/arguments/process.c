@@ -9,7 +9,9 @@
 #include <sched.h>
 #include <spawn.h>
 #include <sys/mman.h>
+#if __has_include(<sys/pidfd.h>)
 #include <sys/pidfd.h>
+#endif
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
@@ -39,7 +41,9 @@ CALL(execvp, TEXT(MISSING), LIST)
 CALL(execve, TEXT(MISSING), LIST, LIST)
 CALL(execvpe, TEXT(MISSING), LIST, LIST)
 CALL(fexecve, -1, LIST, LIST)
+#if __GLIBC_PREREQ(2, 34)
 CALL(execveat, AT_FDCWD, TEXT(MISSING), LIST, LIST, 0)
+#endif
 CALL(posix_spawn, ROOM(sizeof(int)), TEXT(MISSING), COPY(&actions, sizeof actions),
      COPY(&spawning, sizeof spawning), LIST, LIST)
 CALL(posix_spawnp, ROOM(sizeof(int)), TEXT(MISSING), COPY(&actions, sizeof actions),
@@ -72,11 +76,19 @@ CALL(posix_spawn_file_actions_destroy, ROOM(sizeof(posix_spawn_file_actions_t)))
 CALL(posix_spawn_file_actions_addopen, ROOM(sizeof(posix_spawn_file_actions_t)), 0, TEXT(MISSING),
      O_RDONLY, 0)
 CALL(posix_spawn_file_actions_adddup2, ROOM(sizeof(posix_spawn_file_actions_t)), 0, 1)
+#if __GLIBC_PREREQ(2, 29)
 CALL(posix_spawn_file_actions_addchdir_np, ROOM(sizeof(posix_spawn_file_actions_t)), TEXT(MISSING))
+#endif
 CALL(posix_spawn_file_actions_addclose, ROOM(sizeof(posix_spawn_file_actions_t)), 0)
+#if __GLIBC_PREREQ(2, 29)
 CALL(posix_spawn_file_actions_addfchdir_np, ROOM(sizeof(posix_spawn_file_actions_t)), 0)
+#endif
+#if __GLIBC_PREREQ(2, 34)
 CALL(posix_spawn_file_actions_addclosefrom_np, ROOM(sizeof(posix_spawn_file_actions_t)), 0)
+#endif
+#if __GLIBC_PREREQ(2, 35)
 CALL(posix_spawn_file_actions_addtcsetpgrp_np, ROOM(sizeof(posix_spawn_file_actions_t)), 0)
+#endif
 
 CALL(wait, ROOM(sizeof(int)))
 CALL(waitpid, -1, ROOM(sizeof(int)), WNOHANG)
@@ -114,7 +126,9 @@ CALL(sched_getattr, 0, ROOM(48), 48, 0)
 CALL(sched_setattr, -1, ROOM(48), 0)
 #endif
 CALL(__sched_cpucount, 128, ROOM(128))
+#if __GLIBC_PREREQ(2, 29)
 CALL(getcpu, ROOM(sizeof(int)), ROOM(sizeof(int)))
+#endif
 
 CALL(sigemptyset, ROOM((NSIG - 1) / 8))
 CALL(sigfillset, ROOM((NSIG - 1) / 8))
@@ -136,7 +150,9 @@ CALL(sigtimedwait, COPY(&pending, (NSIG - 1) / 8), ROOM(sizeof(siginfo_t)),
 CALL(signalfd, -1, ROOM((NSIG - 1) / 8), 0)
 CALL(sigaltstack, COPY(&(stack_t){.ss_sp = ROOM(65536), .ss_size = 65536}, sizeof(stack_t)),
      ROOM(sizeof(stack_t)))
+#if __GLIBC_PREREQ(2, 36)
 CALL(pidfd_send_signal, -1, 0, ROOM(48), 0)
+#endif
 CALL(psignal, SIGUSR1, TEXT("text"))
 CALL(psiginfo, ROOM(END_OF(siginfo_t, si_code)), TEXT("text"))
 // NOLINTEND(bugprone-*)

@@ -20,5 +20,7 @@ CALL(getloadavg, ROOM(3 * sizeof(double)), 30)
 
 CALL(ppoll, NULL, 0, ROOM(sizeof(struct timespec)), ROOM(8))
 CALL(epoll_pwait, -1, AMPLE, 1, 0, ROOM(8))
+#if __GLIBC_PREREQ(2, 35)
 CALL(epoll_pwait2, -1, AMPLE, 1, ROOM(sizeof(struct timespec)), ROOM(8))
+#endif
 // NOLINTEND(bugprone-*)

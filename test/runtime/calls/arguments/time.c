@@ -25,7 +25,9 @@ CALL(clock_getres, CLOCK_MONOTONIC, ROOM(sizeof(struct timespec)))
 CALL(clock_settime, CLOCK_MONOTONIC, ROOM(sizeof(struct timespec)))
 CALL(clock_getcpuclockid, 0, ROOM(sizeof(int)))
 CALL(timespec_get, ROOM(sizeof(struct timespec)), TIME_UTC)
+#if __GLIBC_PREREQ(2, 34)
 CALL(timespec_getres, ROOM(sizeof(struct timespec)), TIME_UTC)
+#endif
 CALL(ftime, ROOM(END_OF(struct timeb, dstflag)))
 CALL(nanosleep, ROOM(sizeof(struct timespec)), ROOM(sizeof(struct timespec)))
 CALL(clock_nanosleep, CLOCK_MONOTONIC, 0, ROOM(sizeof(struct timespec)),
@@ -35,13 +37,17 @@ CALL(adjtime, COPY(&(struct timeval){INT_MAX, 0}, sizeof(struct timeval)),
 CALL(adjtimex, ROOM(sizeof(struct timex)))
 CALL(ntp_adjtime, ROOM(sizeof(struct timex)))
 CALL(clock_adjtime, CLOCK_MONOTONIC, ROOM(sizeof(struct timex)))
+#if __GLIBC_PREREQ(2, 34)
 CALL(ntp_gettimex, ROOM(sizeof(struct ntptimeval)))
+#endif
 
 CALL(getitimer, ITIMER_VIRTUAL, ROOM(sizeof(struct itimerspec)))
 CALL(setitimer, ITIMER_VIRTUAL, ROOM(sizeof(struct itimerspec)), ROOM(sizeof(struct itimerspec)))
 CALL(timer_create, -1, ROOM(END_OF(struct sigevent, sigev_notify_attributes)), ROOM(sizeof(void *)))
+#if __GLIBC_PREREQ(2, 34) // An older one follows the null timer.
 CALL(timer_settime, NULL, 0, ROOM(sizeof(struct itimerspec)), ROOM(sizeof(struct itimerspec)))
 CALL(timer_gettime, NULL, ROOM(sizeof(struct itimerspec)))
+#endif
 CALL(timerfd_settime, -1, 0, ROOM(sizeof(struct itimerspec)), ROOM(sizeof(struct itimerspec)))
 CALL(timerfd_gettime, -1, ROOM(sizeof(struct itimerspec)))
 
