@@ -2,7 +2,7 @@
 
 #include <Python.h>
 
-static PyObject *make(PyObject *module, PyObject *argument) {
+static PyObject *make(PyObject *Py_UNUSED(module), PyObject *argument) {
   const char *text = PyUnicode_AsUTF8(argument);
   if (!text)
     return NULL;
