@@ -1,7 +1,7 @@
 #include "FieldMarkers.h"
 
 #include "CallTable.h"
-#include "Markers.h"
+#include "Handover.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -49,6 +49,10 @@ static Stmt *&child(Stmt &Parent, bool Second = false) {
   return *std::next(Parent.child_begin(), Second ? 1 : 0);
 }
 
+static Stmt *&baseOf(ArraySubscriptExpr &Element) {
+  return child(Element, Element.getBase() == Element.getRHS());
+}
+
 static bool isPointerCast(const Stmt &S) {
   const auto *Cast = dyn_cast<CastExpr>(&S);
   return Cast && (Cast->getCastKind() == CK_BitCast || Cast->getCastKind() == CK_NoOp);
@@ -57,8 +61,7 @@ static bool isPointerCast(const Stmt &S) {
 void FieldMarkers::mark(CallExpr &Call, const Row &Info) {
   if (!Strict && Info.Family != abi::Family::String && Info.Family != abi::Family::Format)
     return;
-  // A call has room for two bounds.
-  for (const abi::Access &Access : ArrayRef(Info.Accesses).take_front(2)) {
+  for (const abi::Access &Access : Info.boundedAccesses()) {
     auto Index = static_cast<uint8_t>(Access.pointer);
     if (!Access.writes || Index >= Call.getNumArgs())
       continue;
@@ -83,7 +86,7 @@ void FieldMarkers::markIndexed(Expr &Object) {
   // The last member has a start, though it may have no end.
   constexpr uint64_t Endless = uint64_t{1} << 48;
   if (auto *Element = dyn_cast<ArraySubscriptExpr>(Inner))
-    markPointer(child(*Element, Element->getBase() == Element->getRHS()), Endless);
+    markPointer(baseOf(*Element), Endless);
   else if (auto *Star = dyn_cast<UnaryOperator>(Inner); Star && Star->getOpcode() == UO_Deref)
     markPointer(child(*Star), Endless);
 }
@@ -92,7 +95,7 @@ void FieldMarkers::markIndexed(Expr &Object) {
 void FieldMarkers::markPointer(Stmt *&Pointer, uint64_t OfLast) {
   auto MarkElement = [&](Expr *Object) {
     if (auto *Element = dyn_cast<ArraySubscriptExpr>(Object->IgnoreParens()))
-      markPointer(child(*Element, Element->getBase() == Element->getRHS()), OfLast);
+      markPointer(baseOf(*Element), OfLast);
   };
   if (isa<ParenExpr>(Pointer)) {
     markPointer(child(*Pointer), OfLast);
@@ -135,7 +138,7 @@ FunctionDecl *FieldMarkers::markerFor(QualType Pointer) {
   DeclContext *Scope = Context.getTranslationUnitDecl();
   if (Context.getLangOpts().CPlusPlus)
     Scope = LinkageSpecDecl::Create(Context, Scope, {}, {}, LinkageSpecLanguageIDs::C, false);
-  Marker = FunctionDecl::Create(Context, Scope, {}, {}, &Context.Idents.get(FieldMarker),
+  Marker = FunctionDecl::Create(Context, Scope, {}, {}, &Context.Idents.get(handover::FieldMarker),
                                 Context.getFunctionType(Pointer, Types, {}), nullptr, SC_Extern);
   SmallVector<ParmVarDecl *, 2> Parameters;
   for (QualType Type : Types)

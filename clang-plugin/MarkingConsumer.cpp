@@ -51,7 +51,7 @@ class MarkingConsumer : public ASTConsumer {
 public:
   MarkingConsumer(ASTContext &Context, const PluginOptions &Options)
       : Context(Context), Fields(Context, Options.StrictFields), Types(Context),
-        MarksIndexing(Options.StrictFields && Options.Level != "calls") {}
+        MarksIndexing(Options.StrictFields && Options.Checked != Level::Calls) {}
 
   /// Instances of templates come here too.
   bool HandleTopLevelDecl(DeclGroupRef Group) override {

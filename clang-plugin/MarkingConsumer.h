@@ -1,4 +1,4 @@
-// Walks the code that clang is about to generate, and leaves the marks of Markers.h in it.
+// Walks the code that clang is about to generate, and leaves the marks of Handover.h in it.
 #pragma once
 
 #include "Options.h"

@@ -1,6 +1,7 @@
 #include "NoSanitize.h"
 
 #include "Handover.h"
+#include "TopLevel.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/ASTLambda.h"
@@ -86,22 +87,16 @@ void annotate(FunctionDecl &Function) {
     addAnnotation(Function, handover::NoAccessesAnnotation);
 }
 
-void annotateAllIn(Decl *Declaration) {
-  if (auto *Function = dyn_cast<FunctionDecl>(Declaration))
-    annotate(*Function);
-  else if (isa<VarDecl>(Declaration) && hasOptedOutOfAddress(*Declaration))
-    addAnnotation(*Declaration, handover::NoAccessesAnnotation);
-  else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl>(Declaration))
-    for (Decl *Member : cast<DeclContext>(Declaration)->decls())
-      annotateAllIn(Member);
-}
-
 // NOLINTNEXTLINE(misc-multiple-inheritance): both are clang's interfaces.
 class NoSanitizeConsumer : public ASTConsumer, public ASTMutationListener {
 public:
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
-    for (Decl *Declaration : Group)
-      annotateAllIn(Declaration);
+    forEachTopLevel(Group, [](Decl &Declaration) {
+      if (auto *Function = dyn_cast<FunctionDecl>(&Declaration))
+        annotate(*Function);
+      else if (isa<VarDecl>(Declaration) && hasOptedOutOfAddress(Declaration))
+        addAnnotation(Declaration, handover::NoAccessesAnnotation);
+    });
     return true;
   }
 

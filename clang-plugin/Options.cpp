@@ -25,9 +25,10 @@ Expected<PluginOptions> parsePluginOptions(ArrayRef<std::string> Arguments) {
         return List.takeError();
       Options.IgnoreLists.push_back(Value.str());
     } else if (Name == "level") {
-      if (Value != "calls" && Value != "writes" && Value != "all")
+      std::optional<Level> Named = levelNamed(Value);
+      if (!Named)
         return reject(Argument, "the levels are 'calls', 'writes' and 'all'");
-      Options.Level = Value.str();
+      Options.Checked = *Named;
     } else {
       return reject(Argument,
                     "the options are 'ignorelist=', 'level=', 'no-warnings' and 'strict-fields'");

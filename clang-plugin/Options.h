@@ -1,6 +1,8 @@
 // What -fplugin-arg-secheap-NAME[=VALUE] can say.
 #pragma once
 
+#include "Level.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
 
@@ -14,7 +16,7 @@ struct PluginOptions {
   /// and loads and stores to the one that they index.
   bool StrictFields = false;
   bool Warns = true;
-  std::string Level = "calls";
+  Level Checked = Level::Calls;
   std::vector<std::string> IgnoreLists;
 };
 

@@ -63,8 +63,8 @@ void informPass(CodeGenOptions &CodeGen, const PluginOptions &Options) {
   };
   if (Options.StrictFields)
     Send(handover::StrictFields, "1");
-  if (Options.Level != "calls")
-    Send(handover::Level, Options.Level);
+  if (Options.Checked != Level::Calls)
+    Send(handover::Level, nameOf(Options.Checked));
   if (!Options.IgnoreLists.empty())
     Send(handover::IgnoreLists, llvm::join(Options.IgnoreLists, {&handover::PathSeparator, 1}));
   // Gives sites their file and line, and the object no debug sections.

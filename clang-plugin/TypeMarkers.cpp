@@ -1,6 +1,6 @@
 #include "TypeMarkers.h"
 
-#include "Markers.h"
+#include "Handover.h"
 #include "secheap/abi.h"
 
 #include "clang/AST/ASTContext.h"
@@ -17,13 +17,13 @@ static constexpr unsigned MaxDepth = 8;
 
 static bool hasToken(const FunctionDecl &Function) {
   return llvm::any_of(Function.specific_attrs<OMPAssumeAttr>(), [](const OMPAssumeAttr *A) {
-    return A->getAssumption().starts_with(TypeAssumption);
+    return A->getAssumption().starts_with(handover::TypeAssumption);
   });
 }
 
 static void addToken(FunctionDecl &Function, uint64_t Token) {
-  Function.addAttr(OMPAssumeAttr::CreateImplicit(Function.getASTContext(),
-                                                 TypeAssumption + std::to_string(Token)));
+  Function.addAttr(OMPAssumeAttr::CreateImplicit(
+      Function.getASTContext(), handover::TypeAssumption.str() + std::to_string(Token)));
 }
 
 /// The types whose sizes make up \p Size. A quotient of two sizes is a count, and names none.

@@ -2,6 +2,7 @@
 
 #include "Flow.h"
 #include "NoSanitize.h"
+#include "TopLevel.h"
 
 #include "clang/AST/ASTConsumer.h"
 #include "clang/AST/Attr.h"
@@ -361,19 +362,13 @@ void checkFunction(const FunctionDecl &Function) {
     FunctionChecker(Function).check(Body);
 }
 
-void checkAllIn(const Decl *Declaration) {
-  if (const auto *Function = dyn_cast<FunctionDecl>(Declaration))
-    checkFunction(*Function);
-  else if (isa<NamespaceDecl, LinkageSpecDecl, ExportDecl>(Declaration))
-    for (const Decl *Member : cast<DeclContext>(Declaration)->decls())
-      checkAllIn(Member);
-}
-
 class WarningsConsumer : public ASTConsumer {
 public:
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
-    for (const Decl *Declaration : Group)
-      checkAllIn(Declaration);
+    forEachTopLevel(Group, [](const Decl &Declaration) {
+      if (const auto *Function = dyn_cast<FunctionDecl>(&Declaration))
+        checkFunction(*Function);
+    });
     return true;
   }
 

@@ -3,6 +3,7 @@
 
 #include "GroupTable.h"
 #include "Objects.h"
+#include "Origins.h"
 
 #include "llvm/Analysis/LoopInfo.h"
 

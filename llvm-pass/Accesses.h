@@ -1,12 +1,10 @@
-// Which instructions touch memory, and which pointer each address derives from.
+// Which instructions touch memory.
 #pragma once
 
 #include "Level.h"
 #include "secheap/inline_abi.h"
 
-#include "llvm/ADT/DenseMap.h"
 #include "llvm/IR/Instructions.h"
-#include "llvm/IR/ValueHandle.h"
 
 namespace secheap {
 
@@ -26,19 +24,5 @@ MemoryAccesses plainAccessesOf(llvm::Instruction &I, Level Chosen);
 
 /// After this, bounds that were looked up before may be those of a freed block.
 bool mayFree(const llvm::Instruction &I);
-
-/// Follows address arithmetic back to where a pointer came from.
-class Origins {
-public:
-  /// Null if the address cannot be in any object. Where it has several origins, this adds a phi or
-  /// a select that carries the right one along.
-  llvm::Value *of(llvm::Value *Address);
-
-private:
-  llvm::Value *find(llvm::Value *Pointer);
-  llvm::Value *carry(llvm::Instruction &Merge);
-
-  llvm::DenseMap<llvm::Value *, llvm::WeakTrackingVH> Known;
-};
 
 } // namespace secheap

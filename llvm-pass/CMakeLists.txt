@@ -7,7 +7,7 @@ add_library(SecHeapPass SHARED
   BuildNote.cpp
   CallTable.cpp
   CheckAccesses.cpp
-  CheckCalls.cpp
+  CheckHelpers.cpp
   Classify.cpp
   Exposure.cpp
   Fields.cpp
@@ -17,14 +17,17 @@ add_library(SecHeapPass SHARED
   Handover.cpp
   IgnoreList.cpp
   InlineLookup.cpp
+  InstrumentCalls.cpp
   Level.cpp
   LoopRanges.cpp
   Objects.cpp
   OptOut.cpp
+  Origins.cpp
   Parameters.cpp
   PassedPointers.cpp
   Plugin.cpp
   Prove.cpp
+  ProvenIndices.cpp
   Rewrite.cpp
   SecHeapPass.cpp
   Sites.cpp

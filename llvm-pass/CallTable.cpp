@@ -26,8 +26,7 @@ template <typename T> constexpr ValueKind kindOf() {
   } else if constexpr (std::is_same_v<T, abi::Float128>) {
     return ValueKind::Float128;
   } else if constexpr (std::is_same_v<T, long double>) {
-    // The host's. For the other target such a call matches no row, and its interposer checks it.
-    return ValueKind::Float80;
+    return ValueKind::LongDouble;
   } else {
     static_assert(std::is_integral_v<T> || std::is_enum_v<T>, "rows pass only scalars");
     switch (sizeof(T)) {

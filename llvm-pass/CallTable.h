@@ -3,6 +3,8 @@
 
 #include "secheap/access.h"
 
+#include "llvm/ADT/ArrayRef.h"
+
 #include <cstdint>
 #include <string_view>
 #include <vector>
@@ -19,7 +21,7 @@ enum class ValueKind : uint8_t {
   Int64,
   Float,
   Double,
-  Float80,
+  LongDouble,
   Float128
 };
 
@@ -38,6 +40,11 @@ struct Row {
   abi::Family Family = abi::Family::Memory;
   std::vector<abi::Access> Accesses = {};
   std::string_view ListForm = {}; ///< Of a variadic function.
+
+  /// Those whose bounds a call has room for.
+  llvm::ArrayRef<abi::Access> boundedAccesses() const {
+    return llvm::ArrayRef(Accesses).take_front(2);
+  }
 };
 
 /// The row of the function with this symbol name, or null.

@@ -3,12 +3,13 @@
 #include "CheckAccesses.h"
 
 #include "AccessGroups.h"
-#include "CheckCalls.h"
+#include "CheckHelpers.h"
 #include "Classify.h"
 #include "InlineLookup.h"
 #include "LoopRanges.h"
 #include "OptOut.h"
 #include "Parameters.h"
+#include "ProvenIndices.h"
 #include "secheap/abi.h"
 
 #include "llvm/ADT/Statistic.h"
@@ -35,10 +36,10 @@ constexpr int HotPerMillion = 999'990;
 constexpr unsigned MaxOutlinedGroups = 3;
 // With more instructions, a module's inline lookups alone would fill a processor's second cache.
 // They then gain little over calls, and cost much time to compile.
-constexpr unsigned MaxRoomyModule = 50'000;
+constexpr unsigned HugeModuleInstructions = 50'000;
 
 /// A group, and how it is checked.
-struct Group : AccessGroup {
+struct PlannedGroup : AccessGroup {
   Value *Fails = nullptr;
   std::optional<Lookup> Basis = std::nullopt; ///< What Fails was computed from.
   bool IsOutlined = false;
@@ -76,13 +77,13 @@ public:
     if (!Groups.empty())
       findRareBlocks(Profile);
     // The dominators hold until the first block is split.
-    for (Group &Each : Groups)
+    for (PlannedGroup &Each : Groups)
       plan(Each);
     for (auto [Call, When] : Grouped.LocalCalls)
       for (unsigned Index = 0; Index < Call->arg_size(); Index++)
         if (Call->getArgOperand(Index)->getType()->isPointerTy())
           Passed.note(*Call, Index, assuranceAt(*Call, When, Call->getArgOperand(Index)));
-    for (const Group &Each : Groups)
+    for (const PlannedGroup &Each : Groups)
       emitCall(Each, Table);
   }
 
@@ -105,7 +106,7 @@ private:
   }
 
   /// Whether one call should stand for the lookup and the test, at a sixth of their code.
-  bool isBetterOutlined(const Group &Each) {
+  bool isBetterOutlined(const PlannedGroup &Each) {
     if (Each.Object || visibleAllocation(Each))
       return false;
     if (Rare.contains(Each.block()))
@@ -132,7 +133,7 @@ private:
     if (Best.Bytes == 0)
       Best = ofParameter(*Pointer, When);
     Best.Bytes -= std::min(Best.Bytes, Distance.getZExtValue());
-    for (const Group *Other : Checked[Pointer])
+    for (const PlannedGroup *Other : Checked[Pointer])
       if (Other->When == When && Other->Low <= Offset &&
           Other->High - Offset > static_cast<int64_t>(Best.Bytes) &&
           Dominators.dominates(Other->start(), &Call))
@@ -141,19 +142,19 @@ private:
   }
 
   /// The latest group that surely ran before \p Each and covered its range, or null.
-  const Group *findCover(const Group &Each) {
-    for (const Group *Other : reverse(Checked[Each.Pointer]))
+  const PlannedGroup *findCover(const PlannedGroup &Each) {
+    for (const PlannedGroup *Other : reverse(Checked[Each.Pointer]))
       if (Other->Low <= Each.Low && Each.High <= Other->High &&
           Dominators.dominates(Other->block(), Each.block()))
         return Other;
     return nullptr;
   }
 
-  void plan(Group &Each) {
+  void plan(PlannedGroup &Each) {
     if (Each.followsOrigin() &&
         static_cast<uint64_t>(Each.High) <= ofParameter(*Each.Pointer, Each.When).Bytes)
       return;
-    const Group *Cover = findCover(Each);
+    const PlannedGroup *Cover = findCover(Each);
     if (Cover && Cover->When == Each.When)
       return;
     if (isBetterOutlined(Each)) {
@@ -172,7 +173,7 @@ private:
   }
 
   /// The call that made the block, if that is still as it was made.
-  CallBase *visibleAllocation(const Group &Each) const {
+  CallBase *visibleAllocation(const PlannedGroup &Each) const {
     auto *Call = dyn_cast<CallBase>(Each.Origin);
     bool IsVisible = Call && Grouped.EpochAfter.lookup(Call) == Each.When &&
                      Call->hasFnAttr(Attribute::AllocSize) &&
@@ -180,7 +181,7 @@ private:
     return IsVisible ? Call : nullptr;
   }
 
-  Value *emitAllocatedSize(const Group &Each, IRBuilderBase &Builder) const {
+  Value *emitAllocatedSize(const PlannedGroup &Each, IRBuilderBase &Builder) const {
     CallBase *Call = visibleAllocation(Each);
     if (!Call)
       return nullptr;
@@ -190,7 +191,7 @@ private:
   }
 
   /// The latest lookup of the origin that surely ran before \p Each, or null.
-  const PlacedLookup *findLookup(const Group &Each) {
+  const PlacedLookup *findLookup(const PlannedGroup &Each) {
     for (const PlacedLookup &Other : reverse(Lookups[Each.Origin]))
       if (Dominators.dominates(Other.Block, Each.block()))
         return &Other;
@@ -198,7 +199,7 @@ private:
   }
 
   /// The end of the outermost preheader that \p Each may use a lookup from, or its own start.
-  Instruction *hoist(const Group &Each, bool PastFrees) const {
+  Instruction *hoist(const PlannedGroup &Each, bool PastFrees) const {
     Instruction *Place = Each.start();
     for (Loop *L = Loops.getLoopFor(Each.block());
          L && (PastFrees || !Grouped.FreeingLoops.contains(L)) && L->isLoopInvariant(Each.Origin) &&
@@ -208,7 +209,7 @@ private:
     return Place;
   }
 
-  Lookup lookUp(const Group &Each) {
+  Lookup lookUp(const PlannedGroup &Each) {
     const PlacedLookup *Earlier = findLookup(Each);
     if (Earlier && Earlier->When == Each.When)
       return Earlier->Found;
@@ -235,11 +236,8 @@ private:
     return Found;
   }
 
-  Value *emitTest(Group &Each) {
+  Value *emitTest(PlannedGroup &Each) {
     IRBuilder<> Builder(Each.start());
-    auto AsWord = [&](Value *Pointer) {
-      return Builder.CreatePtrToInt(Pointer, Builder.getInt64Ty());
-    };
     Value *Allocated =
         Each.Object ? Each.Object->emitSize(Builder) : emitAllocatedSize(Each, Builder);
     if (!Allocated)
@@ -250,9 +248,11 @@ private:
                                     Builder.getInt64(Each.High));
     } else {
       BlockBounds Block =
-          Each.Basis ? Each.Basis->Bounds : BlockBounds{AsWord(Each.Origin), Allocated};
-      Value *Lowest = Builder.CreateAdd(AsWord(Each.Pointer), Builder.getInt64(Each.Low));
-      Fails = emitLeaves(Block, Lowest, Builder.getInt64(Each.High - Each.Low), Builder);
+          Each.Basis
+              ? Each.Basis->Bounds
+              : BlockBounds{Builder.CreatePtrToInt(Each.Origin, Builder.getInt64Ty()), Allocated};
+      Fails = emitRangeLeaves(Block, Each.Pointer, Builder.getInt64(Each.Low),
+                              Builder.getInt64(Each.High), Builder);
     }
     // Memory of which nothing is known has no start to stay above.
     if (Each.use() == abi::v2::Use::Kept && Each.Basis)
@@ -260,7 +260,7 @@ private:
     return Each.guard() ? Builder.CreateLogicalAnd(Each.guard(), Fails) : Fails;
   }
 
-  void emitCall(const Group &Each, GroupTable &Table) const {
+  void emitCall(const PlannedGroup &Each, GroupTable &Table) const {
     if (!Each.IsOutlined && (!Each.Fails || Each.Fails == ConstantInt::getFalse(F.getContext())))
       return;
     ++NumAccessChecks;
@@ -268,7 +268,8 @@ private:
     Constant *Described = Table.add(Each.Low, Each.High, Each.Members,
                                     Each.Object ? Each.Object->Kind : abi::BoundKind::None);
     if (Each.IsOutlined)
-      return emitOutlinedCheck(Described, Each.Origin, Each.Pointer, Each.Low, Builder);
+      return emitOutlinedCheck(Described, Each.Origin,
+                               Each.followsOrigin() ? nullptr : Each.Pointer, Builder);
     startColdPath(Each.Fails, Builder);
     if (Each.Object)
       emitColdCall(Described, *Each.Object, Each.Pointer, Builder);
@@ -284,9 +285,9 @@ private:
   bool IsCompact; ///< Lookups are calls, but in tight loops.
   DenseMap<Value *, unsigned> GroupsFrom;
   SmallPtrSet<Value *, 16> NeedBounds;
-  std::vector<Group> Groups;
+  std::vector<PlannedGroup> Groups;
   SmallPtrSet<const BasicBlock *, 16> Rare;
-  DenseMap<Value *, SmallVector<const Group *, 2>> Checked;
+  DenseMap<Value *, SmallVector<const PlannedGroup *, 2>> Checked;
   DenseMap<Value *, SmallVector<PlacedLookup, 1>> Lookups;
 };
 
@@ -298,11 +299,10 @@ void checkAccesses(Module &M, FunctionAnalysisManager &Analyses) {
     return;
   GroupTable Table(M);
   Parameters Passed;
-  const bool IsHuge = M.getInstructionCount() > MaxRoomyModule;
+  const bool IsHuge = M.getInstructionCount() > HugeModuleInstructions;
   const ProfileSummaryInfo Profile(M);
   for (Function *F : callersFirst(M)) {
-    if (F->hasFnAttribute(Attribute::Naked) || F->hasAvailableExternallyLinkage() ||
-        optsOutOfAccesses(*F) || !mayCallRuntime(*F))
+    if (!hasCheckedAccesses(*F) || !mayCallRuntime(*F))
       continue;
     F->removeFnAttr(Attribute::Memory); // It now reads the page map.
     Analyses.invalidate(*F, PreservedAnalyses::none());

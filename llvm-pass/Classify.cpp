@@ -2,14 +2,17 @@
 
 #include "secheap/abi.h"
 
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace llvm;
 
 namespace secheap {
 
-static Type *typeOf(ValueKind Kind, LLVMContext &Context) {
+static Type *typeOf(ValueKind Kind, const Module &M) {
+  LLVMContext &Context = M.getContext();
   switch (Kind) {
   case ValueKind::Void:
     return Type::getVoidTy(Context);
@@ -27,26 +30,27 @@ static Type *typeOf(ValueKind Kind, LLVMContext &Context) {
     return Type::getFloatTy(Context);
   case ValueKind::Double:
     return Type::getDoubleTy(Context);
-  case ValueKind::Float80:
-    return Type::getX86_FP80Ty(Context);
+  case ValueKind::LongDouble:
+    return Triple(M.getTargetTriple()).isAArch64() ? Type::getFP128Ty(Context)
+                                                   : Type::getX86_FP80Ty(Context);
   case ValueKind::Float128:
     return Type::getFP128Ty(Context);
   }
   llvm_unreachable("unknown kind of value");
 }
 
-FunctionType *functionType(const Prototype &Type, LLVMContext &Context) {
+FunctionType *functionType(const Prototype &Type, const Module &M) {
   SmallVector<llvm::Type *, 8> Parameters;
   for (ValueKind Kind : Type.Parameters)
-    Parameters.push_back(typeOf(Kind, Context));
-  return FunctionType::get(typeOf(Type.Result, Context), Parameters, Type.IsVariadic);
+    Parameters.push_back(typeOf(Kind, M));
+  return FunctionType::get(typeOf(Type.Result, M), Parameters, Type.IsVariadic);
 }
 
-FunctionType *entryPointType(const Prototype &Type, LLVMContext &Context) {
+FunctionType *entryPointType(const Prototype &Type, const Module &M) {
   Prototype Entry = Type;
   Entry.Parameters.insert(Entry.Parameters.begin(),
                           {ValueKind::Pointer, ValueKind::Pointer, ValueKind::Int64});
-  return functionType(Entry, Context);
+  return functionType(Entry, M);
 }
 
 static const Row *rowOfIntrinsic(Intrinsic::ID ID) {
@@ -78,11 +82,20 @@ std::optional<KnownCall> classify(CallBase &Call) {
   const Row *Info = findRow(Name);
   if (!Info || Call.getCallingConv() != CallingConv::C)
     return std::nullopt;
-  LLVMContext &Context = Call.getContext();
+  const Module &M = *Call.getModule();
   if (Call.getFunctionType() !=
-      (IsEntry ? entryPointType(Info->Type, Context) : functionType(Info->Type, Context)))
+      (IsEntry ? entryPointType(Info->Type, M) : functionType(Info->Type, M)))
     return std::nullopt;
   return KnownCall{&Call, Info, IsEntry ? KnownCall::Form::EntryPoint : KnownCall::Form::Direct};
+}
+
+SmallVector<KnownCall, 16> knownCallsIn(Function &F) {
+  SmallVector<KnownCall, 16> Calls;
+  for (Instruction &I : instructions(F))
+    if (auto *Call = dyn_cast<CallBase>(&I))
+      if (std::optional<KnownCall> Known = classify(*Call))
+        Calls.push_back(*Known);
+  return Calls;
 }
 
 StringRef whyIneligible(const KnownCall &Known) {

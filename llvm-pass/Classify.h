@@ -26,10 +26,11 @@ struct KnownCall {
   }
 };
 
-llvm::FunctionType *functionType(const Prototype &Type, llvm::LLVMContext &Context);
-llvm::FunctionType *entryPointType(const Prototype &Type, llvm::LLVMContext &Context);
+llvm::FunctionType *functionType(const Prototype &Type, const llvm::Module &M);
+llvm::FunctionType *entryPointType(const Prototype &Type, const llvm::Module &M);
 
 std::optional<KnownCall> classify(llvm::CallBase &Call);
+llvm::SmallVector<KnownCall, 16> knownCallsIn(llvm::Function &F);
 
 /// Why a direct call or an intrinsic must stay as it is; empty if it may be rewritten.
 llvm::StringRef whyIneligible(const KnownCall &Known);

@@ -1,6 +1,6 @@
 #include "Exposure.h"
 
-#include "CheckCalls.h"
+#include "CheckHelpers.h"
 #include "Classify.h"
 #include "Objects.h"
 
@@ -24,8 +24,7 @@ static bool getsBounds(const Use &Argument) {
     return isa<IntrinsicInst>(Call);
   unsigned Index = Call->getArgOperandNo(&Argument) -
                    (Known->Shape == KnownCall::Form::EntryPoint ? NumEntryArguments : 0);
-  // A call has room for two bounds.
-  return any_of(ArrayRef(Known->Info->Accesses).take_front(2),
+  return any_of(Known->Info->boundedAccesses(),
                 [&](const abi::Access &Of) { return static_cast<uint8_t>(Of.pointer) == Index; });
 }
 

@@ -1,10 +1,10 @@
 #include "Fields.h"
 
-#include "CheckCalls.h"
+#include "CheckHelpers.h"
 #include "Classify.h"
 #include "GroupTable.h"
+#include "Handover.h"
 #include "InlineLookup.h"
-#include "Markers.h"
 #include "OptOut.h"
 
 #include "llvm/IR/Instructions.h"
@@ -17,7 +17,8 @@ namespace secheap {
 CallBase *asFieldMarker(Value *V) {
   auto *Call = dyn_cast<CallInst>(V);
   const Function *Callee = Call ? Call->getCalledFunction() : nullptr;
-  return Callee && Callee->getName() == FieldMarker && Call->arg_size() == 2 ? Call : nullptr;
+  return Callee && Callee->getName() == handover::FieldMarker && Call->arg_size() == 2 ? Call
+                                                                                       : nullptr;
 }
 
 /// clang takes a marker's result to be aligned for its type, which a packed member is not.
@@ -47,8 +48,8 @@ static void collectAccesses(Value &Pointer, Level Chosen, MemoryAccesses &Found)
 }
 
 void checkIndexedFields(Module &M) {
-  Function *Marker = M.getFunction(FieldMarker);
-  if (!Marker || levelOf(M) == Level::Calls)
+  Function *Marker = M.getFunction(handover::FieldMarker);
+  if (!Marker)
     return;
   GroupTable Groups(M);
   for (User *U : Marker->users()) {
@@ -72,7 +73,7 @@ void checkIndexedFields(Module &M) {
 }
 
 bool removeFieldMarkers(Module &M) {
-  Function *Marker = M.getFunction(FieldMarker);
+  Function *Marker = M.getFunction(handover::FieldMarker);
   if (!Marker)
     return false;
   for (User *U : make_early_inc_range(Marker->users())) {

@@ -1,4 +1,4 @@
-// The calls that the frontend puts around array members: see Markers.h.
+// The calls that the frontend puts around array members: see Handover.h.
 #pragma once
 
 #include "llvm/IR/InstrTypes.h"
@@ -8,7 +8,7 @@ namespace secheap {
 /// \p V if it is such a call, or else null.
 llvm::CallBase *asFieldMarker(llvm::Value *V);
 
-/// Holds the loads and stores that index a marked member to it, at the levels that check any.
+/// Holds the loads and stores that index a marked member to it. Not for Level::Calls.
 void checkIndexedFields(llvm::Module &M);
 
 /// Returns whether there were any.

@@ -60,20 +60,20 @@ Globals chooseGlobals(Module &M, Exposures &Exposed) {
 
 /// Returns the place of the object in a larger one. Its symbol keeps its size, which copy
 /// relocations rely on.
-static Constant *addRoomAround(GlobalVariable &Old, uint64_t Bytes) {
+static Constant *addPadding(GlobalVariable &Old, uint64_t Bytes) {
   Module &M = *Old.getParent();
   IRBuilder<> Builder(M.getContext());
   Align Aligned = std::max(M.getDataLayout().getPreferredAlign(&Old), Align(v2::kGranule));
   uint64_t Lead = alignTo(v2::kLeadBytes, Aligned);
-  auto Room = [&](uint64_t Size) {
+  auto Padding = [&](uint64_t Size) {
     return Constant::getNullValue(ArrayType::get(Builder.getInt8Ty(), Size));
   };
   Constant *Contents = ConstantStruct::getAnon(
-      {Room(Lead), Old.getInitializer(), Room(v2::kGranule - Bytes % v2::kGranule)},
+      {Padding(Lead), Old.getInitializer(), Padding(v2::kGranule - Bytes % v2::kGranule)},
       /*Packed=*/true);
   auto *New =
       new GlobalVariable(M, Contents->getType(), Old.isConstant(), GlobalValue::PrivateLinkage,
-                         Contents, "secheap.room." + Old.getName(), &Old);
+                         Contents, "secheap.padded." + Old.getName(), &Old);
   New->setAlignment(Aligned);
   New->copyMetadata(&Old, Lead);
   if (std::optional<CodeModel::Model> Model = Old.getCodeModel())
@@ -138,7 +138,7 @@ void recordGlobals(Module &M, const Globals &Chosen) {
   SmallVector<GlobalValue *, 16> Entries;
   for (GlobalVariable *Old : Chosen) {
     uint64_t Bytes = M.getDataLayout().getTypeAllocSize(Old->getValueType());
-    Entries.push_back(describe(*addRoomAround(*Old, Bytes), Bytes));
+    Entries.push_back(describe(*addPadding(*Old, Bytes), Bytes));
   }
   if (!Entries.empty())
     appendToCompilerUsed(M, Entries);

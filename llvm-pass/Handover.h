@@ -10,6 +10,16 @@ class Module;
 
 namespace secheap::handover {
 
+/// `T *marker(T *member, size_t bytes)` stands around an array member that a libc call writes, or
+/// that is indexed. It has no definition: the early stage removes it.
+constexpr llvm::StringLiteral FieldMarker = "__secheap_field_marker";
+
+/// This and a decimal type token make an assumption, the one attribute of free text that clang
+/// copies from a declaration to its calls. It stands on an allocation call, or on a function whose
+/// allocation calls it describes. Unlike a call, it hinders neither constant evaluation nor the
+/// removal of an unused block.
+constexpr llvm::StringLiteral TypeAssumption = "secheap.type.";
+
 /// The `annotate` attribute of a function that opted out.
 constexpr llvm::StringLiteral OptOutAnnotation = "secheap.opt-out";
 /// The same for a function or a global that opted out of AddressSanitizer.

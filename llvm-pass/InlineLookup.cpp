@@ -103,4 +103,10 @@ Value *emitLeaves(BlockBounds Block, Value *Address, Value *Bytes, IRBuilderBase
   return Builder.CreateICmpUGE(Builder.CreateSub(Address, Block.Start), Limit);
 }
 
+Value *emitRangeLeaves(BlockBounds Block, Value *Pointer, Value *Low, Value *High,
+                       IRBuilderBase &Builder) {
+  Value *Lowest = Builder.CreateAdd(Builder.CreatePtrToInt(Pointer, Builder.getInt64Ty()), Low);
+  return emitLeaves(Block, Lowest, Builder.CreateSub(High, Low), Builder);
+}
+
 } // namespace secheap

@@ -40,4 +40,8 @@ Lookup emitRenewal(Lookup Earlier, llvm::IRBuilderBase &Builder);
 llvm::Value *emitLeaves(BlockBounds Block, llvm::Value *Address, llvm::Value *Bytes,
                         llvm::IRBuilderBase &Builder);
 
+/// The same for the bytes from \p Pointer + \p Low up to \p Pointer + \p High.
+llvm::Value *emitRangeLeaves(BlockBounds Block, llvm::Value *Pointer, llvm::Value *Low,
+                             llvm::Value *High, llvm::IRBuilderBase &Builder);
+
 } // namespace secheap

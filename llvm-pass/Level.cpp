@@ -23,18 +23,24 @@ StringRef nameOf(Level Chosen) {
   return Names[static_cast<size_t>(Chosen)];
 }
 
+std::optional<Level> levelNamed(StringRef Name) {
+  for (Level Each : {Level::Calls, Level::Writes, Level::All})
+    if (Name == nameOf(Each))
+      return Each;
+  return std::nullopt;
+}
+
 bool adoptLevel(Module &M) {
-  StringRef Name = handover::valueOf(M, handover::Level);
-  if (Name.empty())
+  Level Chosen = levelNamed(handover::valueOf(M, handover::Level)).value_or(Level::Calls);
+  if (Chosen == Level::Calls)
     return false;
-  Level Chosen = Name == nameOf(Level::All) ? Level::All : Level::Writes;
   M.setModuleFlag(Module::Max, LevelFlag, static_cast<uint32_t>(Chosen));
   for (Function &F : M) {
     if (F.isDeclaration())
       continue;
+    // The optimizer drops the marks of accesses that it remakes.
     if (optsOutOfAccesses(F) && !F.hasFnAttribute(Attribute::AlwaysInline))
-      F.addFnAttr(
-          Attribute::NoInline); // The optimizer drops the marks of accesses that it remakes.
+      F.addFnAttr(Attribute::NoInline);
     else if (optsOutOfAccesses(F))
       for (Instruction &I : instructions(F))
         if (optsOut(F) || !isa<CallBase>(I))

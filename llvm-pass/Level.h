@@ -3,12 +3,15 @@
 
 #include "llvm/IR/Module.h"
 
+#include <optional>
+
 namespace secheap {
 
 enum class Level : uint8_t { Calls, Writes, All };
 
 Level levelOf(const llvm::Module &M);
 llvm::StringRef nameOf(Level Chosen);
+std::optional<Level> levelNamed(llvm::StringRef Name);
 
 /// Takes the level from the frontend, and keeps the optimizer from making accesses of its own that
 /// would be reported, or from mixing code that opted out into code that did not.

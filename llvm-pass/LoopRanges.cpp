@@ -2,14 +2,13 @@
 
 #include "Accesses.h"
 #include "InlineLookup.h"
+#include "Origins.h"
 
 #include "llvm/ADT/Statistic.h"
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Config/llvm-config.h"
 #include "llvm/IR/Dominators.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
@@ -31,7 +30,7 @@ constexpr unsigned MaxStepBits = 20;
 constexpr uint64_t MaxTrips = uint64_t{1} << 40;
 
 /// Accesses that move in step: in the first round they lie in [First + Low, First + High).
-struct Sweep {
+struct Stride {
   Value *Origin;
   const SCEV *First;
   int64_t Step, Low, High;
@@ -61,17 +60,18 @@ std::optional<int64_t> smallConstant(const SCEV *S) {
   return Number->getAPInt().getSExtValue();
 }
 
+SCEVExpander makeExpander(ScalarEvolution &Evolution) {
+#if LLVM_VERSION_MAJOR >= 22
+  return SCEVExpander(Evolution, "range", /*PreserveLCSSA=*/false);
+#else
+  return SCEVExpander(Evolution, Evolution.getDataLayout(), "range", /*PreserveLCSSA=*/false);
+#endif
+}
+
 class Planner {
 public:
-  Planner(Function &F, Level Chosen, ScalarEvolution &Evolution)
-      : Chosen(Chosen), Evolution(Evolution),
-#if LLVM_VERSION_MAJOR >= 22
-        Expander(Evolution, "range", /*PreserveLCSSA=*/false) {
-    (void)F;
-#else
-        Expander(Evolution, F.getDataLayout(), "range", /*PreserveLCSSA=*/false) {
-#endif
-  }
+  Planner(Level Chosen, ScalarEvolution &Evolution)
+      : Chosen(Chosen), Evolution(Evolution), Expander(makeExpander(Evolution)) {}
 
   /// Emits the test in the preheader. Covers nothing if there is no test to make.
   Plan plan(Loop &L) {
@@ -82,21 +82,21 @@ public:
         Evolution.getUnsignedRangeMax(Repeats).ule(MaxShortTrips) ||
         !Expander.isSafeToExpandAt(Repeats, Before))
       return Made;
-    SmallVector<Sweep, 4> Sweeps;
+    SmallVector<Stride, 4> Strides;
     for (BasicBlock *Block : L.blocks()) {
       for (Instruction &I : *Block) {
         MemoryAccesses Accesses = plainAccessesOf(I, Chosen);
-        if (Accesses.size() == 1 && cover(Accesses.front(), L, Sweeps))
+        if (Accesses.size() == 1 && cover(Accesses.front(), L, Strides))
           Made.Covered.push_back(&I);
       }
     }
-    if (!Sweeps.empty())
-      Made.MayLeave = emitTest(Sweeps, Repeats, Before);
+    if (!Strides.empty())
+      Made.MayLeave = emitTest(Strides, Repeats, Before);
     return Made;
   }
 
 private:
-  bool cover(const MemoryAccess &Access, Loop &L, SmallVectorImpl<Sweep> &Sweeps) {
+  bool cover(const MemoryAccess &Access, Loop &L, SmallVectorImpl<Stride> &Strides) {
     const auto *Walk = dyn_cast<SCEVAddRecExpr>(Evolution.getSCEV(Access.Address));
     if (!Walk || Walk->getLoop() != &L || !Walk->isAffine() || !isUIntN(MaxStepBits, Access.Bytes))
       return false;
@@ -106,7 +106,7 @@ private:
         !Expander.isSafeToExpandAt(Walk->getStart(), L.getLoopPreheader()->getTerminator()))
       return false;
     auto Bytes = static_cast<int64_t>(Access.Bytes);
-    for (Sweep &Other : Sweeps) {
+    for (Stride &Other : Strides) {
       if (Other.Origin != Origin || Other.Step != *Step)
         continue;
       if (auto Gap = smallConstant(Evolution.getMinusSCEV(Walk->getStart(), Other.First))) {
@@ -115,11 +115,11 @@ private:
         return true;
       }
     }
-    Sweeps.push_back({Origin, Walk->getStart(), *Step, 0, Bytes});
+    Strides.push_back({Origin, Walk->getStart(), *Step, 0, Bytes});
     return true;
   }
 
-  Value *emitTest(ArrayRef<Sweep> Sweeps, const SCEV *Repeats, Instruction *Before) {
+  Value *emitTest(ArrayRef<Stride> Strides, const SCEV *Repeats, Instruction *Before) {
     IRBuilder<> Builder(Before);
     auto Emit = [&](const SCEV *S) {
       return Builder.CreateFreeze(Expander.expandCodeFor(S, nullptr, Before));
@@ -127,7 +127,7 @@ private:
     Value *Count = Builder.CreateZExt(Emit(Repeats), Builder.getInt64Ty());
     Value *MayLeave = Builder.CreateICmpUGE(Count, Builder.getInt64(MaxTrips));
     SmallDenseMap<Value *, BlockBounds, 4> Blocks;
-    for (const Sweep &Each : Sweeps) {
+    for (const Stride &Each : Strides) {
       if (std::optional<StaticObject> Object = objectAt(Each.Origin, Before->getDataLayout()))
         Blocks[Each.Origin] = emitBounds(*Object, Builder);
       else if (!Blocks.contains(Each.Origin))
@@ -182,25 +182,6 @@ void addUncheckedCopy(const Plan &Made, LoopInfo &Loops, DominatorTree &Dominato
 
 } // namespace
 
-void excuseProvenIndices(Function &F, Level Chosen, FunctionAnalysisManager &Analyses) {
-  for (Instruction &I : instructions(F)) {
-    MemoryAccesses Accesses = plainAccessesOf(I, Chosen);
-    if (Accesses.size() != 1)
-      continue;
-    Value *Address = Accesses.front().Address;
-    Value *Base = getUnderlyingObject(Address);
-    uint64_t Size = declaredSize(*Base, F.getDataLayout());
-    if (Size < Accesses.front().Bytes || Address->stripInBoundsConstantOffsets() == Base)
-      continue;
-    ScalarEvolution &Evolution = Analyses.getResult<ScalarEvolutionAnalysis>(F);
-    const SCEV *Offset =
-        Evolution.getMinusSCEV(Evolution.getSCEV(Address), Evolution.getSCEV(Base));
-    if (!isa<SCEVCouldNotCompute>(Offset) &&
-        Evolution.getUnsignedRangeMax(Offset).ule(Size - Accesses.front().Bytes))
-      I.setNoSanitizeMetadata();
-  }
-}
-
 void versionCountedLoops(Function &F, Level Chosen, FunctionAnalysisManager &Analyses) {
   LoopInfo &Loops = Analyses.getResult<LoopAnalysis>(F);
   if (Loops.empty())
@@ -212,7 +193,7 @@ void versionCountedLoops(Function &F, Level Chosen, FunctionAnalysisManager &Ana
 
   SmallVector<Plan, 4> Plans;
   if (!F.hasOptSize()) {
-    Planner Tests(F, Chosen, Analyses.getResult<ScalarEvolutionAnalysis>(F));
+    Planner Tests(Chosen, Analyses.getResult<ScalarEvolutionAnalysis>(F));
     for (Loop *L : Loops.getLoopsInPreorder())
       if (isWorthCopying(*L))
         if (Plan Made = Tests.plan(*L); Made.MayLeave)

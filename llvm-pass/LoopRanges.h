@@ -8,9 +8,6 @@
 
 namespace secheap {
 
-/// Marks the accesses to stack and global objects whose every possible index is in range.
-void excuseProvenIndices(llvm::Function &F, Level Chosen, llvm::FunctionAnalysisManager &Analyses);
-
 /// Leaves the accesses of the copies marked as needing no check. Invalidates the analyses of \p F.
 void versionCountedLoops(llvm::Function &F, Level Chosen, llvm::FunctionAnalysisManager &Analyses);
 

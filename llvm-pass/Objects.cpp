@@ -70,7 +70,7 @@ Value *ObjectFinder::resolve(Value *V) const {
   return V;
 }
 
-ObjectFinder::Origin ObjectFinder::trace(Value *Pointer, bool StopAtField) const {
+ObjectFinder::Traced ObjectFinder::trace(Value *Pointer, bool StopAtField) const {
   Value *Base = nullptr;
   APInt Offset(64, 0);
   bool IsConstant = true;

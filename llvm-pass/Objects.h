@@ -54,11 +54,11 @@ public:
   std::optional<llvm::StringRef> constantString(llvm::Value *Pointer) const;
 
 private:
-  struct Origin {
+  struct Traced {
     llvm::Value *Base; ///< Null if there may be several.
     std::optional<int64_t> Offset;
   };
-  Origin trace(llvm::Value *Pointer, bool StopAtField = false) const;
+  Traced trace(llvm::Value *Pointer, bool StopAtField = false) const;
 
   const llvm::DataLayout &Layout;
   llvm::DominatorTree Dominators;

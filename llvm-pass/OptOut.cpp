@@ -26,6 +26,11 @@ bool optsOutOfAccesses(const Function &F) {
   return optsOut(F) || F.hasFnAttribute(NoAccessesAttribute);
 }
 
+bool hasCheckedAccesses(const Function &F) {
+  return !F.hasFnAttribute(Attribute::Naked) && !F.hasAvailableExternallyLinkage() &&
+         !optsOutOfAccesses(F);
+}
+
 bool optsOut(const GlobalVariable &Global) { return Global.hasAttribute(NoAccessesAttribute); }
 
 /// Marks what an entry of llvm.global.annotations opts out, and returns it. Null if it does not.

@@ -15,6 +15,8 @@ bool adoptOptOuts(llvm::Module &M);
 bool optsOut(const llvm::Function &F);
 /// Also true if it opted out of AddressSanitizer, whose reasons hold for our loads and stores too.
 bool optsOutOfAccesses(const llvm::Function &F);
+/// Whether \p F is compiled here from IR, and has not opted out of the checks of accesses.
+bool hasCheckedAccesses(const llvm::Function &F);
 bool optsOut(const llvm::GlobalVariable &Global);
 bool isOptedOut(const llvm::Instruction &I);
 

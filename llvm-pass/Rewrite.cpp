@@ -27,7 +27,7 @@ static Bounds findBounds(const KnownCall &Known, const ObjectFinder &Objects) {
 }
 
 /// Emits abi::packBounds, and notes in \p Site what the bounds are the ends of.
-static Value *emitBounds(const Bounds &Found, SiteInfo &Site, IRBuilderBase &Builder) {
+static Value *emitPackedBounds(const Bounds &Found, SiteInfo &Site, IRBuilderBase &Builder) {
   auto Emit = [&](unsigned Index) -> Value * {
     if (!Found[Index].empty())
       Site.Bounds[Index] = Found[Index].front().Kind;
@@ -91,8 +91,7 @@ static Value *calleeAddress(const KnownCall &Known) {
   Value *Callee = Known.Call->getCalledOperand();
   if (Known.Shape == KnownCall::Form::Intrinsic) {
     Module &M = *Known.Call->getModule();
-    Callee = M.getOrInsertFunction(Known.Info->Name, functionType(Known.Info->Type, M.getContext()))
-                 .getCallee();
+    Callee = M.getOrInsertFunction(Known.Info->Name, functionType(Known.Info->Type, M)).getCallee();
   }
   // Without PIC the address would be that of a PLT stub, which the runtime cannot recognize.
   if (auto *Global = dyn_cast<GlobalValue>(Callee); Global && !Global->isImplicitDSOLocal())
@@ -107,20 +106,20 @@ static void appendArguments(const KnownCall &Known, IRBuilderBase &Builder,
     return;
   }
   // An intrinsic has narrower integers than its function, and one more argument.
-  FunctionType *Type = functionType(Known.Info->Type, Builder.getContext());
+  FunctionType *Type = functionType(Known.Info->Type, *Known.Call->getModule());
   for (auto [Parameter, Argument] : zip(Type->params(), Known.Call->args()))
     Arguments.push_back(Parameter->isIntegerTy() ? Builder.CreateZExtOrTrunc(Argument, Parameter)
                                                  : Argument.get());
 }
 
-static CallBase *emitLike(CallBase &Old, FunctionCallee Entry, ArrayRef<Value *> Arguments,
-                          IRBuilderBase &Builder) {
+CallBase *emitLike(CallBase &Old, FunctionCallee Callee, ArrayRef<Value *> Arguments,
+                   IRBuilderBase &Builder) {
   SmallVector<OperandBundleDef, 1> Bundles;
   Old.getOperandBundlesAsDefs(Bundles);
   if (auto *Invoke = dyn_cast<InvokeInst>(&Old))
-    return Builder.CreateInvoke(Entry, Invoke->getNormalDest(), Invoke->getUnwindDest(), Arguments,
+    return Builder.CreateInvoke(Callee, Invoke->getNormalDest(), Invoke->getUnwindDest(), Arguments,
                                 Bundles);
-  CallInst *New = Builder.CreateCall(Entry, Arguments, Bundles);
+  CallInst *New = Builder.CreateCall(Callee, Arguments, Bundles);
   New->setTailCallKind(cast<CallInst>(Old).getTailCallKind());
   return New;
 }
@@ -136,12 +135,12 @@ void rewriteCall(const KnownCall &Known, const ObjectFinder &Objects, SiteTable 
     Site.Flags |= abi::kSiteUnchecked;
   Value *Facts = Builder.getInt64(Info.Kind == Role::Allocator ? tokenOf(Old) : 0);
   if (Info.Kind == Role::Libc)
-    Facts = emitBounds(Unchecked ? Bounds() : findBounds(Known, Objects), Site, Builder);
+    Facts = emitPackedBounds(Unchecked ? Bounds() : findBounds(Known, Objects), Site, Builder);
 
   SmallVector<Value *, 8> Arguments{Sites.get(Site), calleeAddress(Known), Facts};
   appendArguments(Known, Builder, Arguments);
   FunctionCallee Entry = Old.getModule()->getOrInsertFunction(
-      (Twine(abi::kEntryPrefix) + Info.Name).str(), entryPointType(Info.Type, Old.getContext()));
+      (Twine(abi::kEntryPrefix) + Info.Name).str(), entryPointType(Info.Type, *Old.getModule()));
 
   CallBase *New = emitLike(Old, Entry, Arguments, Builder);
   New->setAttributes(entryAttributes(Old, Arguments));
@@ -169,7 +168,7 @@ bool refineBounds(const KnownCall &Known, const ObjectFinder &Objects, SiteTable
 
   // An absent bound is all ones, so `and` merges the old with the new.
   IRBuilder<> Builder(&Call);
-  Value *Added = emitBounds(Found, *Site, Builder);
+  Value *Added = emitPackedBounds(Found, *Site, Builder);
   Call.setArgOperand(FactsArgument, Builder.CreateAnd(Added, Call.getArgOperand(FactsArgument)));
   Call.setArgOperand(SiteArgument, Sites.get(*Site));
   return true;

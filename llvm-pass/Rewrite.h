@@ -7,6 +7,10 @@
 
 namespace secheap {
 
+/// A call or an invoke, as \p Old is, and with its bundles.
+llvm::CallBase *emitLike(llvm::CallBase &Old, llvm::FunctionCallee Callee,
+                         llvm::ArrayRef<llvm::Value *> Arguments, llvm::IRBuilderBase &Builder);
+
 /// Replaces a direct call or an intrinsic, which is erased.
 void rewriteCall(const KnownCall &Known, const ObjectFinder &Objects, SiteTable &Sites);
 

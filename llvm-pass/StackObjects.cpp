@@ -1,5 +1,6 @@
 #include "StackObjects.h"
 
+#include "CheckHelpers.h"
 #include "OptOut.h"
 #include "secheap/inline_abi.h"
 
@@ -160,9 +161,7 @@ private:
   }
 
   void emitCall(StringRef Name, ArrayRef<Value *> Arguments) {
-    SmallVector<Type *, 3> Types(map_range(Arguments, [](Value *V) { return V->getType(); }));
-    FunctionCallee Callee =
-        M.getOrInsertFunction(Name, FunctionType::get(Builder.getVoidTy(), Types, false));
+    FunctionCallee Callee = M.getOrInsertFunction(Name, typeOfCall(Builder.getVoidTy(), Arguments));
     CallInst *Call = Builder.CreateCall(Callee, Arguments);
     Call->setDoesNotThrow();
     Call->setTailCallKind(CallInst::TCK_NoTail);
@@ -170,9 +169,10 @@ private:
 
   void emitEnter(Instruction *Before, Value *Start, Value *Bytes, uint64_t Lead) {
     Builder.SetInsertPoint(Before);
-    Value *Slot =
+    Value *ReturnPlace =
         Builder.CreateIntrinsic(Intrinsic::addressofreturnaddress, {Builder.getPtrTy()}, {});
-    emitCall(v2::kEnter, {Start, Bytes, Builder.CreatePtrAdd(Slot, Builder.getInt64(Lead != 0))});
+    emitCall(v2::kEnter,
+             {Start, Bytes, Builder.CreatePtrAdd(ReturnPlace, Builder.getInt64(Lead != 0))});
   }
 
   void emitLeave(Instruction *Before, Value *Low, Value *Bytes) {
@@ -199,8 +199,7 @@ private:
 
 Locals chooseLocals(Function &F, Exposures &Exposed) {
   Locals Wanted;
-  if (F.hasFnAttribute(Attribute::Naked) || F.hasAvailableExternallyLinkage() ||
-      F.isPresplitCoroutine() || optsOutOfAccesses(F))
+  if (!hasCheckedAccesses(F) || F.isPresplitCoroutine())
     return Wanted;
   Locals Others; // That a lookup may meet.
   for (Instruction &I : instructions(F)) {

@@ -1,5 +1,6 @@
 // Tells the runtime of the local objects whose addresses escape, for as long as each lives. They
-// stay on the stack, where collectors and debuggers expect them, and get a little room around them.
+// stay on the stack, where collectors and debuggers expect them, and get a little padding around
+// them.
 #pragma once
 
 #include "Exposure.h"

@@ -1,7 +1,7 @@
 #include "Tokens.h"
 
 #include "Classify.h"
-#include "Markers.h"
+#include "Handover.h"
 #include "secheap/abi.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -25,13 +25,13 @@ static bool allocates(CallBase &Call) {
 template <typename Holder> static StringRef takeToken(Holder &From) {
   AttributeList Attributes = From.getAttributes();
   StringRef Text = Attributes.getFnAttr(AssumptionAttrKey).getValueAsString();
-  if (!Text.contains(TypeAssumption))
+  if (!Text.contains(handover::TypeAssumption))
     return {};
 
   StringRef Token;
   SmallVector<StringRef, 2> Others;
   for (StringRef Assumption : split(Text, ',')) {
-    if (Assumption.consume_front(TypeAssumption))
+    if (Assumption.consume_front(handover::TypeAssumption))
       Token = Assumption;
     else
       Others.push_back(Assumption);

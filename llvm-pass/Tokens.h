@@ -10,7 +10,7 @@
 
 namespace secheap {
 
-/// Turns the frontend's assumptions (see Markers.h) into an attribute of each allocation call.
+/// Turns the frontend's assumptions (see Handover.h) into an attribute of each allocation call.
 /// Returns whether there were any.
 bool attachTokens(llvm::Module &M);
 

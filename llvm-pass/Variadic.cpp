@@ -1,10 +1,10 @@
 #include "Variadic.h"
 
 #include "Classify.h"
+#include "Rewrite.h"
 #include "secheap/abi.h"
 
 #include "llvm/IR/IRBuilder.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/MDBuilder.h"
 #include "llvm/IR/Module.h"
 #include "llvm/Transforms/Utils/CallPromotionUtils.h"
@@ -18,23 +18,15 @@ static Value *listFormOf(const KnownCall &Known) {
   Prototype Type = Known.Info->Type;
   Type.Parameters.push_back(ValueKind::Pointer);
   Type.IsVariadic = false;
-  return M.getOrInsertFunction(Known.Info->ListForm, functionType(Type, M.getContext()))
-      .getCallee();
+  return M.getOrInsertFunction(Known.Info->ListForm, functionType(Type, M)).getCallee();
 }
 
 /// The call as the source made it, but of \p Callee.
 static CallBase *emitPlainCall(const KnownCall &Known, Value *Callee, IRBuilderBase &Builder) {
   CallBase &Entry = *Known.Call;
-  FunctionType *Type = functionType(Known.Info->Type, Entry.getContext());
+  FunctionType *Type = functionType(Known.Info->Type, *Entry.getModule());
   SmallVector<Value *, 8> Arguments(drop_begin(Entry.args(), NumEntryArguments));
-  SmallVector<OperandBundleDef, 1> Bundles;
-  Entry.getOperandBundlesAsDefs(Bundles);
-  CallBase *Plain = nullptr;
-  if (auto *Invoke = dyn_cast<InvokeInst>(&Entry))
-    Plain = Builder.CreateInvoke(Type, Callee, Invoke->getNormalDest(), Invoke->getUnwindDest(),
-                                 Arguments, Bundles);
-  else
-    Plain = Builder.CreateCall(Type, Callee, Arguments, Bundles);
+  CallBase *Plain = emitLike(Entry, {Type, Callee}, Arguments, Builder);
 
   // These also say how a structure is passed.
   SmallVector<AttributeSet, 8> Parameters;
@@ -70,18 +62,16 @@ static void bypass(const KnownCall &Known) {
 }
 
 bool bypassForOtherCallees(Function &F) {
-  SmallVector<KnownCall, 8> Calls;
-  for (Instruction &I : instructions(F)) {
-    auto *Call = dyn_cast<CallBase>(&I);
-    std::optional<KnownCall> Known = Call ? classify(*Call) : std::nullopt;
+  bool Changed = false;
+  for (const KnownCall &Known : knownCallsIn(F)) {
     // The list form as its callee shows that an earlier run has been here.
-    if (Known && Known->Shape == KnownCall::Form::EntryPoint && Known->Info->Type.IsVariadic &&
-        Call->getArgOperand(CalleeArgument)->getName() != StringRef(Known->Info->ListForm))
-      Calls.push_back(*Known);
+    if (Known.Shape == KnownCall::Form::EntryPoint && Known.Info->Type.IsVariadic &&
+        Known.Call->getArgOperand(CalleeArgument)->getName() != StringRef(Known.Info->ListForm)) {
+      bypass(Known);
+      Changed = true;
+    }
   }
-  for (const KnownCall &Known : Calls)
-    bypass(Known);
-  return !Calls.empty();
+  return Changed;
 }
 
 } // namespace secheap

@@ -28,26 +28,13 @@ bool takesSeparateValue(std::string_view Option) {
 namespace {
 
 bool stopsBeforeLinking(std::string_view Option) {
-  return startsWith(Option, "-fmodule-header") || isOneOf(Option, {"-c",
-                                                                   "-S",
-                                                                   "-E",
-                                                                   "-M",
-                                                                   "-MM",
-                                                                   "-r",
-                                                                   "-fsyntax-only",
-                                                                   "-emit-ast",
-                                                                   "-extract-api",
-                                                                   "-module-file-info",
-                                                                   "-verify-pch",
-                                                                   "--analyze",
-                                                                   "--assemble",
-                                                                   "--compile",
-                                                                   "--dependencies",
-                                                                   "--driver-mode=cpp",
-                                                                   "--emit-static-lib",
-                                                                   "--precompile",
-                                                                   "--preprocess",
-                                                                   "--user-dependencies"});
+  // clang-format off
+  return startsWith(Option, "-fmodule-header") || isOneOf(Option, {
+      "-c", "-S", "-E", "-M", "-MM", "-r", "-fsyntax-only", "-emit-ast", "-extract-api",
+      "-module-file-info", "-verify-pch", "--analyze", "--assemble", "--compile", "--dependencies",
+      "--driver-mode=cpp", "--emit-static-lib", "--precompile", "--preprocess",
+      "--user-dependencies"});
+  // clang-format on
 }
 
 /// A header is precompiled, and nothing of it is linked.

@@ -1,4 +1,4 @@
-#include "CheckCalls.h"
+#include "CheckHelpers.h"
 
 #include "secheap/inline_abi.h"
 
@@ -14,7 +14,7 @@ constexpr StringLiteral ColdPrefix = "secheap.cold";
 
 using Values = SmallVector<Value *, 4>;
 
-static FunctionType *typeOf(Type *Result, ArrayRef<Value *> Arguments) {
+FunctionType *typeOfCall(Type *Result, ArrayRef<Value *> Arguments) {
   SmallVector<Type *, 4> Types(map_range(Arguments, [](Value *V) { return V->getType(); }));
   return FunctionType::get(Result, Types, false);
 }
@@ -27,7 +27,7 @@ static CallInst *emitCallOf(const Twine &Name, Type *Result, ArrayRef<Value *> A
   Module &M = *Caller.GetInsertBlock()->getModule();
   Function *Helper = M.getFunction(Name.str());
   if (!Helper) {
-    Helper = Function::createWithDefaultAttr(typeOf(Result, Arguments),
+    Helper = Function::createWithDefaultAttr(typeOfCall(Result, Arguments),
                                              GlobalValue::InternalLinkage, 0, Name, &M);
     Helper->setCallingConv(CallingConv::PreserveMost);
     Helper->setUWTableKind(UWTableKind::Default); // Reports unwind through it.
@@ -55,11 +55,16 @@ static CallInst *emitCallOfRuntime(const Twine &Suffix, StringRef Entry,
     Values Passed(make_pointer_range(Helper.args()));
     if (Passed.size() == 2)
       Passed.insert(Passed.begin(), Helper.getArg(0));
-    FunctionType *Signature = typeOf(Builder.getVoidTy(), Passed);
+    FunctionType *Signature = typeOfCall(Builder.getVoidTy(), Passed);
     Builder.CreateCall(Helper.getParent()->getOrInsertFunction(Entry, Signature), Passed)
         ->setTailCallKind(CallInst::TCK_NoTail);
   };
   return emitCallOf(ColdPrefix + Suffix, Caller.getVoidTy(), Arguments, Caller, Fill);
+}
+
+/// \p Pointer is null where the origin stands for it.
+static Values argumentsOfCheck(Constant *Group, Value *Origin, Value *Pointer) {
+  return Pointer ? Values{Origin, Pointer, Group} : Values{Origin, Group};
 }
 
 static CallInst *emitCallOfCheck(ArrayRef<Value *> Arguments, IRBuilderBase &Builder) {
@@ -73,8 +78,7 @@ void startColdPath(Value *Fails, IRBuilderBase &Builder) {
 }
 
 void emitColdCall(Constant *Group, Value *Origin, Value *Pointer, IRBuilderBase &Builder) {
-  emitCallOfCheck(Pointer == Origin ? Values{Origin, Group} : Values{Origin, Pointer, Group},
-                  Builder);
+  emitCallOfCheck(argumentsOfCheck(Group, Origin, Pointer == Origin ? nullptr : Pointer), Builder);
 }
 
 void emitColdCall(Constant *Group, const StaticObject &Object, Value *Pointer,
@@ -98,14 +102,11 @@ static void fillOutlinedCheck(Function &Helper, IRBuilderBase &Builder) {
   };
   Lookup Found = emitLookup(Arguments.front(), Builder);
   Value *High = Field(offsetof(abi::v2::Group, high));
-  if (Arguments.size() == 2) {
-    startColdPath(Builder.CreateICmpSLT(Found.Room, High), Builder);
-  } else {
-    Value *Low = Field(offsetof(abi::v2::Group, low));
-    Value *Lowest =
-        Builder.CreateAdd(Builder.CreatePtrToInt(Arguments[1], Builder.getInt64Ty()), Low);
-    startColdPath(emitLeaves(Found.Bounds, Lowest, Builder.CreateSub(High, Low), Builder), Builder);
-  }
+  startColdPath(Arguments.size() == 2
+                    ? Builder.CreateICmpSLT(Found.Room, High)
+                    : emitRangeLeaves(Found.Bounds, Arguments[1],
+                                      Field(offsetof(abi::v2::Group, low)), High, Builder),
+                Builder);
   // A jump, so that one frame lies between the program and the runtime either way.
   Instruction *Onward = &*Builder.GetInsertPoint();
   emitCallOfCheck(Arguments, Builder)->setTailCallKind(CallInst::TCK_MustTail);
@@ -113,10 +114,8 @@ static void fillOutlinedCheck(Function &Helper, IRBuilderBase &Builder) {
   Onward->eraseFromParent();
 }
 
-void emitOutlinedCheck(Constant *Group, Value *Origin, Value *Pointer, int64_t Low,
-                       IRBuilderBase &Builder) {
-  Values Arguments =
-      Pointer == Origin && Low >= 0 ? Values{Origin, Group} : Values{Origin, Pointer, Group};
+void emitOutlinedCheck(Constant *Group, Value *Origin, Value *Pointer, IRBuilderBase &Builder) {
+  Values Arguments = argumentsOfCheck(Group, Origin, Pointer);
   emitCallOf("secheap.check" + Twine(Arguments.size()), Builder.getVoidTy(), Arguments, Builder,
              fillOutlinedCheck);
 }

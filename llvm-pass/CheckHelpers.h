@@ -1,5 +1,5 @@
-// Calls that check a group of accesses. They keep the general registers, so that the code around
-// them need not.
+// The functions that a module gets to check a group of accesses. They keep the general registers,
+// so that the code around their calls need not.
 #pragma once
 
 #include "InlineLookup.h"
@@ -7,6 +7,8 @@
 #include "llvm/IR/IRBuilder.h"
 
 namespace secheap {
+
+llvm::FunctionType *typeOfCall(llvm::Type *Result, llvm::ArrayRef<llvm::Value *> Arguments);
 
 /// Moves \p Builder into a new block that runs, rarely, if \p Fails.
 void startColdPath(llvm::Value *Fails, llvm::IRBuilderBase &Builder);
@@ -21,10 +23,10 @@ void emitColdCall(llvm::Constant *Group, const StaticObject &Object, llvm::Value
 
 bool isColdCall(const llvm::CallBase &Call);
 
-/// The lookup, the test and the cold call in one: slower than inline, but a sixth of the code. The
-/// group begins at \p Low from \p Pointer.
+/// The lookup, the test and the cold call in one: slower than inline, but a sixth of the code.
+/// \p Pointer is null for a group that follows its origin.
 void emitOutlinedCheck(llvm::Constant *Group, llvm::Value *Origin, llvm::Value *Pointer,
-                       int64_t Low, llvm::IRBuilderBase &Builder);
+                       llvm::IRBuilderBase &Builder);
 
 /// The lookup alone, for checks that share it. Its bounds are empty unless they are asked for.
 Lookup emitOutlinedLookup(llvm::Value *Pointer, bool WithBounds, llvm::IRBuilderBase &Builder);
