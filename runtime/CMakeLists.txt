@@ -66,9 +66,15 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
   # Atomics out of line would come from libgcc, which may lack the marks.
   set(SECHEAP_BRANCH_PROTECTION -mbranch-protection=standard -mno-outline-atomics CACHE INTERNAL "")
   set(SECHEAP_TLS_DESCRIPTORS "" CACHE INTERNAL "")
+  # With -fno-plt, GCC would send even calls between the runtime's files through the GOT, which is
+  # not filled yet when another library's IFUNC resolver allocates.
+  set(SECHEAP_DIRECT_CALLS "" CACHE INTERNAL "")
+  # This file calls libc for the runtime's own resolver, which lld has run before the PLT works.
+  set_source_files_properties(os/process.cpp PROPERTIES COMPILE_OPTIONS -fno-plt)
 else()
   set(SECHEAP_BRANCH_PROTECTION -fcf-protection=full CACHE INTERNAL "")
   set(SECHEAP_TLS_DESCRIPTORS -mtls-dialect=gnu2 CACHE INTERNAL "")
+  set(SECHEAP_DIRECT_CALLS -fno-plt CACHE INTERNAL "")
 endif()
 
 add_library(secheap_runtime_flags INTERFACE)
@@ -84,7 +90,8 @@ function(secheap_compile_as_runtime target)
   # -fno-builtin keeps loops from becoming calls to functions that the runtime interposes, and its
   # callers unwind through it for exceptions and cancellation.
   target_compile_options(${target} PRIVATE
-      -O2 -Wall -Wextra -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-builtin -fno-plt
+      -O2 -Wall -Wextra -fno-exceptions -fno-rtti -fno-threadsafe-statics -fno-builtin
+      ${SECHEAP_DIRECT_CALLS}
       -fno-stack-protector -U_FORTIFY_SOURCE -fno-lto -fasynchronous-unwind-tables -ffunction-sections
       ${SECHEAP_BRANCH_PROTECTION} ${SECHEAP_TLS_DESCRIPTORS}
       $<$<CXX_COMPILER_ID:GNU>:-fno-tree-loop-distribute-patterns -fno-gnu-unique -Wno-attribute-alias
