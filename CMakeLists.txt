@@ -33,9 +33,11 @@ configure_file(runtime/include/secheap.h include/secheap.h COPYONLY)
 
 add_subdirectory(runtime)
 add_subdirectory(tools/gdb)
+add_subdirectory(tools/link)
 
 if(SECHEAP_BUILD_COMPILER)
   include(SecHeapLLVM)
+  include(SecHeapLinks)
   add_subdirectory(llvm-pass)
   add_subdirectory(clang-plugin)
   add_subdirectory(tools/wrapper)
@@ -63,18 +65,11 @@ endif()
 
 # All that is installed.
 add_custom_target(secheap_product)
-foreach(folder runtime llvm-pass clang-plugin tools/wrapper)
-  if(folder STREQUAL "runtime" OR SECHEAP_BUILD_COMPILER)
-    get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
-    add_dependencies(secheap_product ${targets})
+foreach(target secheap_shared secheap_static secheap_recover secheap_plugins secheap_wrapper secheap_command)
+  if(TARGET ${target})
+    add_dependencies(secheap_product ${target})
   endif()
 endforeach()
-if(SECHEAP_BUILD_COMPILER)
-  add_dependencies(secheap_product secheap_plugins)
-endif()
-if(TARGET secheap_command)
-  add_dependencies(secheap_product secheap_command)
-endif()
 
 # What follows is never installed, so it stays out of the mirrored prefix.
 unset(CMAKE_RUNTIME_OUTPUT_DIRECTORY)

@@ -18,7 +18,8 @@ __attribute__((constructor(101))) static void checkHostVersion() {
     return;
   (void)std::fprintf(stderr,
                      "error: SecHeap's plugin was built for LLVM %d but is loaded by LLVM %u; "
-                     "use clang %d, or build SecHeap with -DLLVM_DIR set to this LLVM\n",
-                     LLVM_VERSION_MAJOR, Major, LLVM_VERSION_MAJOR);
+                     "use clang %d, or install the plugins for clang %u and name them: "
+                     "`secheap flags --clang %u`, or `secheap-instrument-%u` for pkg-config\n",
+                     LLVM_VERSION_MAJOR, Major, LLVM_VERSION_MAJOR, Major, Major, Major);
   std::_Exit(EXIT_FAILURE);
 }

@@ -1,11 +1,7 @@
-# lit and FileCheck come from the LLVM that the plugins are built for. A build of the runtime alone
-# takes them from any LLVM that is installed.
-if(SECHEAP_BUILD_COMPILER)
-  set(llvm_bin_dirs "${SECHEAP_LLVM_BIN_DIR}")
-else()
-  file(GLOB llvm_bin_dirs "/usr/lib/llvm-*/bin")
-  list(SORT llvm_bin_dirs COMPARE NATURAL ORDER DESCENDING)
-endif()
+# lit and FileCheck come from the LLVM that the plugins are built for, or else from any other.
+file(GLOB llvm_bin_dirs "/usr/lib/llvm-*/bin")
+list(SORT llvm_bin_dirs COMPARE NATURAL ORDER DESCENDING)
+list(PREPEND llvm_bin_dirs ${SECHEAP_LLVM_BIN_DIR})
 find_program(SECHEAP_FILECHECK FileCheck HINTS ${llvm_bin_dirs} REQUIRED)
 cmake_path(GET SECHEAP_FILECHECK PARENT_PATH SECHEAP_TEST_TOOLS_DIR)
 find_program(SECHEAP_LIT NAMES lit lit.py llvm-lit NAMES_PER_DIR REQUIRED

@@ -35,13 +35,13 @@ def configure():
     limit_resources()
     set_environment()
     substitutions = runtime_substitutions()
-    if config.launcher:
-        substitutions |= emulate(substitutions)
     if config.llvm_major:
         config.available_features |= {"compiler", f"clang-{config.llvm_major}"}
         substitutions |= compiler_substitutions()
     else:
         config.excludes += COMPILER_SUITES
+    if config.launcher:
+        substitutions |= emulate(substitutions)
     if config.glibc_folder:
         substitutions |= use_other_glibc(substitutions)
     # These run before lit's own, or %p and %s would take the first letter of a longer name.
@@ -61,7 +61,8 @@ def limit_resources():
 
 def set_environment():
     environment = config.environment
-    environment["PATH"] = os.pathsep.join([config.tools_dir, environment["PATH"]])
+    folders = [config.llvm_bin_dir, config.tools_dir, environment["PATH"]]
+    environment["PATH"] = os.pathsep.join(filter(None, folders))
     environment["CPATH"] = os.path.join(config.test_source_root, "support")
     environment["LC_ALL"] = "C"
     environment.pop("LD_PRELOAD", None)
@@ -102,6 +103,8 @@ def emulate(native):
     script = os.path.join(config.test_source_root, "support", "emulator", "compile")
     cross = {"cc": native["cc"], "cxx": native["cxx"]}
     cross |= {"gcc": shlex.quote(config.cc), "gxx": shlex.quote(config.cxx)}
+    for name in native.keys() & {"clang", "clangxx", "secheap_cc", "secheap_cxx"}:
+        cross[name] = f"{native[name]} --target={config.processor}-linux-gnu"
     return {name: f"{shlex.join([script, config.launcher])} {cc}" for name, cc in cross.items()}
 
 

@@ -2,9 +2,9 @@
 # Configures and builds. Scripts source this file from the top of the repository.
 
 source scripts/lib/packages.sh
+source scripts/lib/llvm.sh
 
 build=${SECHEAP_BUILD_DIR:-build}
-llvm=${SECHEAP_LLVM:-}
 
 BUILD_PACKAGES=(cmake ninja-build g++ libcli11-dev nlohmann-json3-dev libelf-dev)
 # The last five are the real programs that tests and benchmarks run.
@@ -16,7 +16,7 @@ TEST_PACKAGES+=(duktape-dev libstb-dev libpcre2-dev fakechroot)
 # The tools that a hardened program must work under.
 TEST_PACKAGES+=(gdb valgrind heaptrack)
 # The packages and the manual pages.
-TEST_PACKAGES+=(dpkg-dev file groff-base)
+TEST_PACKAGES+=(dpkg-dev file rpm groff-base)
 # What the samples are built with.
 TEST_PACKAGES+=(pkg-config autoconf automake meson ccache python3-dev)
 
@@ -28,15 +28,14 @@ configure() {
 
 # configure_with_clang [CMAKE_ARGUMENT...]: the whole product, built by the clang that it is for.
 configure_with_clang() {
-  CC=clang-$llvm CXX=clang++-$llvm configure -DSECHEAP_BUILD_COMPILER=ON \
-    -DLLVM_DIR="$("llvm-config-$llvm" --cmakedir)" "$@"
+  CC=$(llvm_tool clang) CXX=$(llvm_tool clang++) configure -DSECHEAP_BUILD_COMPILER=ON \
+    -DLLVM_DIR="$("$(llvm_tool llvm-config)" --cmakedir)" "$@"
 }
 
 # install_toolchain [PACKAGE...]: what configure_with_clang needs, and these. @ is LLVM's version.
 install_toolchain() {
-  choose_llvm
-  local packages=("${BUILD_PACKAGES[@]}" clang-@ llvm-@-dev libclang-@-dev "$@")
-  install_packages "${packages[@]//@/$llvm}"
+  choose_llvm "$build"
+  install_for_llvm "${BUILD_PACKAGES[@]}" clang-@ llvm-@-dev libclang-@-dev "$@"
 }
 
 # configure_for_development [CMAKE_ARGUMENT...]: everything, with the tests and benchmarks.
@@ -44,6 +43,18 @@ install_toolchain() {
 configure_for_development() {
   install_toolchain "${TEST_PACKAGES[@]}" llvm-@-tools lld-@ clang-tools-@ libclang-rt-@-dev
   configure_with_clang -DBUILD_TESTING=ON -DSECHEAP_BUILD_BENCH=ON "$@"
+}
+
+# configure_for_aarch64 HOST_BUILD: the runtime for AArch64. The compiler part is the host's, which
+# is built in HOST_BUILD and installed beside that runtime.
+configure_for_aarch64() {
+  build=$1 configure_for_development
+  build=$1 compile --target secheap_plugins secheap_wrapper
+  cmake --install "$1" --component secheap_compiler --prefix "$(realpath -m "$build")" >/dev/null
+  install_packages g++-aarch64-linux-gnu qemu-user googletest
+  configure --toolchain cmake/aarch64-linux-gnu.cmake -DBUILD_TESTING=ON \
+    -DSECHEAP_BUILD_{COMPILER,COMMAND,BENCH}=OFF -DSECHEAP_LLVM_MAJOR="$llvm" \
+    -DSECHEAP_LLVM_BIN_DIR="$("$(llvm_tool llvm-config)" --bindir)"
 }
 
 # unpack_servers: nginx to run, its headers for a module, and prometheus for its promtool.

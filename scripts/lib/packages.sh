@@ -1,8 +1,6 @@
 # shellcheck shell=bash
 # Installs the Debian packages that a script needs.
 
-SUPPORTED_LLVM=(22 19) # Newest first.
-
 say() { printf '\n== %s\n' "$*"; }
 
 die() {
@@ -14,14 +12,13 @@ has_apt() { command -v apt-get >/dev/null; }
 
 is_installed() { [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]; }
 
-apt_get() {
-  local as_root=()
-  if ((EUID != 0)); then
-    command -v sudo >/dev/null || die "needs root or sudo for: apt-get $*"
-    as_root=(sudo)
-  fi
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@"
+as_root() {
+  ((EUID != 0)) || { "$@"; return; }
+  command -v sudo >/dev/null || die "needs root or sudo for: ${*:1:3} ..."
+  sudo "$@"
 }
+
+apt_get() { as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@"; }
 
 update_package_lists() {
   [[ -v package_lists_updated ]] && return
@@ -72,19 +69,4 @@ prepare_source_apt() {
 source_apt() {
   apt-get -qq -o Dir::Etc::SourceList=/dev/null -o "Dir::Etc::SourceParts=$source_apt_dir/sources" \
     -o "Dir::State::Lists=$source_apt_dir/lists" -o "Dir::Cache=$source_apt_dir" "$@"
-}
-
-# Sets `llvm`, unless it is set, to the newest supported version that is installed or else can be.
-choose_llvm() {
-  [[ -n ${llvm:-} ]] && return
-  for llvm in "${SUPPORTED_LLVM[@]}"; do
-    command -v "clang-$llvm" >/dev/null && return
-  done
-  if has_apt; then
-    update_package_lists
-    for llvm in "${SUPPORTED_LLVM[@]}"; do
-      apt-get --simulate install "clang-$llvm" &>/dev/null && return
-    done
-  fi
-  die "found no clang of a supported version (${SUPPORTED_LLVM[*]}); README.md shows how to use CMake directly"
 }

@@ -1,6 +1,8 @@
 // A state has 32 bits, so far from the end of a huge block the page map understates the room. That
 // raises no alarm, and the end is still exact. Only a few pages are touched.
 //
+// The emulator takes seconds to map each of them.
+// UNSUPPORTED: emulator
 // RUN: %secheap_cc -fsanitize=secheap -fsanitize-secheap-level=all -O2 %s -o %t
 // DEFINE: %{size} =
 // DEFINE: %{check} = %t right store %{size} && %t right grown %{size} && %t right shrunk %{size} \

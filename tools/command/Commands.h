@@ -45,6 +45,7 @@ struct FlagsRequest {
   bool Link = false;
   bool RuntimeOnly = false;
   bool StrictFields = false;
+  unsigned Clang = 0; ///< Its major version, or 0 for the installation's default.
   std::string Level;
   bool Json = false;
 };

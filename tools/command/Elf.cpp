@@ -8,7 +8,7 @@ namespace secheap::command {
 namespace {
 
 constexpr uint32_t BuildNoteType = 0x444c4942;
-constexpr uint32_t RecoverNoteType = 0x52564352; // Of tools/wrapper/Recover.c.
+constexpr uint32_t RecoverNoteType = 0x52564352; // Of tools/link/Recover.c.
 #if defined(__x86_64__)
 constexpr uint16_t ThisMachine = EM_X86_64;
 #else

@@ -9,11 +9,13 @@ namespace fs = std::filesystem;
 
 Words compileFlags(const FlagsRequest &Asked) {
   Words Flags = {"-I" + (prefix() / "include").string()};
-  const fs::path Plugins = prefix() / "lib/secheap";
   if (Asked.RuntimeOnly)
     return Flags;
+  fs::path Plugins = prefix() / "lib/secheap";
+  if (Asked.Clang != 0)
+    Plugins /= "clang-" + std::to_string(Asked.Clang);
   if (!fs::exists(Plugins / "SecHeapPlugin.so")) {
-    if (!Asked.Level.empty() || Asked.StrictFields)
+    if (!Asked.Level.empty() || Asked.StrictFields || Asked.Clang != 0)
       throw Error("that needs the compiler's plugins, which are not in " + Plugins.string());
     warn("the compiler's plugins are not installed, so these flags give the runtime alone");
     return Flags;

@@ -103,6 +103,8 @@ int dispatch(int Count, char **Arguments) {
   addLevel(Flags, ToPrint.Level, "What the compiler checks")->excludes(RuntimeOnly);
   Flags.add_flag("--strict-fields", ToPrint.StrictFields, "Hold more calls to array members")
       ->excludes(RuntimeOnly);
+  Flags.add_option("--clang", ToPrint.Clang, "The major version of clang, if not the default one")
+      ->excludes(RuntimeOnly);
   addJson(Flags, ToPrint.Json);
   Flags.footer("Example: clang-22 -O2 app.c $(secheap flags)");
 

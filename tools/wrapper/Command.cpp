@@ -8,9 +8,10 @@ namespace {
 Arguments compilerFlags(const Request &Asked, const std::string &Prefix) {
   // The pass is named too, as no frontend plugin runs on IR, which -save-temps also compiles.
   // -idirafter, because a prefix such as /usr must not change the order of the system's headers.
-  Arguments Flags = {"-fplugin=" + Prefix + "/lib/secheap/SecHeapPlugin.so",
-                     "-fpass-plugin=" + Prefix + "/lib/secheap/SecHeapPass.so",
-                     "-D__SANITIZE_SECHEAP__", "-idirafter", Prefix + "/include"};
+  const std::string Plugins = Prefix + "/" SECHEAP_PLUGIN_DIR;
+  Arguments Flags = {"-fplugin=" + Plugins + "/SecHeapPlugin.so",
+                     "-fpass-plugin=" + Plugins + "/SecHeapPass.so", "-D__SANITIZE_SECHEAP__",
+                     "-idirafter", Prefix + "/include"};
   if (Asked.Level != "calls")
     Flags.push_back("-fplugin-arg-secheap-level=" + Asked.Level);
   if (Asked.StrictFields)

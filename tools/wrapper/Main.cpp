@@ -14,7 +14,7 @@ using namespace secheap::wrapper;
 
 namespace {
 
-/// The executable is PREFIX/bin/secheap-cc, whichever link it was started by.
+/// The executable is PREFIX/bin/secheap-cc-N, whichever link it was started by.
 std::string findPrefix() {
   return std::filesystem::read_symlink("/proc/self/exe").parent_path().parent_path().string();
 }

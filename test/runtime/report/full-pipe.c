@@ -1,4 +1,6 @@
 // A process ends after its report even if nobody reads its standard error.
+// The emulator writes a last line of its own there, and waits for ever.
+// UNSUPPORTED: emulator
 // RUN: %cc %s -o %t && %preload %t right pipe
 // RUN: %aborts %preload %t wrong pipe && %aborts %preload %t wrong socket
 

@@ -1,4 +1,5 @@
-# cpack runs this on the staged files. It adds the licences, and for a .deb compresses the manual.
+# cpack runs this on the staged files. It adds the licences, and for a .deb or an RPM compresses
+# the manual.
 cmake_policy(VERSION 3.21)
 
 function(write_copyright folder has_command)
@@ -31,10 +32,11 @@ function(compress_manual prefix)
   endforeach()
 endfunction()
 
-if(CPACK_GENERATOR STREQUAL "DEB")
+if(CPACK_GENERATOR MATCHES "^(DEB|RPM)$")
+  string(REPLACE DEB DEBIAN format ${CPACK_GENERATOR})
   foreach(component IN LISTS CPACK_COMPONENTS_ALL)
     set(prefix "${CPACK_TEMPORARY_DIRECTORY}/${component}${CPACK_PACKAGING_INSTALL_PREFIX}")
-    string(TOUPPER CPACK_DEBIAN_${component}_PACKAGE_NAME name)
+    string(TOUPPER CPACK_${format}_${component}_PACKAGE_NAME name)
     string(COMPARE EQUAL ${component} secheap_command has_command)
     write_copyright("${prefix}/share/doc/${${name}}" ${has_command})
     compress_manual("${prefix}")
