@@ -3,7 +3,9 @@
 //
 // RUN: %cc %s -o %t.shared && llvm-nm -C %runtime_so > %t.shared.symbols
 // RUN: %preload %t.shared right %t.shared.symbols && %preload %t.shared wrong %t.shared.symbols
-// RUN: %cc %s %runtime_a -o %t.linked && llvm-nm -C %t.linked > %t.linked.symbols
+// RUN: %cc %s %runtime_a -o %t.linked
+// RUN: llvm-nm -C %if emulator %{ Output/guest/%basename_t.tmp.linked %} %else %{ %t.linked %} \
+// RUN:   > %t.linked.symbols
 // RUN: %t.linked right %t.linked.symbols && %t.linked wrong %t.linked.symbols
 // RUN: echo double-free:none > %t.list
 // RUN: %preload SECHEAP_OPTIONS=suppressions=%t.list %t.shared right %t.shared.symbols
