@@ -1,4 +1,6 @@
 // A count beyond the block passes if the data fits, and the call behaves as it would have.
+// The emulator refuses such a count itself.
+// UNSUPPORTED: emulator
 // RUN: %cc -w %s -o %t && %t && %preload %t %t.file
 // RUN: %preload SECHEAP_OPTIONS=on_error=log %t %t.file 2>&1 | count 0
 
