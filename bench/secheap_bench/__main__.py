@@ -7,10 +7,29 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from . import BenchError, builder, contenders, report, runner, saved, selection, startup
+from . import (
+    BenchError,
+    builder,
+    compiling,
+    contenders,
+    pauses,
+    report,
+    runner,
+    saved,
+    selection,
+    startup,
+)
 from .contenders import BASELINE, Contender
-from .parts import PARTS, SWEEPS, SWEPT_PROGRAMS
-from .programs import STARTUP, WORKLOADS
+from .parts import (
+    BUILT_PROGRAMS,
+    COMPILED_PROGRAMS,
+    LEVELS,
+    PARTS,
+    PROFILES,
+    SWEEPS,
+    SWEPT_PROGRAMS,
+)
+from .programs import CODECS, SETS, STARTUP
 from .samples import Samples
 
 
@@ -34,7 +53,7 @@ def parse_arguments() -> argparse.Namespace:
 
     add_list("--set", list(selection.ALL_SETS))
     add_list("--programs", selection.ALL_NAMES)
-    add_list("--contenders", selection.BUILT_IN + selection.LEVELS)
+    add_list("--contenders", selection.BUILT_IN + LEVELS)
     add("--peer", type=peer, action="append", metavar="LABEL=PATH", help="also preload this")
     add("--options", action="append", help="SECHEAP_OPTIONS; repeat it to compare several")
     add("--linked", action="store_true", help="give secheap its own builds, with the flag")
@@ -45,7 +64,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--report", dest="parts", action="store_const", const=PARTS, help="run every part")
     add_list("--parts", PARTS)
     add("--redraw", action="store_true", help="make tables and charts from the saved JSON")
-    add("--out", type=Path, default=WORKLOADS.parents[1] / "docs/figures", help="for the parts")
+    add("--out", type=Path, default=saved.FOLDER, help="for the parts")
     add("--build", type=Path, default=Path("build"), metavar="DIR", help="SecHeap's build folder")
     add("--clang", default="clang++", help="the compiler to time and to take Scudo from")
     arguments = parser.parse_args()
@@ -67,11 +86,35 @@ def run(arguments: argparse.Namespace, names: list[str], chosen: list[Contender]
     return samples
 
 
+def run_levels(arguments: argparse.Namespace) -> Samples:
+    chosen = [contenders.at_level(level, options) for options in PROFILES for level in LEVELS]
+    names = selection.choose_names(arguments, BUILT_PROGRAMS)
+    return run(arguments, names, [BASELINE, *chosen, contenders.ASAN])
+
+
+def run_compiling(arguments: argparse.Namespace) -> Samples:
+    names = selection.choose_names(arguments, COMPILED_PROGRAMS)
+    programs = [each for each in selection.choose_programs(arguments, names) if each.sources]
+    chosen = [BASELINE, *map(contenders.at_level, LEVELS)]
+    return compiling.run_all(arguments.build, programs, chosen, arguments.rounds)
+
+
 def run_part(part: str, arguments: argparse.Namespace) -> Samples:
     if part == STARTUP:
         return run(arguments, [STARTUP], selection.choose_contenders(arguments))
+    if part == "pauses":
+        return pauses.run_all(arguments.build / "bench/secheap_sweeps", arguments.rounds)
+    if part == "levels":
+        return run_levels(arguments)
+    if part == "compiling":
+        return run_compiling(arguments)
+    default = SWEPT_PROGRAMS
+    if part == "backends":
+        # The server needs a core of its own.
+        arguments = argparse.Namespace(**vars(arguments) | {"unpinned": True})
+        default = [name for name in SETS["allocation"] if name not in CODECS]
     if part in SWEEPS:
-        names = selection.choose_names(arguments, SWEPT_PROGRAMS)
+        names = selection.choose_names(arguments, default)
         swept = (contenders.secheap(arguments.build, o, arguments.linked) for o in SWEEPS[part])
         chosen = [BASELINE, *swept]
     else:
@@ -85,7 +128,8 @@ def redraw(parts: list[str], folder: Path) -> None:
     for part in parts:
         if (path := folder / f"{part}.json").is_file():
             samples = saved.load(path)
-            print(f"## {part}\n\n{report.as_text(samples)}\n")
+            text = report.pauses_table(samples) if part == "pauses" else report.as_text(samples)
+            print(f"## {part}\n\n{text}\n")
             if part in ("peers", "entropy"):
                 from . import charts
 
@@ -114,7 +158,7 @@ def main() -> None:
             print(report.as_text(samples))
             if arguments.json:
                 saved.save(samples, arguments.json)
-    except (BenchError, OSError, subprocess.CalledProcessError) as error:
+    except (BenchError, OSError, subprocess.SubprocessError) as error:
         sys.exit(f"bench: {error}")
 
 

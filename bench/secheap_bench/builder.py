@@ -27,6 +27,12 @@ def cached(build: Path, command: list[str], inputs: list[Path]) -> Path:
     return output
 
 
+def compiler(build: Path, program: Program, contender: Contender) -> list[str]:
+    # Without SecHeap's flag the wrapper is plain clang, so all contenders get the same compiler.
+    driver = build / "bin" / ("secheap-cc" if program.sources[0].suffix == ".c" else "secheap-c++")
+    return [str(driver), "-O2", "-pthread", *contender.flags]
+
+
 def prepare(build: Path, program: Program, contender: Contender) -> Program | None:
     if contender.needs_rebuild and not program.sources:
         return None
@@ -35,11 +41,9 @@ def prepare(build: Path, program: Program, contender: Contender) -> Program | No
     )
     if not program.sources:
         return program
-    # Without SecHeap's flag the wrapper is plain clang, so all contenders get the same compiler.
-    driver = build / "bin" / ("secheap-cc" if program.sources[0].suffix == ".c" else "secheap-c++")
-    command = [str(driver), "-O2", "-pthread", *contender.flags]
+    command = compiler(build, program, contender)
     ours = contender.is_built_with_secheap
-    plugins = [driver, *sorted(build.glob("lib/secheap/*.so"))] if ours else []
+    plugins = [Path(command[0]), *sorted(build.glob("lib/secheap/*.so"))] if ours else []
     runtime = [build / "lib/libsecheap.a"] if ours else []
     # Linking apart means that a change to the runtime recompiles nothing.
     objects = [

@@ -45,9 +45,10 @@ def secheap(build: Path, options: str, linked: bool) -> Contender:
     return replace(runtime, flags=("-fsanitize=secheap",)) if linked else runtime
 
 
-def at_level(level: str, options: str) -> Contender:
-    flags = ("-fsanitize=secheap", f"-fsanitize-secheap-level={level}")
-    name = f"level-{level}[{options}]" if options else f"level-{level}"
+def at_level(level: str, options: str = "") -> Contender:
+    """`level` is a name such as level-all."""
+    flags = ("-fsanitize=secheap", f"-fsanitize-secheap-level={level.removeprefix('level-')}")
+    name = f"{level}[{options}]" if options else level
     return Contender(name, {"SECHEAP_OPTIONS": options}, flags, needs_rebuild=True)
 
 

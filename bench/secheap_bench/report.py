@@ -71,6 +71,12 @@ def startup_table(samples: Samples) -> str:
     return markdown([["added at start-up", "ms", "KiB", "processor ms"], *rows]) if rows else ""
 
 
+def pauses_table(samples: Samples) -> str:
+    (heaps,) = samples.values()
+    rows = [[name, *(f"{median(each):,.0f}" for each in of.values())] for name, of in heaps.items()]
+    return markdown([["sweep=1", *next(iter(heaps.values()))], *rows])
+
+
 def as_text(samples: Samples) -> str:
     tables = [*(table(samples, metric) for metric in UNITS), startup_table(samples)]
     return "\n\n".join(filter(None, tables))

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 # In seconds, seconds and KiB.
 TIME, PROCESSOR, MEMORY = "time", "processor time", "memory"
+CODE = "bytes of code"
 
 # By contender, program and metric: one value for each round.
 Samples = dict[str, dict[str, dict[str, list[float]]]]

@@ -9,6 +9,8 @@ from pathlib import Path
 from .ratios import compare
 from .samples import MEMORY, PROCESSOR, TIME, Samples
 
+FOLDER = Path(__file__).resolve().parents[2] / "docs/figures"
+
 
 def describe_machine() -> dict[str, object]:
     model = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)

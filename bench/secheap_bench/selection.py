@@ -7,10 +7,9 @@ from dataclasses import replace
 
 from . import BenchError, contenders
 from .contenders import BASELINE, CONTROL, Contender
-from .parts import PROFILES
+from .parts import LEVELS, PROFILES
 from .programs import CODECS, SETS, STARTUP, Program, by_set
 
-LEVELS = [f"level-{level}" for level in ("calls", "writes", "all")]
 BUILT_IN = [
     CONTROL.name,
     "secheap",
@@ -73,8 +72,7 @@ def choose_contenders(arguments: Namespace) -> list[Contender]:
             options = arguments.options or (PROFILES if arguments.parts else [""])
             chosen += [contenders.secheap(arguments.build, o, arguments.linked) for o in options]
         elif name in LEVELS:
-            level = name.removeprefix("level-")
-            chosen += [contenders.at_level(level, o) for o in arguments.options or [""]]
+            chosen += [contenders.at_level(name, o) for o in arguments.options or [""]]
         elif name == CONTROL.name:
             chosen.append(CONTROL)
         elif name == "asan":
