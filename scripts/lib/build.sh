@@ -16,7 +16,7 @@ TEST_PACKAGES+=(duktape-dev libstb-dev libpcre2-dev fakechroot)
 # The tools that a hardened program must work under.
 TEST_PACKAGES+=(gdb valgrind heaptrack)
 # The packages and the manual pages.
-TEST_PACKAGES+=(dpkg-dev file rpm groff-base)
+TEST_PACKAGES+=(dpkg-dev file rpm groff-base lowdown)
 # What the samples are built with.
 TEST_PACKAGES+=(pkg-config autoconf automake meson ccache python3-dev)
 

@@ -1,6 +1,5 @@
 """Reads the tables of checked libc functions.
 
-call_tables.py manual    prints docs/checked-functions.md
 call_tables.py missing   fails if the installed glibc has a function that the tables overlook
 """
 
@@ -45,49 +44,6 @@ sys/random sys/resource sys/select sys/sem sys/sendfile sys/shm sys/signalfd sys
 sys/statfs sys/statvfs sys/swap sys/sysinfo sys/time sys/timeb sys/timerfd sys/times sys/timex
 sys/uio sys/utsname sys/wait sys/xattr
 """
-INTRODUCTION = """\
-# Checked functions
-
-<!-- Made by: python3 scripts/lib/call_tables.py manual > docs/checked-functions.md -->
-
-SecHeap checks the buffers of these libc functions against the size that the program asked for,
-and reports a buffer in a freed block. That works with the runtime alone. With the compiler flag,
-calls are also held to the program's stack and global arrays.
-
-## The rules
-
-- A call is stopped before it touches a byte outside the block. A length of 0 always passes.
-- A limit is not an access. `snprintf`, `fgets`, `getcwd`, `accept` or `getpwnam_r` with a limit
-  larger than the block passes as long as the data fits.
-- `read`, `fread`, `recv`, `epoll_wait` and their kin are judged by the data that arrives, and
-  `memcmp` by the bytes up to the first difference. `check_counts`, which `strict` turns on, judges
-  them, and the buffers of `getpwnam_r` and its kin, by their count. See
-  [string-calls.md](string-calls.md).
-- Memory that libc or the kernel keeps and uses later is judged by its size when it is handed over:
-  the buffers of `setvbuf`, `setbuf`, `fmemopen`, `aio_read` and `vmsplice`, and the stacks of
-  `sigaltstack` and `pthread_attr_setstack`.
-- A structure must hold the members that the call touches when it succeeds. That is 8 bytes of a
-  `sigset_t` for `sigprocmask`, and of an `fd_set` the words that the kernel looks at.
-- A string that is read must end within its block, unless the call's limit comes first. That goes
-  for the strings in `argv`, `envp` and entries such as a `struct passwd` too.
-- Null always passes, and so does an argument that the request or the flags leave unused.
-- Results and `errno` are glibc's, and the `_chk` forms keep their own checks.
-
-## What is not checked
-
-- System calls made directly, glibc's calls to itself, and names that no header declares.
-- Requests of `ioctl`, `fcntl`, `prctl`, `syscall` and the System V `ctl` functions beyond the
-  common ones.
-- Lists of buffers or strings in memory that the program mapped for itself. Those of `writev`,
-  `recvmsg` and their kin are judged once the call has returned.
-- The text of `strptime` past its first byte, until the call has returned.
-- The buffer of `strfmon` past its first byte.
-- Some symbol versions from before glibc 2.4; see [linking.md](linking.md#old-symbol-versions).
-
-Nor are these functions. A `*` stands for any characters, but not for a function that is listed
-further down.
-
-"""
 
 
 def rows() -> dict[str, str]:
@@ -129,7 +85,7 @@ def abridged(names: list[str]) -> list[str]:
 
 
 def manual() -> str:
-    text = INTRODUCTION
+    text = ""
     for names, reason in reasons():
         text += textwrap.fill(f"- {listed(names)}: {reason}", 100, subsequent_indent="  ") + "\n"
     tables = rows()
@@ -138,10 +94,10 @@ def manual() -> str:
         " has are checked. They leave out the `64`, `_unlocked`, `_chk`, `_internal`, `__isoc99_`,"
         " `__isoc23_` and `__` forms of a function, which are checked as it is."
     )
-    text += f"\n{textwrap.fill(summary, 100)}\n"
+    text += f"\n## The functions\n\n{textwrap.fill(summary, 100)}\n"
     for table, title in SUBJECTS.items():
         names = [name for name in tables if tables[name] == table and not is_variant(name, tables)]
-        text += f"\n## {title}\n\n{textwrap.fill(listed(abridged(names)), 100)}\n"
+        text += f"\n### {title}\n\n{textwrap.fill(listed(abridged(names)), 100)}\n"
     return text
 
 
@@ -189,9 +145,7 @@ def missing() -> list[str]:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["manual"]:
-        print(manual(), end="")
-    elif sys.argv[1:] == ["missing"]:
+    if sys.argv[1:] == ["missing"]:
         sys.exit("\n".join(missing()) or None)
     else:
         sys.exit(__doc__)

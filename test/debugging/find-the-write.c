@@ -1,4 +1,4 @@
-// The recipe of docs/debugging.md: the address from one run's report, watched in the next, stops at
+// The recipe of docs/reports.md: the address from one run's report, watched in the next, stops at
 // the store that damaged the canary. Only the first run has the kernel's randomization.
 // REQUIRES: gdb
 // RUN: %cc -g %s %runtime_a -o %t
