@@ -38,7 +38,7 @@ bool hashOf(const Error &error, const Stack &stack, uint64_t &hash) {
 }
 
 void writeRepeats(Reported &place) {
-  SECHEAP_BULKY static char storage[10 * kMostName]; // Two names, with their escapes.;
+  SECHEAP_BULKY static char storage[10 * kMostName]; // Two names, with their escapes.
   const Turn turn;
   Repeats news = place.written;
   news.count = place.count.load() - place.written.count;
