@@ -74,6 +74,7 @@ def convert(name: str, manual: Mapping[str, str]) -> str:
     command += ["--parse-no-autolink", "--parse-no-super"]
     command += (f"-M{key}={value}" for key, value in facts.items())
     roff = subprocess.check_output(command, input=whole, encoding="utf-8")
+    roff = re.sub(r"^[^.\n].*", lambda line: line[0].replace("-", r"\-"), roff, flags=re.MULTILINE)
     roff = re.sub(r"[^\0-~]", lambda each: f"\\[u{ord(each[0]):04X}]", roff)
     roff = re.sub(
         r"^\.TH .*\n", lambda title: f"{title[0]}{UNHYPHENATED}", roff, flags=re.MULTILINE
