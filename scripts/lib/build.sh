@@ -13,6 +13,8 @@ TEST_PACKAGES=(make libgtest-dev libbenchmark-dev python3 python3-psutil git jq 
 TEST_PACKAGES+=(redis-tools spin libjemalloc2 libmimalloc2.0 libtcmalloc-minimal4)
 # What the workloads and a module of nginx are built from, and a layer that wraps libc.
 TEST_PACKAGES+=(duktape-dev libstb-dev libpcre2-dev fakechroot)
+# The character maps from which a test makes a locale.
+TEST_PACKAGES+=(locales)
 # The tools that a hardened program must work under.
 TEST_PACKAGES+=(gdb valgrind heaptrack)
 # The packages and the manual pages.
