@@ -79,17 +79,8 @@ template <class Entry, class First, class... Rest> auto noteWait(First first, Re
   return result;
 }
 
-template <class Rule, class Entry, bool kIsOwn = false, class Function, class... Arguments>
-SECHEAP_INLINE auto check(checks::Facts facts, Function function, Arguments... arguments) {
-  if constexpr (os::mayWaitForTime(Entry::kName))
-    if (SECHEAP_UNLIKELY(options->sweep) && function == os::libc.value.*Entry::kUnchecked)
-      function = noteWait<Entry, Arguments...>;
-  if constexpr (entry::isWatched(Entry::kName) && std::is_pointer_v<Function>) {
-    const auto watched = [function](auto... given) {
-      return entry::watch<Entry>(function, given...);
-    };
-    return check<Rule, Entry, kIsOwn>(facts, watched, arguments...);
-  }
+template <class Rule, class Entry, bool kIsOwn, class Function, class... Arguments>
+SECHEAP_INLINE auto applyRule(checks::Facts facts, Function function, Arguments... arguments) {
   using Plain = checks::With<Entry, checks::Lookups::Plain>;
   using Shadowed = checks::With<Entry, checks::Lookups::Shadowed>;
   if constexpr (isQuick<Entry>()) {
@@ -125,6 +116,22 @@ SECHEAP_INLINE auto check(checks::Facts facts, Function function, Arguments... a
     return function(arguments...);
   } else {
     return runShared<Rule, Entry>(facts, function, arguments...);
+  }
+}
+
+// A few calls matter to the runtime for more than their buffers.
+template <class Rule, class Entry, bool kIsOwn = false, class Function, class... Arguments>
+SECHEAP_INLINE auto check(checks::Facts facts, Function function, Arguments... arguments) {
+  if constexpr (os::mayWaitForTime(Entry::kName))
+    if (SECHEAP_UNLIKELY(options->sweep) && function == os::libc.value.*Entry::kUnchecked)
+      function = noteWait<Entry, Arguments...>;
+  if constexpr (entry::isWatched(Entry::kName)) {
+    const auto watched = [function](auto... given) {
+      return entry::watch<Entry>(function, given...);
+    };
+    return applyRule<Rule, Entry, kIsOwn>(facts, watched, arguments...);
+  } else {
+    return applyRule<Rule, Entry, kIsOwn>(facts, function, arguments...);
   }
 }
 

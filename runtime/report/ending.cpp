@@ -1,6 +1,7 @@
 #include "report/ending.h"
 
 #include "os/libc.h"
+#include "os/module.h"
 #include "report/unwind/walk.h"
 
 #include <stdlib.h>
@@ -9,6 +10,12 @@ namespace secheap::report {
 namespace {
 
 SECHEAP_THREAD_LOCAL bool hasAborted; // The handler may have jumped out since.
+
+// A program that names the variable may have a copy of it, which a debugger finds first too.
+void **findAbortMessage() {
+  void *copy = _r_debug.r_map ? os::Module(*_r_debug.r_map).addressOf("__abort_msg") : nullptr;
+  return copy ? static_cast<void **>(copy) : os::libc->abortMessage;
+}
 
 } // namespace
 
@@ -19,7 +26,8 @@ void leaveAbortMessage(Text words) {
     char text[1];
   };
   const size_t bytes = alignUp(sizeof(Message) + words.size, os::pageSize());
-  if (!os::libc->abortMessage)
+  void **variable = findAbortMessage();
+  if (!variable)
     return;
   auto *message =
       pointerTo<Message>(os::mapAligned(bytes, os::pageSize(), os::Protection::ReadWrite));
@@ -27,7 +35,7 @@ void leaveAbortMessage(Text words) {
     return;
   message->mappedBytes = static_cast<unsigned>(bytes);
   TextBuffer(message->text, words.size + 1).add(words);
-  *os::libc->abortMessage = message;
+  *variable = message;
 }
 
 // GCC would otherwise move the call into a cold part, which has a frame description of its own.
