@@ -59,7 +59,8 @@ void start(const Demands &demands) {
   made.anchor = randomAddressBelow(kernelChoice);
   made.largeSpan = (kernelChoice - made.anchor) / 4 * 3;
   made.mostMappings = findMostMappings();
-  map::placeMetadataAt(randomAddressBelow(kernelChoice));
+  // Regions go no lower than half of the anchor, so no record comes to lie in a gap between them.
+  map::placeMetadataAt(randomAddressBelow(made.anchor / 4));
   startArenaChoice();
   startThreadCaches();
   if (demands.guardsEmpty)
