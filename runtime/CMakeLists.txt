@@ -7,7 +7,7 @@ option(SECHEAP_DEBUG "Assert the runtime's invariants" OFF)
 set(core_sources
     base/chacha.cpp base/text.cpp
     os/clock.cpp os/libc.cpp os/lock.cpp os/memory.cpp os/module.cpp os/process.cpp
-    os/child.cpp os/confine.cpp os/futex.cpp os/halt.cpp os/mappings.cpp
+    os/child.cpp os/confine.cpp os/futex.cpp os/halt.cpp os/lock_all.cpp os/mappings.cpp
     os/pause.cpp os/privileges.cpp os/resume.cpp os/sandbox.cpp os/touched.cpp
     os/code.cpp os/elf_file.cpp os/loader_list.cpp os/segments.cpp os/stack_range.cpp os/threads.cpp
     os/tool.cpp

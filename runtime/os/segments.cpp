@@ -52,6 +52,21 @@ Range Segments::extent() const {
   return {min(all.low, all.high), all.high};
 }
 
+size_t Segments::gapBytes() const {
+  size_t bytes = extent().bytes();
+  for (const Elf64_Phdr &segment : *this)
+    if (segment.p_type == PT_LOAD)
+      bytes -= min<size_t>(bytes, segment.p_memsz);
+  return bytes;
+}
+
+bool Segments::meets(Range range) const {
+  for (const Elf64_Phdr &segment : *this)
+    if (segment.p_type == PT_LOAD && rangeOf(segment).meets(range))
+      return true;
+  return false;
+}
+
 Text Segments::note(Text owner, uint32_t type) const {
   for (const Elf64_Phdr &segment : *this) {
     const uintptr_t start = rangeOf(segment).low;

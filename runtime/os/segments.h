@@ -32,6 +32,9 @@ public:
   }
   // From the first PT_LOAD segment to the last, with the gaps between them.
   Range extent() const;
+  size_t gapBytes() const;
+  // Whether any PT_LOAD segment does.
+  bool meets(Range range) const;
 
   // The contents of the first such note. Empty if there is none.
   Text note(Text owner, uint32_t type) const;

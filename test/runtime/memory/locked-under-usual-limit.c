@@ -1,8 +1,6 @@
 // A small unprivileged program can lock itself under the usual RLIMIT_MEMLOCK, and go on
 // allocating.
 // REQUIRES: x86_64
-// Each library of RHEL 8's glibc spans more than 2 MiB, which leaves too little of the limit.
-// UNSUPPORTED: split-glibc
 // RUN: %cc %s -o %t && %preload %t
 
 #include "blocks.h"
