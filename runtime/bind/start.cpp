@@ -93,7 +93,7 @@ void startBesideHeap() {
     report::keepStandardError();
   // A static program's calls do not come by entry/watched.cpp.
   if (!os::libc->setuid)
-    report::keepLogBeforeLeaving(report::kAnotherUser);
+    report::keepLogInAdvance();
 }
 
 void start() {

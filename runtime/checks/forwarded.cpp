@@ -50,10 +50,7 @@ void judgeMoney(const Call &call) {
 
 void judgeRawCall(const Call &call) {
   const int number = static_cast<int>(call.arguments[0]);
-  if (number == SYS_chroot || number == SYS_pivot_root)
-    report::keepLog();
-  if (number == SYS_setuid || number == SYS_setreuid || number == SYS_setresuid)
-    report::keepLogBeforeLeaving(call.arguments[number == SYS_setuid ? 1 : 2]);
+  report::keepLogBeforeCall(number, call.arguments + 1);
   if (number != SYS_seccomp || static_cast<unsigned>(call.arguments[1]) != SECCOMP_SET_MODE_FILTER)
     return;
   judgeTouched(call, 0, sizeof(sock_fprog));

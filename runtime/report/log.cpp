@@ -179,10 +179,21 @@ void keepLog() {
 
 void keepLogBeforeLeaving(unsigned user) {
   constexpr unsigned kUnchanged = -1;
-  if (logsToStandardError() || user == kUnchanged)
-    return;
-  const long now = os::call(SYS_geteuid);
-  if (user == kAnotherUser ? now == 0 : now != user)
+  if (!logsToStandardError() && user != kUnchanged && os::call(SYS_geteuid) != user)
+    keepLog();
+}
+
+void keepLogBeforeCall(int number, const uintptr_t *arguments) {
+  if (number == SYS_chroot || number == SYS_pivot_root)
+    keepLog();
+  else if (number == SYS_setuid || number == SYS_setfsuid)
+    keepLogBeforeLeaving(arguments[0]);
+  else if (number == SYS_setreuid || number == SYS_setresuid)
+    keepLogBeforeLeaving(arguments[1]);
+}
+
+void keepLogInAdvance() {
+  if (!logsToStandardError() && os::call(SYS_geteuid) == 0)
     keepLog();
 }
 

@@ -16,7 +16,12 @@ void keepLog();
 
 // The same before it takes this effective user id, unless that changes nothing.
 void keepLogBeforeLeaving(unsigned user);
-inline constexpr unsigned kAnotherUser = -2; // Stands for any, if the process is root's.
+
+// The same before a raw system call, if it is one that does either.
+void keepLogBeforeCall(int number, const uintptr_t *arguments);
+
+// The same at start-up, if the process is root's, where no such call will be seen.
+void keepLogInAdvance();
 
 // Writes whole lines, in one piece. The caller has the turn.
 void writeToLog(Text lines);

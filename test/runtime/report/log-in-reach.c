@@ -6,6 +6,7 @@
 // RUN: %{log}/user %t user 2>&1 | count 0 && FileCheck %s < user
 // RUN: %{log}/effective %t effective 2>&1 | count 0 && FileCheck %s < effective
 // RUN: %{log}/raw %t raw 2>&1 | count 0 && FileCheck %s < raw
+// RUN: %{log}/files %t files 2>&1 | count 0 && FileCheck %s < files
 // RUN: %{log}/own.%%p %t user 2>&1 | count 0 && cat own.* | FileCheck %s
 // CHECK: ERROR: SecHeap: double-free
 //
@@ -39,6 +40,8 @@ int main(int argc, char **argv) {
     REQUIRE(chroot("root") == 0 && chdir("/") == 0);
   else if (strcmp(how, "raw") == 0)
     REQUIRE(syscall(SYS_setresuid, NOBODY, NOBODY, NOBODY) == 0);
+  else if (strcmp(how, "files") == 0)
+    REQUIRE(syscall(SYS_setfsuid, NOBODY) == 0);
   else
     REQUIRE((strcmp(how, "user") == 0 ? setuid : seteuid)(NOBODY) == 0);
   char *block = allocate(1);
