@@ -164,7 +164,7 @@ Diagnosis diagnose(const Error &error, const Stack &stack) {
   SECHEAP_BULKY static char placeStorage[kPlaceBytes];
   TextBuffer place(placeStorage, sizeof placeStorage);
   Steps(error, stack).writePlace(place);
-  return {error, stack, origins, block, place.text(), words.text()};
+  return {error, stack, origins, block, excessOf(error), place.text(), words.text()};
 }
 
 uint64_t Diagnosis::id() const {

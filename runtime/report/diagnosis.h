@@ -19,6 +19,7 @@ struct Diagnosis {
   const Stack &stack;
   const Origins &origins;
   Subject block;
+  Excess excess;
   Text place;
   Text words; // The access, and what is wrong with it.
 

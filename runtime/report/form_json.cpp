@@ -75,7 +75,7 @@ void writeJson(TextBuffer &out, const Diagnosis &diagnosis) {
   jsonKey(out, "size").decimal(error.size);
   addBlock(jsonKey(out, "block"), diagnosis.block, error.address);
   jsonString(jsonKey(out, "description"), diagnosis.words);
-  addExcess(out, excessOf(error));
+  addExcess(out, diagnosis.excess);
   if (error.access == Access::PastWrite)
     jsonString(jsonKey(out, "hint"), kHowToFindWrite);
   addProcess(out);

@@ -69,11 +69,7 @@ void writeText(TextBuffer &out, const Repeats &repeats) {
   addRaw(out.add(" more in ").add(repeats.function).add(" at "), repeats.pc);
   if (repeats.lastPc != repeats.pc)
     addRaw(out.add(" from "), repeats.lastPc);
-  if (const Excess most = repeats.excess; most.before != 0 && most.before != Excess::kAny)
-    out.add(", up to ").decimal(most.before).add(" before the start");
-  if (const Excess most = repeats.excess; most.past != 0 && most.past != Excess::kAny)
-    out.add(", up to ").decimal(most.past).add(" past the end");
-  out.add('\n');
+  repeats.excess.describe(out).add('\n');
 }
 
 void writeTextStacks(TextBuffer &out, const Diagnosis &diagnosis) {

@@ -58,6 +58,15 @@ struct Excess {
 
   bool covers(Excess other) const { return other.before <= before && other.past <= past; }
   Excess with(Excess other) const { return {max(before, other.before), max(past, other.past)}; }
+
+  // Adds such as ", up to 3 past the end", for each side that could be measured.
+  TextBuffer &describe(TextBuffer &out) const {
+    if (before != 0 && before != kAny)
+      out.add(", up to ").decimal(before).add(" before the start");
+    if (past != 0 && past != kAny)
+      out.add(", up to ").decimal(past).add(" past the end");
+    return out;
+  }
 };
 
 } // namespace secheap::report

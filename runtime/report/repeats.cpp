@@ -113,7 +113,7 @@ void noteReported(const Diagnosis &diagnosis) {
   Reported &place = tables.value->places[indexes.size()];
   const uintptr_t pc = diagnosis.stack.count != 0 ? diagnosis.stack.pcs[0] : 0;
   const uintptr_t lastPc = Steps(error, diagnosis.stack, &tables.value->namings).lastPc();
-  place.written = {diagnosis.id(), error.caller.function, pc, lastPc, 1, excessOf(error)};
+  place.written = {diagnosis.id(), error.caller.function, pc, lastPc, 1, diagnosis.excess};
   place.count.store(1);
   place.before.store(place.written.excess.before);
   place.past.store(place.written.excess.past);

@@ -46,20 +46,13 @@ void nameStrayRepeats(std::vector<Place> &Places) {
   }
 }
 
-std::string sidesOf(report::Excess Largest) {
-  std::string Sides;
-  if (Largest.before != 0 && Largest.before != report::Excess::kAny)
-    Sides += ", up to " + std::to_string(Largest.before) + " before the start";
-  if (Largest.past != 0 && Largest.past != report::Excess::kAny)
-    Sides += ", up to " + std::to_string(Largest.past) + " past the end";
-  return Sides;
-}
-
 void printAsText(const std::vector<Place> &Places, uint64_t Reports, uint64_t Skipped) {
   for (const Place &Each : Places) {
+    FixedText<96> Sides;
     std::cout << coloured(Colour::Bold, std::to_string(Each.Count) + " x ")
               << coloured(Colour::Red, printable(Each.Kind)) << " in " << printable(Each.Called)
-              << sidesOf(Each.Largest) << "\n  " << printable(Each.Description) << '\n';
+              << Each.Largest.describe(Sides).terminated() << "\n  " << printable(Each.Description)
+              << '\n';
     for (size_t Number = 0; Number < Each.Stack.size(); Number++)
       std::cout << "    #" << Number << ' ' << printable(describe(Each.Stack[Number])) << '\n';
     std::cout << '\n';
