@@ -8,7 +8,7 @@ from . import saved
 from .parts import BARE, LEVELS, PARTS
 from .programs import SETS, STARTUP
 from .ratios import added_at_startup, ratios
-from .report import pauses_table
+from .report import markdown, pauses_table
 from .samples import CODE, MEMORY, PROCESSOR, TIME, Samples
 from .saved import FOLDER
 
@@ -31,9 +31,7 @@ def load(part: str) -> Samples:
 
 
 def table(heads: Sequence[str], rows: Mapping[str, Sequence[str]]) -> str:
-    lines = [heads, *([name, *cells] for name, cells in rows.items())]
-    first, *others = (f"| {' | '.join(line)} |\n" for line in lines)
-    return "".join([first, "|---|" + "--:|" * (len(heads) - 1) + "\n", *others])
+    return markdown([heads, *([name, *cells] for name, cells in rows.items())]) + "\n"
 
 
 def cell(
