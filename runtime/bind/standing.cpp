@@ -39,6 +39,7 @@ bool valgrindReplacesMalloc() {
 struct Survey {
   Module program;
   Module firstAllocator;
+  Module firstKeeper; // The first allocator before this copy that passes no calls on.
   const Copy *own = nullptr;
   const Copy *firstCopy = nullptr;
   const Copy *reachable = nullptr; // The first copy whose malloc a lookup can reach.
@@ -68,6 +69,8 @@ struct Survey {
         isOwnReachable = allocates;
       }
     } else if (allocates) {
+      if (!own && firstKeeper.empty() && !os::isLibc(module) && !shadow::leadsBackHere(module))
+        firstKeeper = module;
       hasSanitizer = hasSanitizer || isSanitizer(module);
       if (isHeaptrack(module)) {
         hasHeaptrack = true;
@@ -85,10 +88,10 @@ struct Survey {
   }
 
   // A program that defines malloc has made its choice. A library may be there by accident.
-  Text rival() const {
-    if (firstAllocator.bias() == program.bias())
+  Text asRival(const Module &allocator) const {
+    if (allocator.bias() == program.bias())
       return {};
-    const Text name = firstAllocator.ownName();
+    const Text name = allocator.ownName();
     return name.empty() ? "a library" : name;
   }
 };
@@ -112,11 +115,11 @@ Standing asCandidate(const Survey &survey, bool libcHasAllocated) {
   if (libcHasAllocated)
     return asGuest(Standing::Libc, true, "libc.so.6");
   if (!survey.isOwnReachable && !os::isLibc(first))
-    return asGuest(Standing::Process, true, survey.rival());
+    return asGuest(Standing::Process, true, survey.asRival(first));
   Standing standing;
   standing.role = survey.isOwnReachable ? Standing::Behind : Standing::Adopter;
-  if (standing.role == Standing::Behind && !shadow::leadsBackHere(first))
-    standing.rival = survey.rival();
+  if (standing.role == Standing::Behind && !survey.firstKeeper.empty())
+    standing.rival = survey.asRival(survey.firstKeeper);
   return standing;
 }
 
