@@ -7,7 +7,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <fstream>
 
 namespace secheap::command {
 namespace {
@@ -31,23 +30,14 @@ bool isRuntime(const std::string &Library) {
   return startsWith(std::filesystem::path(Library).filename().string(), "libsecheap.");
 }
 
-/// Why the runtime would not get the calls to malloc, as far as the file and these libraries show.
-std::string rivalOf(const ElfFile &File, Words Libraries) {
+/// Why the runtime would not get the calls to malloc, as far as the file shows.
+std::string rivalOf(const ElfFile &File) {
   if (File.ExportsMalloc)
     return File.HasRuntime ? "" : "it defines a malloc of its own";
-  Libraries.insert(Libraries.end(), File.Needed.begin(), File.Needed.end());
-  std::string First = firstAllocatorOf(Libraries);
+  std::string First = firstAllocatorOf(File.Needed);
   if (!First.empty() && !isRuntime(First))
     return First + " comes before the runtime, and keeps the heap";
   return "";
-}
-
-Words preloadsOf(const std::string &Folder) {
-  std::ifstream Environment(Folder + "/environ");
-  for (std::string Entry; std::getline(Environment, Entry, '\0');)
-    if (startsWith(Entry, "LD_PRELOAD="))
-      return split(Entry.substr(Entry.find('=') + 1), ": ");
-  return {};
 }
 
 /// What the runtime has announced that it could not protect. Empty if it has not.
@@ -116,7 +106,7 @@ Inspection inspectFile(const std::string &Path) {
   else if (File->What == Kind::Library && Found.Runtime == "built in" && !File->ExportsMalloc)
     Found.Objection = "the runtime's malloc is hidden, by a version script or --exclude-libs";
   else if (File->What != Kind::StaticProgram)
-    Found.Objection = rivalOf(*File, {});
+    Found.Objection = rivalOf(*File);
 
   Found.IsLibrary = File->What == Kind::Library;
   if (!Found.Objection.empty() || Found.IsLibrary)
@@ -146,8 +136,8 @@ Inspection inspectProcess(const std::string &Id) {
     Found.Objection = Lapse;
   else if (!Runtime.hasHeap())
     Found.Objection = "the runtime is loaded, but another allocator has the heap";
-  else if (!Found.IsStatic)
-    Found.Objection = rivalOf(Program, preloadsOf(Folder));
+  else if (!Found.IsStatic && Program.ExportsMalloc) // Of a library's, the runtime has told.
+    Found.Objection = rivalOf(Program);
   if (Found.Objection.empty()) {
     Found.Runtime = "live";
     judgeOptions(Runtime, Found);
