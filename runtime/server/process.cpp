@@ -192,7 +192,7 @@ int runServer(void *context) {
   }
 
   FixedText<32> name;
-  call(SYS_prctl, PR_SET_NAME, name.add("secheap:").decimal(start.client).terminated());
+  call(SYS_prctl, PR_SET_NAME, name.add(kNamePrefix).decimal(start.client).terminated());
   if (!os::failed(result))
     result = ownReplies(start);
   if (!os::failed(result))

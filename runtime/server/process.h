@@ -7,6 +7,7 @@
 namespace secheap::server {
 
 inline constexpr size_t kServerStackBytes = 128 * kKiB;
+inline constexpr char kNamePrefix[] = "secheap:"; // The client's id follows it.
 
 struct Start {
   Shared shared;

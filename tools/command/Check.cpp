@@ -3,7 +3,7 @@
 #include "Commands.h"
 #include "Inspection.h"
 #include "Json.h"
-#include "Memory.h"
+#include "LiveRuntime.h"
 
 #include <algorithm>
 
@@ -110,7 +110,7 @@ int checkOne(const std::string &Target, const CheckRequest &Asked) {
 
 int check(const CheckRequest &Asked) {
   int Status = 0;
-  for (const std::string &Target : Asked.Targets) {
+  for (const std::string &Target : withoutHeapServers(Asked.Targets)) {
     try {
       Status = std::max(Status, checkOne(Target, Asked));
     } catch (const std::exception &Failure) {

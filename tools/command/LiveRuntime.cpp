@@ -2,9 +2,11 @@
 
 #include "options/table.h"
 #include "report/suppressions.h"
+#include "server/process.h"
 
 #include <algorithm>
 #include <cstring>
+#include <fstream>
 #include <set>
 
 namespace secheap::command {
@@ -78,9 +80,25 @@ std::string mismatchOf(const entry::StatusHead &Head) {
   return Head.layout == entry::statusLayout() ? "" : "another build of version " + Version;
 }
 
+/// It has named itself, and has unmapped its command line with the rest of its program's memory.
+bool isHeapServer(const std::string &Id) {
+  std::string Name;
+  return isProcessId(Id) && std::getline(std::ifstream("/proc/" + Id + "/comm"), Name) &&
+         startsWith(Name, server::kNamePrefix) &&
+         std::ifstream("/proc/" + Id + "/cmdline").peek() == EOF;
+}
+
 } // namespace
 
+Words withoutHeapServers(const Words &Targets) {
+  Words Others;
+  std::remove_copy_if(Targets.begin(), Targets.end(), std::back_inserter(Others), isHeapServer);
+  return Others.empty() ? Targets : Others;
+}
+
 LiveRuntime::LiveRuntime(const std::string &Id) : Process(Id) {
+  if (isHeapServer(Id))
+    throw Process.failure("it is a heap server; name the program that it serves");
   std::string Mismatch;
   std::set<std::string> Listed;
   for (const Mapping &Each : Process.mappings()) {

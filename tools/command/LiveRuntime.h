@@ -14,9 +14,14 @@ struct SuppressionLine {
   uint64_t Hits;
 };
 
+/// Drops the ids of heap servers, unless that would leave nothing. A server has its program's
+/// executable, so `pidof` finds it too.
+Words withoutHeapServers(const Words &Targets);
+
 class LiveRuntime {
 public:
-  /// Throws an Error if the process cannot be read, or has only a runtime of another version.
+  /// Throws an Error if the process cannot be read, is a heap server, or has only a runtime of
+  /// another version.
   explicit LiveRuntime(const std::string &Id);
 
   const Memory &memory() const { return Process; }

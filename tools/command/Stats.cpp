@@ -55,7 +55,7 @@ int showStats(const StatsRequest &Asked) {
   std::list<Sample> Samples;
   Words Missed;
   std::set<std::string> Seen; // A metric may not have the same labels twice.
-  for (const std::string &Id : Asked.Ids) {
+  for (const std::string &Id : withoutHeapServers(Asked.Ids)) {
     try {
       if (Seen.insert(Id).second)
         Samples.emplace_back(Id);
