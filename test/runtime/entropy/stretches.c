@@ -3,7 +3,7 @@
 //
 // RUN: %cc -O1 %s -o %t
 // RUN: %preload SECHEAP_OPTIONS=profile=fast:draw_kib=4 %t
-// RUN: %preload SECHEAP_OPTIONS=profile=fast:draw_kib=4:backend=server %t
+// RUN: %if !emulator %{ %preload SECHEAP_OPTIONS=profile=fast:draw_kib=4:backend=server %t %}
 // RUN: not %preload SECHEAP_OPTIONS=profile=fast:draw_kib=0 %t
 
 #include "testing.h"
