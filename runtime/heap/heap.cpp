@@ -18,9 +18,11 @@ namespace secheap::heap {
 namespace {
 
 // Below the kernel's own choices, so that the two never meet, and near them, so that it suits any
-// width of address. It stays random when the kernel's randomization is off.
+// width of address. It stays random when the kernel's randomization is off. Large blocks lie in
+// between, so narrow addresses give a greater share to that distance.
 uintptr_t randomAddressBelow(uintptr_t kernelChoice) {
-  const uintptr_t distance = kernelChoice / 512 + randomBelow(kernelChoice / 256);
+  const uintptr_t least = clamp(32 * kKiB * kMiB, kernelChoice / 512, kernelChoice / 16);
+  const uintptr_t distance = least + randomBelow(2 * least);
   return alignDown(kernelChoice - distance, map::kChunkSize);
 }
 
