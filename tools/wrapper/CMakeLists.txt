@@ -1,8 +1,10 @@
 set(major ${SECHEAP_LLVM_MAJOR})
 
-add_executable(secheap_wrapper ClangOptions.cpp Command.cpp Main.cpp Request.cpp ResponseFiles.cpp)
+add_executable(secheap_wrapper
+  ClangOptions.cpp Command.cpp Library.cpp LinkOrder.cpp Main.cpp Request.cpp ResponseFiles.cpp)
 target_compile_definitions(secheap_wrapper PRIVATE SECHEAP_LLVM_BIN_DIR="${SECHEAP_LLVM_BIN_DIR}"
-                           SECHEAP_PLUGIN_DIR="${SECHEAP_PLUGIN_DIR}")
+                           SECHEAP_PLUGIN_DIR="${SECHEAP_PLUGIN_DIR}"
+                           SECHEAP_MULTIARCH="${CMAKE_LIBRARY_ARCHITECTURE}")
 set_target_properties(secheap_wrapper PROPERTIES
   OUTPUT_NAME secheap-cc-${major}
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

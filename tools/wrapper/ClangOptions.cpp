@@ -25,6 +25,32 @@ bool takesSeparateValue(std::string_view Option) {
   // clang-format on
 }
 
+std::vector<Argument> splitArguments(const Arguments &Given) {
+  std::vector<Argument> Found;
+  bool OnlyInputs = false;
+  for (size_t At = 0; At < Given.size(); ++At) {
+    const std::string &Word = Given[At];
+    if (OnlyInputs || Word == "-" || !startsWith(Word, "-")) {
+      Found.push_back({{}, Word, At});
+    } else if (takesSeparateValue(Word) && At + 1 < Given.size()) {
+      Found.push_back({Word, Given[At + 1], At});
+      ++At;
+    } else {
+      Found.push_back({Word, {}, At});
+    }
+    OnlyInputs |= Word == "--";
+  }
+  return Found;
+}
+
+std::vector<std::string_view> wordsForLinker(const Argument &Given) {
+  if (isOneOf(Given.Option, {"-Xlinker", "--for-linker"}))
+    return {Given.Value};
+  if (startsWith(Given.Option, "-Wl,"))
+    return splitAtCommas(Given.Option.substr(4));
+  return {};
+}
+
 namespace {
 
 bool stopsBeforeLinking(std::string_view Option) {
@@ -61,14 +87,15 @@ public:
       Language = Value;
     } else if (startsWith(Option, "-x") || startsWith(Option, "--language=")) {
       Language = Option.substr(Option[1] == 'x' ? 2 : Option.find('=') + 1);
-    } else if (isOneOf(Option, {"-Xlinker", "--for-linker"})) {
-      addLinkerOption(Value);
-    } else if (startsWith(Option, "-Wl,")) {
-      for (std::string_view Item : splitAtCommas(Option.substr(4)))
-        addLinkerOption(Item);
     } else if (startsWith(Option, "-l")) {
       HasInput = true;
     }
+  }
+
+  void addLinkerOption(std::string_view Option) {
+    HasInput = true;
+    Stops |= isOneOf(Option, {"-r", "--relocatable"});
+    Shared |= isOneOf(Option, {"-shared", "--shared", "-Bshareable"});
   }
 
   Output result() const {
@@ -80,12 +107,6 @@ public:
   }
 
 private:
-  void addLinkerOption(std::string_view Option) {
-    HasInput = true;
-    Stops |= isOneOf(Option, {"-r", "--relocatable"});
-    Shared |= isOneOf(Option, {"-shared", "--shared", "-Bshareable"});
-  }
-
   std::string_view Language = "none";
   bool HasInput = false;
   bool Stops = false;
@@ -97,17 +118,13 @@ private:
 
 Output findOutput(const Arguments &Given) {
   OutputFinder Finder;
-  bool OnlyInputs = false;
-  for (size_t At = 0; At < Given.size(); ++At) {
-    const std::string &Word = Given[At];
-    if (OnlyInputs || Word == "-" || !startsWith(Word, "-"))
-      Finder.addInput(Word);
-    else if (Word == "--")
-      OnlyInputs = true;
-    else if (takesSeparateValue(Word) && At + 1 < Given.size())
-      Finder.addOption(Word, Given[++At]);
+  for (const Argument &Each : splitArguments(Given)) {
+    if (Each.Option.empty())
+      Finder.addInput(Each.Value);
     else
-      Finder.addOption(Word, {});
+      Finder.addOption(Each.Option, Each.Value);
+    for (std::string_view Word : wordsForLinker(Each))
+      Finder.addLinkerOption(Word);
   }
   return Finder.result();
 }

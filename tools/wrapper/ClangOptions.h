@@ -11,6 +11,18 @@ namespace secheap::wrapper {
 /// Whether the argument after \p Option is its value, and so neither an option nor an input.
 bool takesSeparateValue(std::string_view Option);
 
+/// An option with its separate value, if it has one, or an input, which has no option.
+struct Argument {
+  std::string_view Option;
+  std::string_view Value;
+  size_t At; ///< The index of its first word.
+};
+
+std::vector<Argument> splitArguments(const Arguments &Given);
+
+/// What it hands to the linker by -Wl, or -Xlinker.
+std::vector<std::string_view> wordsForLinker(const Argument &Given);
+
 enum class Output : uint8_t {
   Unlinked, ///< An object, an archive, text, or nothing at all.
   Program,

@@ -1,6 +1,7 @@
 #include "Command.h"
 
 #include "ClangOptions.h"
+#include "LinkOrder.h"
 
 namespace secheap::wrapper {
 namespace {
@@ -23,7 +24,7 @@ Arguments compilerFlags(const Request &Asked, const std::string &Prefix) {
   return Flags;
 }
 
-// Both runtimes come before the program's objects, where a linker sees no use for them yet.
+// A linker may see no use for either runtime yet, where it stands.
 Arguments runtimeFlags(const Request &Asked, Output Produced, const std::string &Prefix) {
   if (!Asked.LinksRuntime || Produced == Output::Unlinked)
     return {};
@@ -36,9 +37,8 @@ Arguments runtimeFlags(const Request &Asked, Output Produced, const std::string 
   return {"--push-state", "--whole-archive", Prefix + "/lib/libsecheap.a", "--pop-state"};
 }
 
-Arguments linkerFlags(const Request &Asked, const std::string &Prefix) {
-  const Output Produced = findOutput(Asked.ForClang);
-  Arguments Flags = runtimeFlags(Asked, Produced, Prefix);
+Arguments linkerFlags(const Request &Asked, Output Produced, const std::string &Prefix) {
+  Arguments Flags;
   // Libraries that are opened later must find the program's runtime before their own, and a shared
   // runtime the program's options. A file, because gold takes no patterns in a flag.
   if (Produced == Output::Program)
@@ -56,17 +56,32 @@ Arguments linkerFlags(const Request &Asked, const std::string &Prefix) {
   return Flags;
 }
 
+// Not by -Wl, which would split a path at its commas.
+Arguments toLinker(const Arguments &Flags) {
+  Arguments Words;
+  for (const std::string &Flag : Flags)
+    Words.insert(Words.end(), {"-Xlinker", Flag});
+  return Words;
+}
+
+void insertQuietly(Arguments &Command, size_t At, Arguments Flags) {
+  if (Flags.empty())
+    return;
+  Flags.insert(Flags.begin(), "--start-no-unused-arguments");
+  Flags.emplace_back("--end-no-unused-arguments");
+  Command.insert(Command.begin() + static_cast<ptrdiff_t>(At), Flags.begin(), Flags.end());
+}
+
 } // namespace
 
 Arguments buildCommand(const Request &Asked, const std::string &Prefix) {
-  // Ours go first, where neither `-x` nor `--` applies to them and the user's flags override them.
-  Arguments Command = compilerFlags(Asked, Prefix);
-  Command.insert(Command.begin(), "--start-no-unused-arguments");
-  // -Wl, would split a path at its commas.
-  for (const std::string &Flag : linkerFlags(Asked, Prefix))
-    Command.insert(Command.end(), {"-Xlinker", Flag});
-  Command.emplace_back("--end-no-unused-arguments");
-  Command.insert(Command.end(), Asked.ForClang.begin(), Asked.ForClang.end());
+  const Output Produced = findOutput(Asked.ForClang);
+  Arguments Command = Asked.ForClang;
+  if (const Arguments Runtime = runtimeFlags(Asked, Produced, Prefix); !Runtime.empty())
+    insertQuietly(Command, findPlaceOfRuntime(Asked.ForClang), toLinker(Runtime));
+  // These go first, where neither `-x` nor `--` applies to them and the user's flags override them.
+  insertQuietly(Command, 0, toLinker(linkerFlags(Asked, Produced, Prefix)));
+  insertQuietly(Command, 0, compilerFlags(Asked, Prefix));
   return Command;
 }
 
