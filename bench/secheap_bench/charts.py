@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from .contenders import BASELINE
@@ -37,4 +38,6 @@ def draw(part: str, samples: Samples, path: Path) -> None:
             axes.errorbar(bits, values, yerr=spreads, marker="o", color=OURS)
             axes.axhline(1, color="black", linewidth=0.6, linestyle=":")
             axes.set(xlabel="entropy_bits", xticks=bits)
-    figure.savefig(path, metadata={"Date": None})
+    # With no date and fixed ids, the same samples give the same file.
+    with rc_context({"svg.hashsalt": "secheap"}):
+        figure.savefig(path, metadata={"Date": None})
