@@ -125,13 +125,15 @@ target_link_options(secheap_shared PRIVATE -nostartfiles
                     LINKER:-z,defs,-z,now,-z,relro,-z,nodelete,--as-needed)
 
 include(layout.cmake)
-# gold and mold cannot add to their own layout. The library then only starts more slowly.
+# gold and mold cannot add to their own layout, and gold gets a library's TLS descriptors wrong.
 include(CheckLinkerFlag)
 set(shared_script ${CMAKE_CURRENT_BINARY_DIR}/shared.ld)
 check_linker_flag(C "LINKER:-T,${shared_script}" SECHEAP_LINKER_INSERTS)
 if(SECHEAP_LINKER_INSERTS)
   target_link_options(secheap_shared PRIVATE "LINKER:-T,${shared_script}")
   set_property(TARGET secheap_shared APPEND PROPERTY LINK_DEPENDS ${shared_script})
+else()
+  target_link_options(secheap_shared PRIVATE -fuse-ld=bfd)
 endif()
 
 # The archive has one member, so that a reference to any part links the whole, and that member has

@@ -27,7 +27,7 @@ def configure():
     if os.geteuid() == 0:
         config.available_features.add("root")
     if is_hosts_glibc:
-        tools = ["fakechroot", "gdb", "valgrind", "heaptrack"]
+        tools = ["fakechroot", "gdb", "valgrind", "heaptrack", "gold", "mold"]
         config.available_features |= {tool for tool in tools if shutil.which(tool)}
     if config.has_bench:
         config.available_features.add("bench")

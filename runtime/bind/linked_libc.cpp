@@ -1,6 +1,7 @@
 #include "bind/linked_libc.h"
 
 #include "os/libc.h"
+#include "os/process.h"
 #include "os/threads.h"
 
 // clang-format off
@@ -32,8 +33,7 @@ asm(".weak verr, verrx, vwarn, vwarnx");
 
 SECHEAP_DECLARE(__libc_start_main)
 extern "C" __attribute__((weak)) void secheap_linked_start() asm("_start");
-// Hidden, so that it binds to libc.a alone: in libc.so it has a private version.
-extern "C" SECHEAP_HIDDEN __attribute__((weak)) void *secheap_linked_abort_msg asm("__abort_msg");
+// Hidden, so that they bind to libc.a alone. libc.so has no such names.
 extern "C" SECHEAP_HIDDEN __attribute__((weak))
 const char *const secheap_linked_error_texts[] asm("_sys_errlist_internal");
 extern "C" SECHEAP_HIDDEN __attribute__((weak))
@@ -50,12 +50,32 @@ const char secheap_linked_single_threaded asm("__libc_single_threaded");
 // code uses them, no linker minds where they are missing.
 asm(".globl ___pthread_key_create, ___pthread_setspecific, __pthread_cleanup_push, "
     "__strerrordesc_np");
+
+SECHEAP_DECLARE(calloc)
+SECHEAP_DECLARE(__libc_calloc)
+extern "C" SECHEAP_HIDDEN void secheap_linked_own_calloc() asm("secheap_own_calloc");
+
+namespace {
+
+// mold takes each name from the archive in which it is not weak, or else from the first.
+bool mixesAllocators() {
+  auto *bound = &secheap_linked_calloc;
+  asm("" : "+r"(bound)); // The compiler may not assume that two names are two functions.
+  const bool isOurs = bound == &secheap_linked_own_calloc;
+  asm("" : "+r"(bound));
+  return isOurs && bound != &secheap_linked___libc_calloc;
+}
+
+} // namespace
 #endif
 
 namespace secheap::bind {
 
 void findLinkedLibc() {
 #ifdef SECHEAP_ARCHIVE
+  if (mixesAllocators())
+    os::refuseToStart("SecHeap: the linker has mixed glibc's allocator with the runtime's; "
+                      "link libsecheap.a with --whole-archive\n");
 #define SECHEAP_LINK(name)                                                                         \
   os::libc.value.name = reinterpret_cast<decltype(os::libc.value.name)>(&secheap_linked_##name);
   SECHEAP_LINKED_FUNCTIONS(SECHEAP_LINK)
@@ -65,7 +85,6 @@ void findLinkedLibc() {
 #define SECHEAP_LINK_SERVICE(name, result, parameters)                                             \
   os::libc.value.services.name = reinterpret_cast<result(*) parameters>(&secheap_linked_##name);
   SECHEAP_NEWER_SERVICES(SECHEAP_LINK_SERVICE)
-  os::libc.value.abortMessage = &secheap_linked_abort_msg;
   os::libc.value.errorTexts = secheap_linked_error_texts;
   os::libc.value.errorTextCount = &secheap_linked_error_count;
   if (&secheap_linked_single_threaded)

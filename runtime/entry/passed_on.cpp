@@ -2,7 +2,6 @@
 #include "bind/fork.h"
 #include "os/libc.h"
 #include "os/process.h"
-#include "os/syscall.h"
 
 #include <unistd.h>
 
@@ -28,14 +27,6 @@ void runConstructors(int count, char **arguments, char **environment) {
     list[index](count, arguments, environment);
 }
 
-// In some releases before 2.33, nothing else takes libc's __libc_start_main from libc.a.
-[[noreturn]] void refuseStaticProgram() {
-  os::writeAll(STDERR_FILENO, "SecHeap: to link statically with this glibc, first run: objcopy "
-                              "--localize-symbol=__libc_start_main libsecheap.a\n");
-  os::call(SYS_exit_group, 127);
-  __builtin_trap();
-}
-
 } // namespace
 
 // NOLINTBEGIN(misc-use-internal-linkage)
@@ -43,12 +34,16 @@ extern "C" {
 
 // A linker takes nothing from an archive, and under --as-needed drops a shared library, of which
 // the program names no symbol, as when it allocates only through strdup or through other libraries.
-// But every program's start-up code names this.
-SECHEAP_EXPORT __attribute__((weak)) int __libc_start_main(void *main, int count, char **arguments,
-                                                           void *init, void *fini, void *loaderFini,
-                                                           void *stackEnd) {
+// But every program's start-up code names this. mold passes over a weak one in a shared library.
+#ifdef SECHEAP_ARCHIVE
+__attribute__((weak))
+#endif
+SECHEAP_EXPORT int __libc_start_main(void *main, int count, char **arguments, void *init,
+                                     void *fini, void *loaderFini, void *stackEnd) {
+  // In some releases before 2.33, nothing else takes libc's __libc_start_main from libc.a.
   if (_r_debug.r_ldbase == 0) // There is no loader.
-    refuseStaticProgram();
+    os::refuseToStart("SecHeap: to link statically with this glibc, first run: objcopy "
+                      "--localize-symbol=__libc_start_main libsecheap.a\n");
   if (!init && os::libc->isSplit())
     init = reinterpret_cast<void *>(runConstructors);
   return nextOf(__libc_start_main, "__libc_start_main")(main, count, arguments, init, fini,

@@ -57,23 +57,36 @@ Text ElfFile::buildId() const {
   Text found;
   for (size_t index = 0; index < sectionCount && found.empty(); index++)
     if (sections[index].sh_type == SHT_NOTE)
-      found = noteIn(contentsOf(index), sections[index].sh_addralign, "GNU", NT_GNU_BUILD_ID);
+      found = noteIn(contentsOf(index), "GNU", NT_GNU_BUILD_ID);
   return found;
 }
 
-Text ElfFile::functionAt(uintptr_t address) const {
+template <class Wanted> ElfFile::Symbol ElfFile::findSymbol(unsigned type, Wanted wanted) const {
   for (size_t index = 0; index < sectionCount; index++) {
     if (sections[index].sh_type != SHT_SYMTAB && sections[index].sh_type != SHT_DYNSYM)
       continue;
     for (Text rest = contentsOf(index); rest.size >= sizeof(Elf64_Sym);
          rest = rest.from(sizeof(Elf64_Sym))) {
       const auto symbol = loadFrom<Elf64_Sym>(addressOf(rest.data));
-      if (ELF64_ST_TYPE(symbol.st_info) == STT_FUNC && symbol.st_shndx != SHN_UNDEF &&
-          address - symbol.st_value < symbol.st_size)
-        return stringAt(sections[index].sh_link, symbol.st_name);
+      const auto name = [&] { return stringAt(sections[index].sh_link, symbol.st_name); };
+      if (ELF64_ST_TYPE(symbol.st_info) == type && symbol.st_shndx != SHN_UNDEF &&
+          wanted(symbol, name))
+        return {name(), symbol.st_value};
     }
   }
   return {};
+}
+
+Text ElfFile::functionAt(uintptr_t address) const {
+  const auto holds = [&](const Elf64_Sym &each, auto) {
+    return address - each.st_value < each.st_size;
+  };
+  return findSymbol(STT_FUNC, holds).name;
+}
+
+uintptr_t ElfFile::variableNamed(Text name) const {
+  const auto isNamed = [&](const Elf64_Sym &, auto nameOfEach) { return nameOfEach() == name; };
+  return findSymbol(STT_OBJECT, isNamed).address;
 }
 
 } // namespace secheap::os

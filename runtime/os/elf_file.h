@@ -21,8 +21,16 @@ public:
 
   // The function around an address as it was linked, or nothing.
   Text functionAt(uintptr_t address) const;
+  // Its address as it was linked, or 0.
+  uintptr_t variableNamed(Text name) const;
 
 private:
+  struct Symbol {
+    Text name;
+    uintptr_t address = 0;
+  };
+
+  template <class Wanted> Symbol findSymbol(unsigned type, Wanted wanted) const;
   Text contentsOf(size_t index) const;
   Text stringAt(size_t table, size_t offset) const;
 

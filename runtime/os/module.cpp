@@ -5,6 +5,9 @@
 #include "os/libc.h"
 #include "os/process.h"
 
+// In entry/copy.cpp, which the unit tests do not link.
+extern "C" SECHEAP_HIDDEN __attribute__((weak)) const char secheap_copy;
+
 namespace secheap::os {
 
 // Calls an IFUNC's resolver as the loader does.
@@ -128,6 +131,8 @@ bool Module::needs(Text library) const {
 Text Module::ownName() const { return strings ? strings + tag(DT_SONAME) : ""; }
 
 const void *Module::runtimeCopy() const {
+  if (holdsRuntime(*this)) // Its notes may have been stripped.
+    return &secheap_copy;
   const Text contents = note("SecHeap", SECHEAP_NOTE_TYPE);
   const uintptr_t place = secheap::addressOf(contents.data);
   return contents.size < sizeof(int32_t) ? nullptr : pointerTo(place + loadFrom<int32_t>(place));

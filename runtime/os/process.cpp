@@ -93,6 +93,12 @@ void writeAll(int descriptor, Text text) {
   }
 }
 
+void refuseToStart(Text line) {
+  writeAll(STDERR_FILENO, line);
+  call(SYS_exit_group, 127);
+  __builtin_trap();
+}
+
 } // namespace os
 
 void failAssertion(const char *condition, const char *file, int line) {

@@ -27,4 +27,7 @@ long takeFreshSeed(ChaChaKey &key);
 // Writes all of `text`, unless the descriptor fails.
 void writeAll(int descriptor, Text text);
 
+// For a program that was linked wrongly, in which nothing else can be relied on.
+[[noreturn]] void refuseToStart(Text line);
+
 } // namespace secheap::os

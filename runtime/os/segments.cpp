@@ -73,21 +73,23 @@ Text Segments::note(Text owner, uint32_t type) const {
     if (segment.p_type != PT_NOTE || !segmentAt(start))
       continue;
     const Text notes(pointerTo<char>(start), segment.p_filesz);
-    if (const Text found = noteIn(notes, segment.p_align, owner, type); !found.empty())
+    if (const Text found = noteIn(notes, owner, type); !found.empty())
       return found;
   }
   return {};
 }
 
-Text noteIn(Text notes, size_t alignment, Text owner, uint32_t type) {
-  alignment = alignment == 8 ? 8 : 4;
+Text noteIn(Text notes, Text owner, uint32_t type) {
+  // Whatever the segment says: mold puts ours in one with GNU's properties, which are aligned to 8
+  // but read the same either way.
+  constexpr size_t kAlignment = 4;
   while (notes.size >= sizeof(Elf64_Nhdr)) {
     const auto note = loadFrom<Elf64_Nhdr>(addressOf(notes.data));
-    const size_t contents = alignUp(sizeof note + note.n_namesz, alignment);
+    const size_t contents = alignUp(sizeof note + note.n_namesz, kAlignment);
     if (note.n_type == type && note.n_namesz == owner.size + 1 &&
         notes.from(sizeof note).startsWith(owner))
       return notes.from(contents).first(note.n_descsz);
-    notes = notes.from(alignUp(contents + note.n_descsz, alignment));
+    notes = notes.from(alignUp(contents + note.n_descsz, kAlignment));
   }
   return {};
 }

@@ -49,7 +49,7 @@ private:
 };
 
 // The same among the notes of one segment or section.
-Text noteIn(Text notes, size_t alignment, Text owner, uint32_t type);
+Text noteIn(Text notes, Text owner, uint32_t type);
 
 // NOLINTNEXTLINE(*-reserved-identifier, *-identifier-naming): the linker defines it.
 extern "C" SECHEAP_HIDDEN const char __ehdr_start[];

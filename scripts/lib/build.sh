@@ -16,7 +16,7 @@ TEST_PACKAGES+=(duktape-dev libstb-dev libpcre2-dev fakechroot)
 # The character maps from which a test makes a locale.
 TEST_PACKAGES+=(locales)
 # The tools that a hardened program must work under.
-TEST_PACKAGES+=(gdb valgrind heaptrack)
+TEST_PACKAGES+=(gdb valgrind heaptrack mold)
 # The packages and the manual pages.
 TEST_PACKAGES+=(dpkg-dev file rpm groff-base lowdown)
 # What the samples are built with.

@@ -40,7 +40,7 @@ std::vector<Note> notesOfSections(const ElfReader &File) {
   std::vector<Note> Found;
   for (const GElf_Shdr &Section : File.sections())
     if (Section.sh_type == SHT_NOTE)
-      for (const Note &Each : File.notes(Section.sh_offset, Section.sh_size, Section.sh_addralign))
+      for (const Note &Each : File.notes(Section.sh_offset, Section.sh_size))
         Found.push_back(Each);
   return Found;
 }
@@ -56,7 +56,7 @@ void readSegments(const ElfReader &File, ElfFile &Into) {
       Into.IsForMusl |= textOf(File.bytes(Segment.p_offset, Segment.p_filesz)).contains("ld-musl-");
     }
     if (Segment.p_type == PT_NOTE)
-      readNotes(File.notes(Segment.p_offset, Segment.p_filesz, Segment.p_align), Into);
+      readNotes(File.notes(Segment.p_offset, Segment.p_filesz), Into);
     // A file of debug information has the segment, but not its contents.
     if (Segment.p_type != PT_DYNAMIC || Segment.p_filesz == 0)
       continue;

@@ -91,10 +91,11 @@ std::string_view ElfReader::bytes(uint64_t Offset, uint64_t Count) const {
   return {static_cast<const char *>(data(Offset, Count, ELF_T_BYTE)->d_buf), Count};
 }
 
-std::vector<Note> ElfReader::notes(uint64_t Offset, uint64_t Bytes, uint64_t Alignment) const {
+std::vector<Note> ElfReader::notes(uint64_t Offset, uint64_t Bytes) const {
   if (Bytes == 0)
     return {};
-  Elf_Data *All = data(Offset, Bytes, Alignment == 8 ? ELF_T_NHDR8 : ELF_T_NHDR);
+  // Never ELF_T_NHDR8, for the reason in the runtime's noteIn().
+  Elf_Data *All = data(Offset, Bytes, ELF_T_NHDR);
   const std::string_view Whole(static_cast<const char *>(All->d_buf), All->d_size);
   std::vector<Note> Found;
   GElf_Nhdr Head;

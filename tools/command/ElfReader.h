@@ -38,7 +38,7 @@ public:
   std::string_view bytes(uint64_t Offset, uint64_t Count) const;
 
   /// Those of a segment or a section, as far as they are whole.
-  std::vector<Note> notes(uint64_t Offset, uint64_t Bytes, uint64_t Alignment) const;
+  std::vector<Note> notes(uint64_t Offset, uint64_t Bytes) const;
 
   void requireBytes(uint64_t Offset, uint64_t Count) const;
   Error damage() const { return Error(Name + " is cut short or damaged"); }

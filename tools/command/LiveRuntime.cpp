@@ -59,7 +59,7 @@ ModuleNotes notesAt(const Memory &Process, uintptr_t Start) {
     if (!Process.tryRead(Address, Bytes.data() + Offset, Segment.p_filesz))
       continue;
     const ElfReader Image(std::move(Bytes));
-    const std::vector<Note> Notes = Image.notes(Offset, Segment.p_filesz, Segment.p_align);
+    const std::vector<Note> Notes = Image.notes(Offset, Segment.p_filesz);
     readNotes(Notes, Found.Module);
     for (const Note &Each : Notes) {
       if (int32_t Distance = 0; marksRuntime(Each) && Each.Type == SECHEAP_STATUS_NOTE_TYPE &&

@@ -4,6 +4,8 @@
 // RUN: %aborts %preload %t error 2>&1 | FileCheck %s --implicit-check-not=ERROR:
 // RUN: %cc -g -static %s %runtime_a -o %t.static
 // RUN: %aborts %t.static error 2>&1 | FileCheck %s --implicit-check-not=ERROR:
+// RUN: %cc -g %s %runtime_a -o %t.archive
+// RUN: %aborts %t.archive error 2>&1 | FileCheck %s --implicit-check-not=ERROR:
 // CHECK: ERROR: SecHeap: double-free in free
 // CHECK: SUMMARY
 // CHECK: because =={{[0-9]+}}==ERROR: SecHeap: double-free in free
