@@ -2,6 +2,7 @@
 
 #include "checks/members.h"
 #include "checks/print.h"
+#include "os/libc.h"
 #include "os/sandbox.h"
 #include "report/log.h"
 
@@ -20,6 +21,15 @@ bool followArguments(const Call &call, ListCopy &list) {
   while (const char *argument = list.next<const char *>())
     judgeStringAt(call, argument);
   return true;
+}
+
+bool hasConversion(const char *format) {
+  for (bool isOpen = false; *format; format++) {
+    if (isOpen && *format != '%')
+      return true;
+    isOpen = !isOpen && *format == '%';
+  }
+  return false;
 }
 
 } // namespace
@@ -45,7 +55,10 @@ void judgeListedEnvironment(const Call &call) {
 
 void judgeMoney(const Call &call) {
   judgeAll(call);
-  judgeTouched(call, 0, min<size_t>(call.countOf(0), 1));
+  // Before 2.37, glibc clears the last byte that it is offered whenever it prints a number.
+  const bool writesLast =
+      os::libc->minorVersion < 37 && hasConversion(pointerTo<char>(call.addressOf(1)));
+  judgeTouched(call, 0, writesLast ? call.countOf(0) : min<size_t>(call.countOf(0), 1));
 }
 
 void judgeRawCall(const Call &call) {

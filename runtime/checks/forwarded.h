@@ -12,7 +12,7 @@ void judgeMessage(const Call &call);
 void judgeListedArguments(const Call &call);
 void judgeListedEnvironment(const Call &call);
 
-// strfmon. How much it writes shows only afterwards, so of the buffer only one byte is certain.
+// strfmon. How much it writes shows only afterwards, so little of the buffer is certain.
 void judgeMoney(const Call &call);
 
 // syscall, of whose requests only the installing of a seccomp filter is known.

@@ -36,8 +36,8 @@ int main(int argc, char **argv) {
         .4, .5, .6, .7, .8, .9, 1.5L, text_for("error", "last"));
   error_at_line(0, 0, "file", 1, "%s", text_for("error_at_line", "first"));
 
-  char *money = text_for("strfmon", "....");
-  REQUIRE(strfmon(money, 100, "%.2n", 1.25) == 4 && strcmp(money, "1.25") == 0);
+  char *money = text_for("strfmon", ".....");
+  REQUIRE(strfmon(money, 6, "%.2n", 1.25) == 4 && strcmp(money, "1.25") == 0);
 
   REQUIRE(dlopen(text_for("dlopen", "libc.so.6"), RTLD_NOW));
   // Only the runtime has this, so a search that started behind the runtime would miss it.
