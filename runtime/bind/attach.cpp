@@ -3,6 +3,7 @@
 #include "bind/find_libc.h"
 #include "bind/fork.h"
 #include "bind/linked_libc.h"
+#include "bind/same_function.h"
 #include "map/page_map.h"
 #include "os/libc.h"
 #include "os/process.h"
@@ -99,9 +100,8 @@ Attachment &attach() {
   if (!attachToSharedLibc(false)) {
     findLinkedLibc();
     openHostFile();
-    auto *own = &secheap_own_malloc;
-    asm("" : "+r"(own)); // The compiler may not assume that two names are two functions.
-    attachment.standing.role = own == &malloc ? Standing::Owner : Standing::Behind;
+    attachment.standing.role =
+        isSameFunction(&secheap_own_malloc, &malloc) ? Standing::Owner : Standing::Behind;
   }
   finish();
   return attachment;

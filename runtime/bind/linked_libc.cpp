@@ -1,5 +1,6 @@
 #include "bind/linked_libc.h"
 
+#include "bind/same_function.h"
 #include "os/libc.h"
 #include "os/process.h"
 #include "os/threads.h"
@@ -54,26 +55,15 @@ asm(".globl ___pthread_key_create, ___pthread_setspecific, __pthread_cleanup_pus
 SECHEAP_DECLARE(calloc)
 SECHEAP_DECLARE(__libc_calloc)
 extern "C" SECHEAP_HIDDEN void secheap_linked_own_calloc() asm("secheap_own_calloc");
-
-namespace {
-
-// mold takes each name from the archive in which it is not weak, or else from the first.
-bool mixesAllocators() {
-  auto *bound = &secheap_linked_calloc;
-  asm("" : "+r"(bound)); // The compiler may not assume that two names are two functions.
-  const bool isOurs = bound == &secheap_linked_own_calloc;
-  asm("" : "+r"(bound));
-  return isOurs && bound != &secheap_linked___libc_calloc;
-}
-
-} // namespace
 #endif
 
 namespace secheap::bind {
 
 void findLinkedLibc() {
 #ifdef SECHEAP_ARCHIVE
-  if (mixesAllocators())
+  // mold takes each name from the archive in which it is not weak, or else from the first.
+  if (isSameFunction(&secheap_linked_calloc, &secheap_linked_own_calloc) &&
+      !isSameFunction(&secheap_linked_calloc, &secheap_linked___libc_calloc))
     os::refuseToStart("SecHeap: the linker has mixed glibc's allocator with the runtime's; "
                       "link libsecheap.a with --whole-archive\n");
 #define SECHEAP_LINK(name)                                                                         \

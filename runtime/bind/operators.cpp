@@ -1,5 +1,6 @@
 #include "bind/operators.h"
 
+#include "bind/same_function.h"
 #include "os/module.h"
 
 namespace secheap::bind {
@@ -42,14 +43,9 @@ bool findReplacedOperators(LibraryOperators &found) {
     findOperatorsIn(library, found);
     return true;
   }
-  // The compiler may not assume that two names are two functions.
-  auto ownAddress = [](auto *function) {
-    asm("" : "+r"(function));
-    return function;
-  };
   bool any = false;
 #define SECHEAP_IS_REPLACED(name, ...)                                                             \
-  any |= &secheap_bound_##name != ownAddress(&secheap_own_##name);
+  any |= !isSameFunction(&secheap_own_##name, &secheap_bound_##name);
   SECHEAP_OPERATORS(SECHEAP_IS_REPLACED)
   return any;
 }
