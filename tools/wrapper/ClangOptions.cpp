@@ -1,7 +1,9 @@
 #include "ClangOptions.h"
 
 namespace secheap::wrapper {
+namespace {
 
+/// Whether the argument after \p Option is its value, and so neither an option nor an input.
 bool takesSeparateValue(std::string_view Option) {
   if (startsWith(Option, "-Xarch_") || startsWith(Option, "-Xopenmp-target"))
     return true;
@@ -25,18 +27,20 @@ bool takesSeparateValue(std::string_view Option) {
   // clang-format on
 }
 
+} // namespace
+
 std::vector<Argument> splitArguments(const Arguments &Given) {
   std::vector<Argument> Found;
   bool OnlyInputs = false;
   for (size_t At = 0; At < Given.size(); ++At) {
     const std::string &Word = Given[At];
     if (OnlyInputs || Word == "-" || !startsWith(Word, "-")) {
-      Found.push_back({{}, Word, At});
+      Found.push_back({{}, Word, true, At});
     } else if (takesSeparateValue(Word) && At + 1 < Given.size()) {
-      Found.push_back({Word, Given[At + 1], At});
+      Found.push_back({Word, Given[At + 1], true, At});
       ++At;
     } else {
-      Found.push_back({Word, {}, At});
+      Found.push_back({Word, {}, false, At});
     }
     OnlyInputs |= Word == "--";
   }

@@ -8,14 +8,12 @@
 
 namespace secheap::wrapper {
 
-/// Whether the argument after \p Option is its value, and so neither an option nor an input.
-bool takesSeparateValue(std::string_view Option);
-
 /// An option with its separate value, if it has one, or an input, which has no option.
 struct Argument {
   std::string_view Option;
   std::string_view Value;
-  size_t At; ///< The index of its first word.
+  bool HasValue; ///< An empty word is a value too.
+  size_t At;     ///< The index of its first word.
 };
 
 std::vector<Argument> splitArguments(const Arguments &Given);

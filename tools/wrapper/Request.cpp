@@ -151,17 +151,11 @@ private:
 
 Request parseRequest(const Arguments &Given) {
   Parser Flags;
-  bool OnlyInputs = false;
-  bool IsValue = false;
-  for (const std::string &Word : Given) {
-    if (OnlyInputs || IsValue) {
-      Flags.addVerbatim(Word);
-      IsValue = false;
-    } else {
-      Flags.addOption(Word);
-      OnlyInputs = Word == "--";
-      IsValue = takesSeparateValue(Word);
-    }
+  for (const Argument &Each : splitArguments(Given)) {
+    if (!Each.Option.empty())
+      Flags.addOption(Given[Each.At]);
+    if (Each.HasValue)
+      Flags.addVerbatim(std::string(Each.Value));
   }
   return Flags.finish();
 }
